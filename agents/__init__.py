@@ -1,0 +1,8 @@
+"""What users subclass to enter a tournament."""
+
+from arena.agents.agent import Agent, Turn
+from arena.agents.errors import StopEnded, Unavailable
+from arena.agents.models.messages import Reply, Request, ToolCall, Usage
+from arena.engine import Refused
+
+__all__ = ["Agent", "Refused", "Reply", "Request", "StopEnded", "ToolCall", "Turn", "Unavailable", "Usage"]

@@ -1,0 +1,120 @@
+"""The class that users subclass, and the turn through which it plays a stop."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Protocol
+
+from arena.agents.errors import StopEnded
+from arena.agents.models.messages import Message, Reply, Request
+from arena.agents.models.settings import ModelSettings
+from arena.engine import ToolSpec, View
+from arena.engine.streams import derive_seed
+
+Send = Callable[[Request], Awaitable[Reply]]
+
+
+@dataclass(frozen=True)
+class Seating:
+    """What a seat knows for a whole match. It holds neither the seed nor the other entrants."""
+
+    match: str
+    game: str
+    seat: int
+    rules: str
+    tools: tuple[ToolSpec, ...]
+    rng_seed: int
+
+
+class Desk(Protocol):
+    """A turn's only way to reach the referee and the entrant's model."""
+
+    @property
+    def ended(self) -> bool: ...
+
+    @property
+    def settings(self) -> ModelSettings: ...
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> View: ...
+
+    async def complete(self, request: Request, send: Send | None) -> Reply: ...
+
+    def count(self, mistake: str) -> None: ...
+
+
+class Turn:
+    """One seat's part in one stop."""
+
+    def __init__(self, seating: Seating, stop: int, briefing: View, memory: str, desk: Desk) -> None:
+        self.match = seating.match
+        self.game = seating.game
+        self.seat = seating.seat
+        self.rules = seating.rules
+        self.tools = seating.tools
+        # Counts this seat's own stops from 1: the match's count would show how often others were woken.
+        self.stop = stop
+        # Typed as Any, like the replies of `call`, because each game has its own view classes.
+        self.briefing: Any = briefing
+        self.memory = memory
+        self._rng_seed = seating.rng_seed
+        self._desk = desk
+
+    @cached_property
+    def rng(self) -> Random:
+        """The seat's own stream, seeded afresh at each stop so that a resumed stop draws the same."""
+        return Random(derive_seed(self._rng_seed, self.stop))
+
+    @property
+    def ended(self) -> bool:
+        return self._desk.ended
+
+    @property
+    def settings(self) -> ModelSettings:
+        """The entrant's model settings from the tournament file."""
+        return self._desk.settings
+
+    async def call(self, tool: str, /, **arguments: Any) -> Any:
+        """Call a tool and return its view. Raises `Refused`, or `StopEnded` once the stop is over."""
+        if self._desk.ended:
+            raise StopEnded
+        return await self._desk.call(tool, arguments)
+
+    async def complete(
+        self,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[ToolSpec | Mapping[str, Any]] = (),
+        send: Send | None = None,
+        **parameters: Any,
+    ) -> Reply:
+        """Ask the entrant's model, or `send` in its place. The exchange is logged, budgeted and resumable."""
+        schemas = [tool.to_json() if isinstance(tool, ToolSpec) else dict(tool) for tool in tools]
+        return await self._desk.complete(Request(list(messages), schemas, parameters), send)
+
+    def count(self, mistake: str) -> None:
+        """Put a model's slip that reached no tool, such as `prose` or `cut_off`, on the record."""
+        self._desk.count(mistake)
+
+
+class Agent(ABC):
+    """Plays one seat of one match. The entrant's `params` table is passed to the constructor."""
+
+    # What the entrant's Ray actor needs, such as {"num_gpus": 1}.
+    resources: ClassVar[Mapping[str, Any]] = {}
+
+    @classmethod  # noqa: B027 - optional hook
+    def setup(cls) -> None:
+        """Run once in each process that hosts the class, before its first stop. Load weights here."""
+
+    @abstractmethod
+    async def play(self, turn: Turn) -> None:
+        """Play one stop. Returning ends it."""
+
+    def save(self) -> Any:
+        """JSON state to keep between stops, so that a resumed run goes on where it was."""
+        return None
+
+    def restore(self, state: Any) -> None:  # noqa: B027 - optional hook
+        """Take back what `save` returned."""

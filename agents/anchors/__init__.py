@@ -1,0 +1,56 @@
+"""Scripted anchors: fixed points of skill that make ratings comparable between runs.
+
+A module or folder here registers its classes with `@anchor`. An outside game does the same in its own file.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import TypeVar
+
+from arena.agents.agent import Agent
+
+AgentT = TypeVar("AgentT", bound=Agent)
+
+
+@dataclass(frozen=True)
+class Anchor:
+    name: str
+    games: str
+    agent_class: type[Agent]
+    privileged: bool
+
+    @property
+    def summary(self) -> str:
+        return (self.agent_class.__doc__ or "").strip().partition("\n")[0]
+
+
+_registered: list[Anchor] = []
+
+
+def anchor(games: str, name: str, *, privileged: bool = False) -> Callable[[type[AgentT]], type[AgentT]]:
+    """Register a class as the anchor `name` of the games that match a name or pattern.
+
+    An anchor runs beside its world and is played again from the start on a resume. So it must be
+    deterministic, draw only from `turn.rng`, and await nothing but `turn.call`.
+    """
+
+    def register(agent_class: type[AgentT]) -> type[AgentT]:
+        _registered.append(Anchor(name, games, agent_class, privileged))
+        return agent_class
+
+    return register
+
+
+def anchors_for(game: str) -> dict[str, Anchor]:
+    _import_built_in_anchors()
+    return {found.name: found for found in _registered if fnmatchcase(game, found.games)}
+
+
+@cache
+def _import_built_in_anchors() -> None:
+    for module in iter_modules(__path__, f"{__name__}."):
+        import_module(module.name)

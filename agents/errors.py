@@ -1,0 +1,24 @@
+"""How a stop can end other than by the agent's returning."""
+
+
+class StopEnded(Exception):
+    """A call came after the one that ended the stop. Letting it escape from `play` is no failure."""
+
+
+class Unavailable(Exception):
+    """An outage that is not the agent's fault. The match waits, and nothing is forfeited."""
+
+    def __init__(self, reason: str = "unavailable", retry_after: float | None = None) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class Paused(Exception):
+    """Waiting won't help: a budget or quota is spent, a key is wrong, or an outage has lasted.
+
+    The entrant's matches are set aside, to be resumed by the same command.
+    """
+
+
+class GaveUp(Exception):
+    """A model used up its steps or its tries. The stop falls to its default, and is counted."""

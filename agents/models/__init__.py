@@ -1,0 +1,1 @@
+"""Model clients, and the gateway that every request passes through."""

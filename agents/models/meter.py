@@ -1,0 +1,40 @@
+"""The run's side of a model call: it answers from the record, grants money, and stores the exchange."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from arena.agents.models.messages import Reply, Request, Usage
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One answered request, as the run stores it."""
+
+    # As the agent made it. A resumed stop finds its reply by this.
+    request: Request
+    reply: Reply
+    usage: Usage
+    # None where the model has no known price.
+    cost_usd: float | None
+    # Whether the usage is our own count, because the provider reported none.
+    estimated: bool
+    seconds: float
+    # The parameters really sent, such as max_completion_tokens in place of max_tokens. Never a key.
+    sent: dict[str, Any] = field(default_factory=dict)
+
+
+class Meter(Protocol):
+    def recall(self, request: Request) -> Exchange | None:
+        """The stored answer to this request, if the stop is being played again. Each is given out once."""
+
+    async def reserve(self, worst_case_usd: float) -> int:
+        """A ticket to send one request. Raises `Paused` when a budget can't cover it."""
+
+    async def settle(self, ticket: int, exchange: Exchange) -> None:
+        """Return once the exchange is safely stored and the rest of its reservation is free."""
+
+    async def release(self, ticket: int, reason: str) -> None:
+        """Free the reservation of a request that failed, and record why."""
+
+    def warn(self, text: str) -> None:
+        """Tell the user once, and put it on the run's record."""

@@ -1,0 +1,1 @@
+"""Touchline Arena: open tournaments for LLM agents."""

@@ -1,0 +1,81 @@
+"""Counter-based random numbers: a draw is a pure function of (seed, purpose, keys).
+
+Nothing is consumed, so one seat's choices can't shift another's luck. Only integer arithmetic is used,
+so every machine and every NumPy version draws the same numbers.
+"""
+
+from hashlib import blake2b
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.int64]
+Key: TypeAlias = int | NDArray[np.integer[Any]]
+
+_MASK = 2**64 - 1
+# SplitMix64's increment and multipliers.
+_STEP, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+# The mean and standard deviation of a sum of four uniform 16-bit numbers.
+_SUM_MEAN, _SUM_DEVIATION = 131_070, 37_837
+
+
+def derive_seed(*parts: object) -> int:
+    """A 63-bit seed that depends on every part and gives none of them away."""
+    return int.from_bytes(blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1
+
+
+class Stream:
+    """The draws for one purpose. Keys name the entity and the time; array keys broadcast.
+
+    Put plain integers before arrays: they are mixed once rather than once an element.
+    """
+
+    __slots__ = ("_key",)
+
+    def __init__(self, seed: int, purpose: str) -> None:
+        self._key = derive_seed(int(seed), purpose)
+
+    def pick(self, count: int, *keys: int) -> int:
+        """One number in `range(count)`. The same as `below` gives, without NumPy's overhead."""
+        state = self._key
+        for key in keys:
+            state = _mix_one(state, int(key))
+        return (state >> 1) % count
+
+    def below(self, count: Key, *keys: Key) -> Ints:
+        """Numbers in `range(count)`, shaped like the keys."""
+        return (self._bits(keys) >> np.uint64(1)).astype(np.int64) % count
+
+    def normal(self, deviation: Key, *keys: Key) -> Ints:
+        """Bell-shaped integers around zero, never beyond 3.5 deviations."""
+        bits = self._bits(keys)
+        total = sum((bits >> np.uint64(shift)) & np.uint64(0xFFFF) for shift in (0, 16, 32, 48))
+        centred = np.asarray(total).astype(np.int64) - _SUM_MEAN
+        return (centred * deviation + _SUM_DEVIATION // 2) // _SUM_DEVIATION
+
+    def permutation(self, count: int, *keys: int) -> Ints:
+        return np.argsort(self._bits((*keys, np.arange(count))), kind="stable")
+
+    def _bits(self, keys: tuple[Key, ...]) -> NDArray[np.uint64]:
+        state: Any = self._key
+        for key in keys:
+            if isinstance(state, int) and not isinstance(key, np.ndarray):
+                state = _mix_one(state, int(key))
+            else:
+                state = _mix_many(np.uint64(state), np.atleast_1d(key).astype(np.uint64))
+        return np.asarray(state, dtype=np.uint64)
+
+
+def _mix_one(state: int, key: int) -> int:
+    bits = (state + (key + 1) * _STEP) & _MASK
+    bits = ((bits ^ (bits >> 30)) * _FIRST) & _MASK
+    bits = ((bits ^ (bits >> 27)) * _SECOND) & _MASK
+    return bits ^ (bits >> 31)
+
+
+def _mix_many(state: Any, keys: NDArray[np.uint64]) -> Any:
+    bits = state + (keys + np.uint64(1)) * np.uint64(_STEP)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(_FIRST)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(_SECOND)
+    return bits ^ (bits >> np.uint64(31))

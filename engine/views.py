@@ -1,0 +1,149 @@
+"""What a seat is shown: typed, read-only data that becomes JSON for programs and text for models."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from functools import cache, partial
+from typing import Any, Generic, Self, TypeVar, dataclass_transform, overload
+
+import numpy as np
+
+RowT = TypeVar("RowT", bound=tuple[Any, ...], covariant=True)
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class View:
+    """Base of every briefing, reply and event. A subclass is a frozen, keyword-only dataclass.
+
+    Fields hold plain values, tuples, tables and other views. `view.cash` and `view["cash"]` are the same.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    def keys(self) -> tuple[str, ...]:
+        return tuple(field.name for field in fields(self))  # type: ignore[arg-type]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self.keys():
+            raise KeyError(f"{name!r} is not one of {', '.join(self.keys())}")
+        return getattr(self, name)
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain dictionaries and lists, ready for `json.dumps`. A table becomes a list of rows."""
+        return {name: _to_json(getattr(self, name)) for name in self.keys()}
+
+    def __str__(self) -> str:
+        """One line a field. Empty fields are left out, since users pay for each token."""
+        lines = []
+        for name in self.keys():
+            value = getattr(self, name)
+            if isinstance(value, Table | View):
+                if text := str(value):
+                    lines.append(f"{name}:\n{text}")
+            elif value is not None and (text := _to_text(value)):
+                lines.append(f"{name}: {text}")
+        return "\n".join(lines)
+
+
+class Done(View):
+    """The reply to a call that has nothing to show but a sentence."""
+
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Table(Sequence[RowT], Generic[RowT]):
+    """Columns of equal length, read as rows of a `NamedTuple` type or by column name.
+
+    Columns are copied into tuples, so a table gives no way back to the world's arrays.
+    """
+
+    __slots__ = ("_columns", "_row_type")
+
+    def __init__(self, row_type: type[RowT], /, **columns: Iterable[Any]) -> None:
+        self._row_type = row_type
+        self._columns = {name: _frozen_column(columns[name]) for name in _row_fields(row_type)}
+
+    @classmethod
+    def of(cls, row_type: type[RowT], rows: Iterable[tuple[Any, ...]]) -> Self:
+        names = _row_fields(row_type)
+        columns = list(zip(*rows, strict=True)) or [()] * len(names)
+        return cls(row_type, **dict(zip(names, columns, strict=True)))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(self._columns)
+
+    def __len__(self) -> int:
+        return len(next(iter(self._columns.values())))
+
+    def __iter__(self) -> Iterator[RowT]:
+        return map(_row_maker(self._row_type), zip(*self._columns.values(), strict=True))
+
+    @overload
+    def __getitem__(self, key: int) -> RowT: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[RowT]: ...
+    @overload
+    def __getitem__(self, key: str) -> tuple[Any, ...]: ...
+    def __getitem__(self, key: int | slice | str) -> Any:
+        return self._columns[key] if isinstance(key, str) else list(self)[key]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self._columns == other._columns
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._columns.items()))
+
+    def to_json(self) -> list[dict[str, Any]]:
+        return [dict(zip(self._columns, map(_to_json, row), strict=True)) for row in self]
+
+    def __str__(self) -> str:
+        if not self:
+            return ""
+        return "\n".join(["|".join(self.columns), *("|".join(map(_to_text, row)) for row in self)])
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self)} rows: {', '.join(self._columns)}>"
+
+
+def _row_fields(row_type: Any) -> tuple[str, ...]:
+    names: tuple[str, ...] = row_type._fields
+    return names
+
+
+@cache
+def _row_maker(row_type: Any) -> Any:
+    """Rows also answer to `row["name"]`, as they will once converted to JSON."""
+
+    def by_name_or_position(row: Any, key: Any) -> Any:
+        return getattr(row, key) if isinstance(key, str) else tuple.__getitem__(row, key)
+
+    keyed = type(row_type.__name__, (row_type,), {"__slots__": (), "__getitem__": by_name_or_position})
+    return partial(tuple.__new__, keyed)
+
+
+def _frozen_column(values: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(values.tolist() if isinstance(values, np.ndarray) else values)
+
+
+def _to_json(value: Any) -> Any:
+    if isinstance(value, View | Table):
+        return value.to_json()
+    return [_to_json(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _to_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        sentences = any(isinstance(item, str) and " " in item for item in value)
+        return ("; " if sentences else ",").join(map(_to_text, value))
+    return str(value)

@@ -1,0 +1,114 @@
+"""The protocol that every world follows, and the facts that a game declares about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from arena.engine.tools import Tool
+from arena.engine.views import View
+
+
+class Options(BaseModel):
+    """Base of a game's `[options.NAME]` table."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class Event(View):
+    """A fact for the run's record. Ratings and exports read these, and never simulate again."""
+
+    kind: ClassVar[str]
+
+
+@dataclass(frozen=True)
+class Stop:
+    """The seats that must decide before the clock runs on."""
+
+    seats: tuple[int, ...]
+    label: str
+    # Ask for a state hash at this stop, so that a failed replay can say where it went astray.
+    checkpoint: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    score: float
+    status: str = "completed"
+    role: str = "player"
+    details: Mapping[str, float | int | str | None] = field(default_factory=dict)
+
+
+class World(ABC):
+    """A game's running state. It does no I/O, and is a pure function of its seed, options and calls."""
+
+    def __init__(self) -> None:
+        # Whoever plays the match takes these away after each stop. They are no part of the state.
+        self.events: list[Event] = []
+        # Seats that may be shown secrets. This changes views only, never the state.
+        self.privileged: frozenset[int] = frozenset()
+
+    @abstractmethod
+    def run_clock(self) -> Stop | None:
+        """Resolve the open stop, if any, with defaults for missing moves. Run to the next, or to the end."""
+
+    @abstractmethod
+    def briefing(self, seat: int) -> View:
+        """What opens the stop for this seat."""
+
+    @abstractmethod
+    def state(self) -> object:
+        """Everything that can affect the future, in a form that `state_hash` takes."""
+
+    @abstractmethod
+    def outcomes(self) -> list[Outcome]:
+        """One for each seat, once the match is over."""
+
+    @abstractmethod
+    def progress(self) -> float:
+        """The share of the match played, from 0 to 1. For the progress display; seats never see it."""
+
+    def owes_move(self, seat: int) -> bool:
+        """Whether ending the stop now would leave a required move to the default."""
+        return False
+
+    def is_out(self, seat: int) -> bool:
+        """Whether the seat's score is settled. The house plays its later stops."""
+        return False
+
+    @abstractmethod
+    def sample_call(self, seat: int, rng: Random) -> tuple[str, dict[str, Any]]:
+        """For the conformance suite: a call that is often legal now. Changes nothing."""
+
+    @abstractmethod
+    def alter_secrets(self, seat: int, rng: Random) -> None:
+        """For the conformance suite: change all the seat may not know, but no signal it should have."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    name: str
+    summary: str
+    # Raised by any change that moves results, including one to a built-in anchor.
+    rules_version: int
+    seats: int
+    options: type[Options]
+    # Called with the seed and the options. The deal depends on nothing else.
+    deal: Callable[[int, Any], World]
+    rulebook: Callable[[Any], str]
+    tools: tuple[Tool, ...]
+    # Accepted calls allowed to a seat at each stop, by the `budget` that tools name.
+    budgets: Mapping[str, int] = field(default_factory=dict)
+    # The numbers behind the rules, as JSON. Each run stores them.
+    constants: Mapping[str, Any] = field(default_factory=dict)
+    # Anchors that fill empty seats, in turn by seat number. The first takes over a seat that is out.
+    house: tuple[str, ...] = ()
+    # Whether each stop is a fresh conversation, so that the referee offers a notebook.
+    notes: bool = False
+
+    @property
+    def suite(self) -> str:
+        return self.name.partition("/")[0]

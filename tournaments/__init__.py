@@ -1,0 +1,1 @@
+"""Tournament files, schedules, the referee, the runtimes and the run store."""
