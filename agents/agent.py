@@ -7,7 +7,6 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Protocol
 
-from arena.agents.errors import StopEnded
 from arena.agents.models.messages import Message, Reply, Request
 from arena.agents.models.settings import ModelSettings
 from arena.engine import ToolSpec, View
@@ -77,8 +76,6 @@ class Turn:
 
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """Call a tool and return its view. Raises `Refused`, or `StopEnded` once the stop is over."""
-        if self._desk.ended:
-            raise StopEnded
         return await self._desk.call(tool, arguments)
 
     async def complete(

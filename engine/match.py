@@ -45,6 +45,11 @@ class Match:
     def is_deciding(self, seat: int) -> bool:
         return seat in self._deciding
 
+    def refund(self, seat: int) -> None:
+        """Give a seat its budgets back, when its part in the stop is begun again."""
+        for budget in self.game.budgets:
+            del self._spent[seat, budget]
+
     def close_stop(self) -> list[Event]:
         """Resolve the stop, run the clock to the next, and hand over what happened on the way."""
         self._open_next_stop()

@@ -1,0 +1,84 @@
+"""What passes between the referee and the host of an entrant's agents, in one process or across Ray."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+import numpy as np
+
+from arena.agents.agent import Seating
+from arena.agents.models.meter import Exchange
+from arena.engine import View
+
+MOST_CALLS_A_STOP = 200
+MOST_ARGUMENT_CHARACTERS = 50_000
+MOST_STATE_CHARACTERS = 1_000_000
+
+Ending = Literal["done", "gave_up", "error", "timeout", "crash", "call_limit", "withdrawn"]
+
+
+@dataclass(frozen=True)
+class Opening:
+    seating: Seating
+    stop: int
+    briefing: View
+    memory: str
+    # JSON from the agent's last `save`.
+    state: str | None
+    # Replies already paid for, if this stop was begun before.
+    recorded: Sequence[Exchange] = ()
+
+
+@dataclass(frozen=True)
+class Closing:
+    ending: Ending = "done"
+    detail: str = ""
+    mistakes: dict[str, int] = field(default_factory=dict)
+    state: str | None = None
+
+
+class Line(Protocol):
+    """The referee, as one seat reaches it during one stop."""
+
+    async def call(self, tool: str, arguments_json: str) -> View: ...
+
+    async def reserve(self, worst_case_usd: float) -> int: ...
+
+    async def settle(self, ticket: int, exchange: Exchange) -> None: ...
+
+    async def release(self, ticket: int, reason: str) -> None: ...
+
+    async def warn(self, text: str) -> None: ...
+
+
+class Host(Protocol):
+    async def play(self, line: Line, opening: Opening) -> Closing:
+        """Play one stop. Raises `Paused`, `Unavailable` or `HostLost` where that isn't the agent's result."""
+
+    async def forget(self, match: str) -> None:
+        """Drop the agents of a match that has ended or been set aside."""
+
+
+class HostLost(Exception):
+    """The process at the other end died."""
+
+
+class HostBlocked(HostLost):
+    """An agent held its process's event loop past the time-out. The message shows where."""
+
+
+def to_json(value: Any) -> str:
+    """Compact JSON that also takes the NumPy values and sets that agents tend to hold."""
+    return _ENCODER.encode(value)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    raise TypeError(f"a {type(value).__name__} is not JSON")
+
+
+_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain)

@@ -1,0 +1,265 @@
+"""The four rules that every world keeps, as checks that a game's author can run in their own tests.
+
+    from arena.conformance import check_game
+
+    def test_my_game():
+        check_game(MY_GAME, {"rounds": 3})
+
+Each check raises `AssertionError` with the stop and seat at fault. Worlds are twinned by replay, never by
+copying, so a world may hold generators.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arena.engine import Game, Match, Refused
+
+__all__ = [
+    "check_determinism",
+    "check_determinism_across_processes",
+    "check_game",
+    "check_refusals_change_nothing",
+    "check_seats_commute",
+    "check_secrets_stay",
+]
+
+_MOST_CALLS_A_SEAT = 5
+_MOST_STOPS = 100_000
+_JUNK_SHARE = 0.2
+_JUNK: tuple[Any, ...] = (
+    -1,
+    0,
+    10**30,
+    -(10**30),
+    1.5,
+    "",
+    "7",
+    "x" * 5_000,
+    True,
+    None,
+    [],
+    [1, 1],
+    [[]],
+    {},
+)
+_SECRET_STOPS = 8
+_CALLS_ON_SECRETS = 40
+_MOST_HASHED_CALLS = 300
+
+OptionValues = Mapping[str, Any] | None
+
+
+class _Call(NamedTuple):
+    seat: int
+    tool: str
+    arguments: dict[str, Any]
+
+
+@dataclass
+class _StopRecord:
+    calls: list[_Call] = field(default_factory=list)
+    # Each seat's briefing, then its replies.
+    seen: dict[int, list[str]] = field(default_factory=dict)
+    accepted: list[bool] = field(default_factory=list, compare=False)
+    events: list[Any] = field(default_factory=list)
+    state_hash: str = ""
+
+
+def check_game(game: Game, options: OptionValues = None, seeds: Iterable[int] = (1,)) -> None:
+    """Hold a game to all four rules. Choose options that make a match short."""
+    for seed in seeds:
+        check_determinism(game, options, seed)
+        check_seats_commute(game, options, seed)
+        check_secrets_stay(game, options, seed)
+        check_refusals_change_nothing(game, options, seed)
+
+
+def check_determinism(game: Game, options: OptionValues = None, seed: int = 1) -> None:
+    """The accepted calls that aren't read-only give the same hashes again, as they must for `verify`."""
+    changing = {tool.name for tool in game.tools if not tool.read_only}
+    twin = _deal(game, options, seed)
+    for record in _play(game, options, seed):
+        calls = [call for call, ok in zip(record.calls, record.accepted, strict=True) if ok]
+        again = _run_stop(twin, [call for call in calls if call.tool in changing])
+        same = (again.state_hash, again.events) == (record.state_hash, record.events)
+        _require(same, twin.stop_number - 1, "the same calls gave another state or other events")
+
+
+def check_determinism_across_processes(game: Game, options: OptionValues = None, seed: int = 1) -> None:
+    """Other hash seeds, and a CPU without vector extensions, give the same hash. Needs an installed game."""
+    *_, last = _play(game, options, seed)
+    vector_extensions = " ".join(np.show_config(mode="dicts")["SIMD Extensions"].get("found", []))
+    for changes in (
+        {"PYTHONHASHSEED": "1"},
+        {"PYTHONHASHSEED": "2", "NPY_DISABLE_CPU_FEATURES": vector_extensions},
+    ):
+        command = [sys.executable, "-m", __name__, game.name, json.dumps(options), str(seed)]
+        child = subprocess.run(
+            command, env=os.environ | changes, stdout=subprocess.PIPE, text=True, check=True
+        )
+        _require(child.stdout.strip() == last.state_hash, None, f"another hash under {changes}")
+
+
+def check_seats_commute(game: Game, options: OptionValues = None, seed: int = 1) -> None:
+    """Any interleaving of the seats' calls gives each the same briefing and replies, and the same hash."""
+    rng = Random(seed)
+    twin = _deal(game, options, seed)
+    for record in _play(game, options, seed):
+        queues = {seat: iter([call for call in record.calls if call.seat == seat]) for seat in record.seen}
+        turns = [call.seat for call in record.calls]
+        rng.shuffle(turns)
+        again = _run_stop(twin, [next(queues[seat]) for seat in turns])
+        number = twin.stop_number - 1
+        for seat, seen in record.seen.items():
+            _require(again.seen[seat] == seen, number, f"seat {seat} saw what another seat had just done")
+        same = (again.state_hash, again.events) == (record.state_hash, record.events)
+        _require(same, number, "the order of the seats changed the state or the events")
+
+
+def check_secrets_stay(game: Game, options: OptionValues = None, seed: int = 1) -> None:
+    """After `World.alter_secrets`, the seat's briefing, replies and refusals are the same to the letter."""
+    rng = Random(seed)
+    records = list(_play(game, options, seed))
+    chosen = {0, *rng.sample(range(len(records)), min(_SECRET_STOPS, len(records)))}
+    for index in sorted(chosen):
+        plain, altered = (_replay(game, options, seed, records[:index]) for _ in range(2))
+        assert plain.stop is not None
+        seat = rng.choice(plain.stop.seats)
+        altered.world.alter_secrets(seat, rng)
+        same = _show(plain.world.briefing(seat)) == _show(altered.world.briefing(seat))
+        _require(same, index + 1, f"seat {seat}'s briefing depends on a secret")
+        for call in _probes(plain, seat, rng):
+            same = _answer(plain, call) == _answer(altered, call)
+            _require(same, index + 1, f"the answer to {call} depends on a secret")
+
+
+def check_refusals_change_nothing(game: Game, options: OptionValues = None, seed: int = 1) -> None:
+    """A refused call gives a hint, and neither it nor a read-only call changes the state or the budgets."""
+    records = list(_play(game, options, seed))
+    hashed_share = _MOST_HASHED_CALLS / max(1, sum(len(record.calls) for record in records))
+    rng = Random(seed)
+    watched, spared = _deal(game, options, seed), _deal(game, options, seed)
+    for record in records:
+        for call, ok in zip(record.calls, record.accepted, strict=True):
+            harmless = not ok or watched.tools[call.tool].read_only
+            before = watched.state_hash() if harmless and rng.random() < hashed_share else None
+            answer = _answer(watched, call)
+            if before is not None:
+                _require(before == watched.state_hash(), watched.stop_number, f"{call} left a trace")
+            # The twin is spared every refused call, which also shows traces that the hash leaves out.
+            _require(
+                not ok or _answer(spared, call) == answer, watched.stop_number, f"a refusal changed {call}"
+            )
+        watched.close_stop()
+        spared.close_stop()
+        _require(
+            spared.state_hash() == record.state_hash, spared.stop_number - 1, "a refused call left a trace"
+        )
+    _require(not all(ok for record in records for ok in record.accepted), None, "no call was ever refused")
+
+
+def _play(game: Game, options: OptionValues, seed: int) -> Iterator[_StopRecord]:
+    """A match of sampled and junk calls, in which some seats leave their stop to its default."""
+    rng = Random(seed)
+    match = _deal(game, options, seed)
+
+    def calls(seats: Sequence[int]) -> Iterator[_Call]:
+        for seat in seats:
+            for _ in range(rng.randint(0, _MOST_CALLS_A_SEAT)):
+                yield _sample(match, seat, rng)
+
+    while match.stop:
+        _require(match.stop_number <= _MOST_STOPS, match.stop_number, "the match doesn't end")
+        yield _run_stop(match, calls(match.stop.seats))
+    _require(len(match.world.outcomes()) == game.seats, None, "outcomes() must give one for each seat")
+
+
+def _run_stop(match: Match, calls: Iterable[_Call]) -> _StopRecord:
+    """Brief each seat as late as a referee might: just before its first call, or after everyone's."""
+    assert match.stop is not None
+    record = _StopRecord()
+
+    def seen_by(seat: int) -> list[str]:
+        if seat not in record.seen:
+            record.seen[seat] = [_show(match.world.briefing(seat))]
+        return record.seen[seat]
+
+    for call in calls:
+        seen = seen_by(call.seat)
+        ok, text = _answer(match, call)
+        seen.append(text)
+        record.calls.append(call)
+        record.accepted.append(ok)
+    for seat in match.stop.seats:
+        seen_by(seat)
+    record.events = [(event.kind, _show(event)) for event in match.close_stop()]
+    record.state_hash = match.state_hash()
+    return record
+
+
+def _replay(game: Game, options: OptionValues, seed: int, records: Sequence[_StopRecord]) -> Match:
+    match = _deal(game, options, seed)
+    for record in records:
+        for call, ok in zip(record.calls, record.accepted, strict=True):
+            if ok and not match.tools[call.tool].read_only:
+                match.call(*call)
+        match.close_stop()
+    return match
+
+
+def _probes(match: Match, seat: int, rng: Random) -> Iterator[_Call]:
+    """Every query bare, then sampled calls. Those that would end the stop come last."""
+    yield from (_Call(seat, tool.name, {}) for tool in match.game.tools if tool.read_only)
+    enders = []
+    for _ in range(_CALLS_ON_SECRETS):
+        call = _sample(match, seat, rng)
+        if match.tools[call.tool].ends_stop:
+            enders.append(call)
+        else:
+            yield call
+    yield from enders
+
+
+def _sample(match: Match, seat: int, rng: Random) -> _Call:
+    tool, arguments = match.world.sample_call(seat, rng)
+    if rng.random() < _JUNK_SHARE:
+        name = rng.choice([*match.tools[tool].spec.parameters["properties"], "no_such_argument"])
+        arguments = {**arguments, name: rng.choice(_JUNK)}
+    return _Call(seat, tool, arguments)
+
+
+def _answer(match: Match, call: _Call) -> tuple[bool, str]:
+    try:
+        return True, _show(match.call(*call))
+    except Refused as refusal:
+        _require(bool(refusal.code and refusal.hint), match.stop_number, f"{call} was refused without a hint")
+        return False, str(refusal)
+
+
+def _show(view: Any) -> str:
+    """Both forms that an agent can read. This also proves that the view is plain JSON."""
+    return f"{view}\n{json.dumps(view.to_json(), allow_nan=False)}"
+
+
+def _deal(game: Game, options: OptionValues, seed: int) -> Match:
+    return Match(game, seed, game.options.model_validate(options or {}))
+
+
+def _require(holds: bool, stop: int | None, failure: str) -> None:
+    if not holds:
+        raise AssertionError(failure if stop is None else f"Stop {stop}: {failure}")
+
+
+if __name__ == "__main__":
+    from arena.engine.catalogue import find_game
+
+    *_, _last = _play(find_game(sys.argv[1]), json.loads(sys.argv[2]), int(sys.argv[3]))
+    print(_last.state_hash)

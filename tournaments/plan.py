@@ -1,0 +1,44 @@
+"""A match as scheduled: the deal, and who sits where."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from arena.agents.anchors import anchors_for
+from arena.engine import BadInput, Game
+from arena.engine.errors import quote, suggest
+
+
+class Occupant(NamedTuple):
+    entrant: str
+    kind: Literal["house", "anchor", "hosted"]
+    # The anchor that plays the seat, unless it is hosted.
+    anchor: str | None = None
+    privileged: bool = False
+
+
+@dataclass(frozen=True)
+class MatchPlan:
+    name: str
+    game: str
+    options: dict[str, Any]
+    format: str
+    seed: int
+    deal_seed: int
+    repeat: int
+    seats: tuple[Occupant, ...]
+
+    @property
+    def hosted_entrants(self) -> set[str]:
+        return {occupant.entrant for occupant in self.seats if occupant.kind == "hosted"}
+
+
+def house_occupant(game: Game, seat: int) -> Occupant:
+    grade = game.house[seat % len(game.house)]
+    return Occupant(grade if grade.startswith("house") else f"house-{grade}", "house", grade)
+
+
+def anchor_occupant(game: Game, entrant: str, anchor: str) -> Occupant:
+    anchors = anchors_for(game.name)
+    if anchor not in anchors:
+        raise BadInput(f"{game.name} has no anchor {quote(anchor)}. {suggest(anchor, anchors)}")
+    return Occupant(entrant, "anchor", anchor, anchors[anchor].privileged)

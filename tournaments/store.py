@@ -1,0 +1,124 @@
+"""Opens and creates the one SQLite database in a run's folder."""
+
+import fcntl
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+from arena.engine.errors import BadInput
+
+DATABASE = "run.sqlite"
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"TLAR")
+_LOCK_TRIES, _LOCK_WAIT_SECONDS = 10, 0.05
+
+
+def open_run(folder: Path) -> sqlite3.Connection:
+    """A read-only snapshot of a run, which may still be playing."""
+    path = Path(folder) / DATABASE
+    if not path.is_file():
+        problem = f"holds no {DATABASE}" if path.parent.is_dir() else "is not a folder"
+        raise BadInput(f"{folder} is not a run: it {problem}.")
+    # SQLite can't make its WAL side files in a read-only folder. Nobody is writing there either.
+    frozen = not os.access(folder, os.W_OK) and not path.with_name(f"{DATABASE}-wal").exists()
+    with _readable(path):
+        db = _connect(f"{path.resolve().as_uri()}?{'immutable=1' if frozen else 'mode=ro'}")
+        db.execute("BEGIN")
+        _check_format(db, path)
+    return db
+
+
+def create_run(folder: Path) -> sqlite3.Connection:
+    """Open a run for writing, making it if the folder is new or empty."""
+    path = Path(folder) / DATABASE
+    check_folder(folder)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with _readable(path):
+        db = _connect(path.resolve().as_uri())
+        # A database with no tables is what a driver leaves if it is killed while creating one.
+        if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0:
+            db.execute("PRAGMA journal_mode = WAL")
+            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+            marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+            db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
+        _check_format(db, path)
+    # A stored reply has been paid for, so it must outlast a power cut too.
+    db.execute("PRAGMA synchronous = FULL")
+    return db
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a place that holds anything but a run."""
+    folder = Path(folder)
+    if folder.exists() and not folder.is_dir():
+        raise BadInput(f"{folder} is a file. Give --out a new or empty folder.")
+    if folder.is_dir() and not (folder / DATABASE).exists() and any(folder.iterdir()):
+        raise BadInput(f"{folder} holds files that are not a run. Give --out a new or empty folder.")
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Hold the folder against a second driver. The system frees the lock however this process ends."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        raise BadInput(f"Can't use {folder} for a run: {error.strerror}.") from None
+    try:
+        # Several tries, because `is_playing` holds the lock for an instant.
+        for _ in range(_LOCK_TRIES):
+            if _try_lock(descriptor, fcntl.LOCK_EX):
+                break
+            time.sleep(_LOCK_WAIT_SECONDS)
+        else:
+            raise BadInput(f"Another process is playing the run in {folder}. Wait for it, or stop it first.")
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def is_playing(folder: Path) -> bool:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        return not _try_lock(descriptor, fcntl.LOCK_SH)
+    finally:
+        os.close(descriptor)
+
+
+def _try_lock(descriptor: int, mode: int) -> bool:
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    db = sqlite3.connect(uri, uri=True, timeout=30)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        raise BadInput(f"Can't open {path} as a run: {error}.") from None
+
+
+def _check_format(db: sqlite3.Connection, path: Path) -> None:
+    application, version = db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
+    if application != _APPLICATION_ID:
+        db.close()
+        raise BadInput(f"{path} is a database, but not a run.")
+    if version > FORMAT_VERSION:
+        db.close()
+        raise BadInput(
+            f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+            "Upgrade touchline-arena."
+        )
