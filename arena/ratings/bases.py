@@ -1,0 +1,85 @@
+"""Who beat whom in a run."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from arena.ratings.comparisons import CONTEXT, join, pair_off
+from arena.ratings.runs import Record
+
+# What decides a shared world that has seasons. All other matches compare by score.
+Basis = Literal["seasons", "fixtures", "score"]
+
+_DEAL = ["game", "rules", "deal_seed", "repeat"]
+
+
+def compare(record: Record, basis: Basis, *, by_role: bool = False) -> pd.DataFrame:
+    seats = record.seats
+    solo = seats["format"] == "solo"
+    league = ~solo & seats["match"].isin(record.events["season"]["match"])
+    # Within a role, like meets like: those who had that role in the different seatings of one deal.
+    across_seatings = ~solo & ~league & by_role & (seats.groupby("game")["role"].transform("nunique") > 1)
+    other = ~solo & ~league & ~across_seatings
+
+    parts = [
+        pair_off(_scores(seats[solo]), [*_DEAL, "role"]),
+        pair_off(_scores(seats[across_seatings]), [*_DEAL, "role"]),
+        pair_off(_scores(seats[other]), ["match"], as_one_game=True),
+    ]
+    if basis == "score":
+        parts.append(pair_off(_scores(seats[league]), ["match"]))
+    elif league.any():
+        seasons = _rated_seasons(record, seats[league])
+        parts.append(_by_position(seasons) if basis == "seasons" else _by_fixture(seasons, record))
+    return join(parts)
+
+
+def _scores(seats: pd.DataFrame) -> pd.DataFrame:
+    counted = seats[seats["status"] != "withdrawn"]
+    return counted.assign(standing=counted["score"], season=0)
+
+
+def _rated_seasons(record: Record, seats: pd.DataFrame) -> pd.DataFrame:
+    """A row for each season of each entrant's seat, up to its withdrawal."""
+    seat = ["match", "seat"]
+    seasons = record.events["season"].merge(seats[[*seat, "entrant", "block", "game", "role"]], on=seat)
+    if record.events["withdrawal"].empty:
+        return seasons
+    seasons = seasons.merge(record.events["withdrawal"], on=seat, how="left")
+    nth = seasons.groupby(seat)["season"].rank()
+    return seasons[seasons["seasons_rated"].isna() | (nth <= seasons["seasons_rated"])]
+
+
+def _by_position(seasons: pd.DataFrame) -> pd.DataFrame:
+    out, revived = seasons["out"].astype(bool), seasons["revived"].astype(bool)
+    merits = pd.DataFrame(
+        {
+            "health": np.select([out, revived], [0, 1], default=2),
+            # The house runs a club that is out, so its position says nothing of the entrant.
+            "result": np.where(out, seasons["out_day"].astype(float).fillna(0), -seasons["position"]),
+        }
+    )
+    standing = merits.groupby(["health", "result"], sort=True).ngroup().to_numpy()
+    return pair_off(seasons.assign(standing=standing), ["match", "season"])
+
+
+def _by_fixture(seasons: pd.DataFrame, record: Record) -> pd.DataFrame:
+    if record.events["fixture"].empty:
+        return join([])
+    # From the season in which a seat goes out, its fixtures may be the house's work.
+    managed = seasons[~seasons["out"].astype(bool)]
+    hosts = managed[["match", "seat", "entrant", *CONTEXT]].rename(
+        columns={"seat": "home", "entrant": "host"}
+    )
+    guests = managed[["match", "season", "seat", "entrant"]].rename(
+        columns={"seat": "away", "entrant": "guest"}
+    )
+    fixtures = record.events["fixture"].merge(hosts).merge(guests).query("host != guest")
+    home_won = fixtures["home_goals"] > fixtures["away_goals"]
+    return fixtures.assign(
+        winner=fixtures["host"].where(home_won, fixtures["guest"]),
+        loser=fixtures["guest"].where(home_won, fixtures["host"]),
+        tied=fixtures["home_goals"] == fixtures["away_goals"],
+        weight=1.0,
+    )

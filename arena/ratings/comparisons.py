@@ -1,0 +1,67 @@
+"""The one form that every result takes before it is rated: a frame with a row for each comparison.
+
+winner, loser   entrants' names, in either order if `tied`
+tied            half a win each way
+weight          how many games the row counts for
+block           rows that share one are not independent; missing where a row stands alone
+game, role      for the tables by game and by role
+season          0 where there are no seasons
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from arena.engine.errors import BadInput
+
+MOST_COMPARISONS = 5_000_000
+MOST_ENTRANTS = 500
+
+CONTEXT = ["block", "game", "role", "season"]
+COLUMNS = ["winner", "loser", "tied", "weight", *CONTEXT]
+
+
+def check_size(comparisons: float, source: str = "These sources") -> None:
+    if comparisons > MOST_COMPARISONS:
+        raise BadInput(f"{source}: more than {MOST_COMPARISONS:,} comparisons, the most that can be rated.")
+
+
+def join(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    check_size(sum(len(part) for part in parts))
+    filled = [part[COLUMNS] for part in parts if len(part)]
+    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=COLUMNS)
+
+
+def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool = False) -> pd.DataFrame:
+    """Compare every two entrants of each contest: the higher `standing` wins.
+
+    A contest is the rows that agree in the columns named. Two entrants play one game in it, however many
+    seats they hold. With `as_one_game`, an entrant's meetings with all its rivals add up to one game.
+    """
+    contests = standings.groupby(contest)
+    sizes = contests.size()
+    check_size((sizes * (sizes - 1) / 2).sum())
+
+    rows = pd.DataFrame({"contest": contests.ngroup().to_numpy(), "row": np.arange(len(standings))})
+    pairs = rows.merge(rows, on="contest").query("row_x < row_y")
+    first, second = pairs["row_x"].to_numpy(), pairs["row_y"].to_numpy()
+    entrant = pd.factorize(standings["entrant"])[0]
+    rivals = entrant[first] != entrant[second]
+    first, second = first[rivals], second[rivals]
+
+    seats_held = standings.groupby([*contest, "entrant"])["entrant"].transform("size").to_numpy()
+    weight = 1 / (seats_held[first] * seats_held[second])
+    if as_one_game:
+        weight /= contests["entrant"].transform("nunique").to_numpy()[first] - 1
+
+    standing = standings["standing"].to_numpy()
+    first_won = standing[first] > standing[second]
+    names = standings["entrant"].astype("category").array
+    context = standings[CONTEXT].astype({"block": "category", "game": "category", "role": "category"})
+    return context.take(first).assign(
+        winner=names[np.where(first_won, first, second)],
+        loser=names[np.where(first_won, second, first)],
+        tied=standing[first] == standing[second],
+        weight=weight,
+    )

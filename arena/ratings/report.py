@@ -1,0 +1,177 @@
+"""From runs and comparison files to finished tables."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Literal, get_args
+
+import pandas as pd
+
+from arena.engine.errors import BadInput, quote, suggest
+from arena.ratings import scores, table
+from arena.ratings.bases import Basis, compare
+from arena.ratings.comparisons import join
+from arena.ratings.files import read_comparisons
+from arena.ratings.runs import Record, read_runs
+from arena.ratings.wording import count, listing
+
+Source = str | PathLike[str]
+Split = Literal["game", "role"]
+
+_SPLIT_COLUMNS: dict[Split | None, list[str]] = {None: [], "game": ["game"], "role": ["game", "role"]}
+_LARGEST_PRIOR = 1_000_000
+
+
+@dataclass(frozen=True)
+class Report:
+    ratings: pd.DataFrame
+    # Empty unless a source is a run.
+    scores: pd.DataFrame
+    # What the ratings were fitted to.
+    comparisons: pd.DataFrame
+    # The settings, in a sentence to print with the table.
+    method: str
+    # What was left out, and what to be wary of.
+    notes: list[str]
+
+
+def rate(
+    *sources: Source,
+    prior: float = 1.0,
+    anchor: str | None = None,
+    by: Split | None = None,
+    basis: Basis = "seasons",
+    mix_rules: bool = False,
+) -> pd.DataFrame:
+    """Elo ratings with 95% intervals, best first. `attrs` holds the `method` and the `notes`.
+
+    Sources are run folders and comparison files. `prior` is a number of virtual drawn games for each
+    entrant. Ratings have a mean of 1000, or else the entrant named by `anchor` has that rating.
+    """
+    result = report(*sources, prior=prior, anchor=anchor, by=by, basis=basis, mix_rules=mix_rules)
+    result.ratings.attrs.update(method=result.method, notes=result.notes)
+    return result.ratings
+
+
+def report(
+    *sources: Source,
+    prior: float = 1.0,
+    anchor: str | None = None,
+    by: Split | None = None,
+    basis: Basis = "seasons",
+    mix_rules: bool = False,
+) -> Report:
+    """The ratings of `rate`, with the score table and the comparisons behind them."""
+    _check_settings(prior, by, basis)
+    folders, files, notes = _sort_sources(sources)
+    if by and files:
+        raise BadInput(f"--by {by} needs runs, and {files[0]} is a comparison file, which has no {by}s.")
+
+    parts = []
+    for file in files:
+        rows, remarks = read_comparisons(file)
+        parts.append(rows)
+        notes += remarks
+    record = read_runs(folders, with_fixtures=basis == "fixtures", mix_rules=mix_rules) if folders else None
+    if record:
+        parts.append(compare(record, basis, by_role=by == "role"))
+        notes += record.notes
+    comparisons = join(parts)
+
+    rated = {*comparisons["winner"].unique(), *comparisons["loser"].unique()}
+    if rated and anchor is not None and anchor not in rated:
+        raise BadInput(
+            f"The anchor {quote(anchor)} is not among the rated entrants. {suggest(anchor, rated)}"
+        )
+    if record:
+        notes += _explain_unrated(record, rated)
+    ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, _marked(record))
+    score_table = scores.score_table(record.seats if record else pd.DataFrame())
+    return Report(
+        ratings, score_table, comparisons, _describe(comparisons, prior, anchor, basis), notes + remarks
+    )
+
+
+def _check_settings(prior: float, by: Split | None, basis: Basis) -> None:
+    if not (math.isfinite(prior) and 0 <= prior <= _LARGEST_PRIOR):
+        raise BadInput(f"--prior is a number of drawn games from 0 to {_LARGEST_PRIOR:,}, not {prior:g}.")
+    if by not in _SPLIT_COLUMNS:
+        raise BadInput(f"Can't rate by {quote(by)}. {suggest(str(by), get_args(Split))}")
+    if basis not in get_args(Basis):
+        raise BadInput(f"There is no basis {quote(basis)}. {suggest(str(basis), get_args(Basis))}")
+
+
+def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path], list[str]]:
+    """The run folders and the comparison files, each once, and a note for each that was named twice."""
+    if not sources:
+        raise BadInput("Name at least one run folder or comparison file to rate.")
+    paths: dict[Path, Path] = {}
+    notes = []
+    for path in map(Path, sources):
+        if not path.exists():
+            raise BadInput(f"{path}: there is no such run folder or comparison file.")
+        if path.resolve() in paths:
+            notes.append(f"{path} was named twice, and counts once.")
+        paths.setdefault(path.resolve(), path)
+    return [p for p in paths.values() if p.is_dir()], [p for p in paths.values() if not p.is_dir()], notes
+
+
+def _marked(record: Record | None) -> dict[str, set[str]]:
+    if record is None:
+        return {}
+    seats = record.seats
+    return {
+        "privileged": set(seats.loc[seats["privileged"] == 1, "entrant"]),
+        "instructions": record.instructed,
+        "withdrawn": set(seats.loc[seats["status"] == "withdrawn", "entrant"]),
+    }
+
+
+def _explain_unrated(record: Record, rated: set[str]) -> list[str]:
+    if record.seats.empty:
+        return ["No match has finished yet, so the run has no ratings."]
+    if unrated := sorted(set(record.seats["entrant"]) - rated):
+        return [
+            f"No rating for {listing(unrated)}: a rating needs a result to set against another entrant's."
+        ]
+    return []
+
+
+def _rate_each(
+    comparisons: pd.DataFrame,
+    split: list[str],
+    prior: float,
+    anchor: str | None,
+    marked: Mapping[str, set[str]],
+) -> tuple[pd.DataFrame, list[str]]:
+    """A table for each value of the `split` columns, one after another."""
+    tables, notes = [], []
+    for labels, rows in _split(comparisons, split):
+        ratings, remarks = table.rating_table(rows, prior, anchor, marked)
+        if anchor is not None and anchor not in set(ratings["entrant"]):
+            remarks.append(f"{quote(anchor)} has no result here, so these ratings have a mean of 1000.")
+        tables.append(ratings.assign(**labels))
+        notes += [f"{', '.join(labels.values())}: {remark}" if labels else remark for remark in remarks]
+    columns = [*split, *table.COLUMNS]
+    return (pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)), notes
+
+
+def _split(comparisons: pd.DataFrame, columns: list[str]) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    if columns:
+        for values, rows in comparisons.groupby(columns, observed=True):
+            yield dict(zip(columns, map(str, values), strict=True)), rows
+    elif len(comparisons):
+        yield {}, comparisons
+
+
+def _describe(comparisons: pd.DataFrame, prior: float, anchor: str | None, basis: Basis) -> str:
+    alone = int(comparisons["block"].isna().sum())
+    evidence = count(len(comparisons), "comparison")
+    if alone < len(comparisons):
+        evidence += f" in {count(comparisons['block'].nunique() + alone, 'block')}"
+    if comparisons["season"].any():
+        evidence += " (league positions)" if basis == "seasons" else " (fixtures)"
+    centre = "The mean" if anchor is None else quote(anchor)
+    return f"Bradley-Terry on {evidence}. Prior: {count(prior, 'drawn game')} per entrant. {centre} is 1000."

@@ -1,0 +1,165 @@
+"""The recorded facts that ratings need, read from one run or pooled from several."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from arena.engine.errors import BadInput, quote
+from arena.ratings.wording import count
+from arena.tournaments.store import open_run
+
+_SEATS = """
+    WITH spent AS (
+        SELECT match, seat, sum(input_tokens + output_tokens) AS tokens,
+               total(cost_usd) AS cost_usd, count(*) - count(cost_usd) AS unpriced_calls
+        FROM model_calls GROUP BY match, seat
+    )
+    SELECT match, game, format, deal_seed, repeat, state_hash, game || ' ' || deal_seed AS block,
+           seat, entrant, privileged, coalesce(role, 'player') AS role, score, seats.status,
+           seats.stops, calls, refused_calls, defaulted_stops, coalesce(tokens, 0) AS tokens,
+           coalesce(cost_usd, 0) AS cost_usd, coalesce(unpriced_calls, 0) AS unpriced_calls
+    FROM seats JOIN matches ON matches.id = match LEFT JOIN spent USING (match, seat)
+    WHERE matches.status = 'finished' AND kind != 'house'
+    ORDER BY match, seat
+"""
+
+_EVENT_FIELDS = {
+    "season": ["season", "seat", "position", "out", "out_day", "revived"],
+    "fixture": ["season", "home", "away", "home_goals", "away_goals"],
+    "withdrawal": ["seat", "seasons_rated"],
+}
+# What makes an entrant of one run the same as its namesake in another.
+_IDENTITY = ("model", "agent", "instructions", "memory", "params", "reasoning_effort", "temperature")
+
+
+@dataclass
+class Record:
+    """Finished matches only, numbered across runs, without the house's seats."""
+
+    seats: pd.DataFrame
+    # By kind.
+    events: dict[str, pd.DataFrame]
+    # Entrants whose prompt differs from the common one.
+    instructed: set[str]
+    notes: list[str]
+
+
+def read_runs(folders: Sequence[Path], *, with_fixtures: bool = False, mix_rules: bool = False) -> Record:
+    pool = _Pool(mix_rules, [kind for kind in _EVENT_FIELDS if with_fixtures or kind != "fixture"])
+    for folder in folders:
+        with closing(open_run(folder)) as db:
+            pool.add(folder, db)
+    return pool.record()
+
+
+@dataclass
+class _Pool:
+    mix_rules: bool
+    kinds: list[str]
+    seats: list[pd.DataFrame] = field(default_factory=list)
+    events: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
+    # By game and by entrant: where each was first seen, and how it was set up there.
+    rules: dict[str, tuple[Path, dict[str, Any]]] = field(default_factory=dict)
+    entrants: dict[str, tuple[Path, dict[str, Any]]] = field(default_factory=dict)
+    fingerprints: set[tuple[object, ...]] = field(default_factory=set)
+    instructed: set[str] = field(default_factory=set)
+    unfinished: Counter[str] = field(default_factory=Counter)
+    repeated: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, folder: Path, db: sqlite3.Connection) -> None:
+        self.unfinished.update(
+            row[0] for row in db.execute("SELECT status FROM matches WHERE status != 'finished'")
+        )
+        self._meet_entrants(folder, db)
+        seats = _query(db, _SEATS)
+        seats["rules"] = seats["game"].map(self._check_rules(folder, db, set(seats["game"])))
+        numbers = self._number_new_matches(seats)
+        self.seats.append(_renumber(seats, numbers))
+        for kind in self.kinds:
+            self.events.setdefault(kind, []).append(_renumber(_read_events(db, kind), numbers))
+
+    def record(self) -> Record:
+        notes = list(self.notes)
+        if self.unfinished:
+            states = ", ".join(f"{number} {status}" for status, number in sorted(self.unfinished.items()))
+            notes.append(f"Left out {count(self.unfinished.total(), 'unfinished match')} ({states}).")
+        if self.repeated:
+            notes.append(f"Left out {count(self.repeated, 'match')} that an earlier run also holds.")
+        events = {kind: _stack(parts) for kind, parts in self.events.items()}
+        return Record(_stack(self.seats), events, self.instructed, notes)
+
+    def _meet_entrants(self, folder: Path, db: sqlite3.Connection) -> None:
+        stored = db.execute("SELECT value FROM meta WHERE key = 'tournament'").fetchone()
+        for entrant in json.loads(stored[0])["entrants"] if stored else []:
+            name, identity = entrant["name"], {key: entrant.get(key) for key in _IDENTITY}
+            if identity["instructions"]:
+                self.instructed.add(name)
+            first_folder, first = self.entrants.setdefault(name, (folder, identity))
+            if identity != first:
+                self.notes.append(
+                    f"{quote(name)} is rated as one entrant, but differs between {first_folder} and "
+                    f"{folder}: {_differences(first, identity)}."
+                )
+
+    def _check_rules(self, folder: Path, db: sqlite3.Connection, played: set[str]) -> dict[str, str]:
+        """Each played game's rules version and options, as text that is equal when they are."""
+        described = {}
+        for game, version, options in db.execute("SELECT name, rules_version, options FROM games"):
+            if game not in played:
+                continue
+            rules = {"rules version": version} | json.loads(options)
+            described[game] = json.dumps(rules, sort_keys=True)
+            first_folder, first = self.rules.setdefault(game, (folder, rules))
+            if rules != first:
+                clash = (
+                    f"{first_folder} and {folder} played {game} differently: {_differences(first, rules)}."
+                )
+                if not self.mix_rules:
+                    raise BadInput(f"{clash} Rate them apart, or pool them anyway with --mix-rules.")
+                self.notes.append(clash)
+        return described
+
+    def _number_new_matches(self, seats: pd.DataFrame) -> dict[int, int]:
+        """A number in the pool for each of a run's matches, unless an earlier run holds the same match."""
+        lineups: dict[int, list[object]] = {}
+        facts = ["match", "game", "rules", "format", "deal_seed", "repeat", "state_hash", "seat", "entrant"]
+        for match, *seat in seats[facts].itertuples(index=False):
+            lineups.setdefault(match, []).extend(seat)
+        new = [match for match, lineup in lineups.items() if tuple(lineup) not in self.fingerprints]
+        self.fingerprints.update(tuple(lineup) for lineup in lineups.values())
+        self.repeated += len(lineups) - len(new)
+        taken = sum(earlier["match"].nunique() for earlier in self.seats)
+        return {match: number for number, match in enumerate(new, taken)}
+
+
+def _query(db: sqlite3.Connection, sql: str, *parameters: str) -> pd.DataFrame:
+    cursor = db.execute(sql, parameters)
+    return pd.DataFrame([tuple(row) for row in cursor], columns=[column[0] for column in cursor.description])
+
+
+def _read_events(db: sqlite3.Connection, kind: str) -> pd.DataFrame:
+    fields = ", ".join(f"json_extract(data, '$.{name}') AS {name}" for name in _EVENT_FIELDS[kind])
+    return _query(db, f"SELECT match, {fields} FROM events WHERE kind = ?", kind)
+
+
+def _renumber(frame: pd.DataFrame, numbers: dict[int, int]) -> pd.DataFrame:
+    kept = frame[frame["match"].isin(numbers)]
+    return kept.assign(match=kept["match"].map(numbers))
+
+
+def _stack(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    # An empty part has no column types, and would take away those of the others.
+    return pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+
+
+def _differences(one: dict[str, Any], other: dict[str, Any]) -> str:
+    keys = [key for key in one | other if one.get(key) != other.get(key)]
+    return "; ".join(f"{key} {quote(one.get(key))} against {quote(other.get(key))}" for key in keys)

@@ -1,0 +1,49 @@
+"""The table beside the ratings: each world's own score, conduct and cost."""
+
+import numpy as np
+import pandas as pd
+
+from arena.ratings.intervals import critical_t
+
+COLUMNS = [
+    *("game", "format", "entrant", "matches", "score", "score_low", "score_high"),
+    *("survival", "refused_rate", "default_rate", "tokens", "cost_usd"),
+]
+# A score won alone against the house doesn't compare with one won against rivals.
+_ROW = ["game", "format", "entrant"]
+
+
+def score_table(seats: pd.DataFrame) -> pd.DataFrame:
+    if seats.empty:
+        return pd.DataFrame(columns=COLUMNS)
+    counted = seats["status"] != "withdrawn"
+    seats = seats.assign(
+        score=seats["score"].astype(float).where(counted),
+        survived=(seats["status"] == "completed").astype(float).where(counted),
+    )
+    rows = seats.groupby(_ROW)
+    sums = rows[
+        ["calls", "refused_calls", "stops", "defaulted_stops", "tokens", "cost_usd", "unpriced_calls"]
+    ].sum()
+
+    # Blocks are the evidence here too, so the mean and its interval are over the blocks' means.
+    blocks = seats.groupby([*_ROW, "block"])["score"].mean().groupby(_ROW)
+    score, error = blocks.mean(), blocks.sem()
+    # Blocks that all agree, or a single one, say nothing of the spread.
+    margin = error.where(error > 0) * critical_t(np.asarray(blocks.count(), dtype=float))
+
+    table = pd.DataFrame(
+        {
+            "matches": rows["match"].nunique(),
+            "score": score,
+            "score_low": score - margin,
+            "score_high": score + margin,
+            "survival": rows["survived"].mean(),
+            "refused_rate": sums["refused_calls"] / sums["calls"].replace(0, np.nan),
+            "default_rate": sums["defaulted_stops"] / sums["stops"].replace(0, np.nan),
+            "tokens": sums["tokens"],
+            "cost_usd": sums["cost_usd"].astype(float).where(sums["unpriced_calls"] == 0),
+        }
+    ).reset_index()
+    order = ["game", "format", "score", "entrant"]
+    return table.sort_values(order, ascending=[True, True, False, True], ignore_index=True)

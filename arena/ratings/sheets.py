@@ -1,0 +1,166 @@
+"""Named columns of text from a CSV, TSV or JSON file, however it was saved."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from arena.engine.errors import BadInput, quote
+from arena.ratings.comparisons import MOST_COMPARISONS, check_size
+from arena.ratings.decoding import read_text
+
+_DELIMITERS = ",;\t|"
+_MOST_LINES_BEFORE_HEADER = 50
+
+# Given a header's column names, the two or more to read; or none if this is not the header.
+Chooser = Callable[[list[str]], list[str]]
+_Rows = Iterator[tuple[int, tuple[str, ...]]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    # The cells as written. The index is each row's line in the file, or its place in a JSON array.
+    cells: pd.DataFrame
+    unit: str = "line"
+
+    def error(self, row: object, problem: str) -> BadInput:
+        return BadInput(f"{self.path}, {self.unit} {row}: {problem}")
+
+
+class NoHeader(Exception):
+    """No row names the columns wanted. `nearest` is the row most like a header."""
+
+    def __init__(self, place: str, nearest: list[str]) -> None:
+        self.place = place
+        self.nearest = nearest
+
+
+@lru_cache(maxsize=1024)
+def column_name(cell: str) -> str:
+    """`Model A`, `model-a` and `modelA` are all `model_a`."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell))
+    return "_".join(words).lower()
+
+
+def read_sheet(path: Path, choose: Chooser) -> Sheet:
+    """The format is told from the content, since files are often misnamed."""
+    text = read_text(path)
+    if re.match(r"\s*\[\s*[{\]]", text):
+        return _read_objects(path, "item", enumerate(_parse_json(path, text), 1), choose)
+    if re.match(r"\s*\{", text):
+        lines = enumerate(io.StringIO(text, newline=None), 1)
+        objects = ((number, _parse_json(path, line, number)) for number, line in lines if line.strip())
+        return _read_objects(path, "line", objects, choose)
+    return _read_delimited(path, text, choose)
+
+
+def _frame(columns: list[str], rows: dict[int, tuple[str, ...]]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows.values()), np.fromiter(rows, int), columns, dtype=object)
+
+
+def _read_delimited(path: Path, text: str, choose: Chooser) -> Sheet:
+    file = io.StringIO(text, newline="")
+    nearest: list[str] = []
+    for number, line in enumerate(islice(file, _MOST_LINES_BEFORE_HEADER), 1):
+        for delimiter in _DELIMITERS:
+            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), [])
+            header = [column_name(cell) for cell in cells]
+            if columns := choose(header):
+                _check_distinct(f"{path}, line {number}", header, columns)
+                under = _rows_under(header, columns, path, file, delimiter, number)
+                rows = dict(islice(under, MOST_COMPARISONS + 1))
+                check_size(len(rows), str(path))
+                return Sheet(path, _frame(columns, rows))
+            nearest = max(nearest, [name for name in header if name], key=len)
+    raise NoHeader(str(path), nearest)
+
+
+def _rows_under(
+    header: list[str], columns: list[str], path: Path, file: io.StringIO, delimiter: str, header_line: int
+) -> _Rows:
+    pick, width = itemgetter(*map(header.index, columns)), len(header)
+    reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+    line = header_line + 1
+    try:
+        for cells in reader:
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    raise BadInput(
+                        f"{path}, line {line}: {len(cells)} cells under a header of {width}. "
+                        f"Put quotes around a cell that holds {delimiter!r}."
+                    )
+                cells += [""] * width
+            yield line, pick(cells)
+            # A quoted cell can span lines, so a row starts where the one before it ended.
+            line = header_line + reader.line_num + 1
+    except csv.Error as error:
+        raise BadInput(f"{path}, line {line}: {error}. Is a quote left open?") from error
+
+
+def _check_distinct(place: str, header: list[str], columns: list[str]) -> None:
+    for column in columns:
+        if header.count(column) > 1:
+            raise BadInput(f"{place}: there are two columns named {column!r}.")
+
+
+# Numbers stay as written, since they may be names: 3.10 is not 3.1.
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
+
+
+def _parse_json(path: Path, text: str, line: int | None = None) -> Any:
+    try:
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise BadInput(
+            f"{path}, line {line or error.lineno}: not valid JSON ({error.msg}). "
+            "Write one object on each line, or one array of objects."
+        ) from error
+    except RecursionError as error:
+        raise BadInput(f"{path}, line {line or 1}: the JSON is nested too deeply.") from error
+
+
+def _read_objects(path: Path, unit: str, objects: Iterable[tuple[int, Any]], choose: Chooser) -> Sheet:
+    """Objects may differ in their keys, so each set of keys is a header, and its objects a part."""
+    parts: dict[tuple[str, ...], _JsonPart] = {}
+    for seen, (number, item) in enumerate(objects):
+        if seen == MOST_COMPARISONS:
+            check_size(seen + 1, str(path))
+        if not isinstance(item, dict):
+            raise BadInput(f"{path}, {unit} {number}: expected an object, not {quote(item)}.")
+        keys = tuple(item)
+        if keys not in parts:
+            parts[keys] = _JsonPart(keys, choose, f"{path}, {unit} {number}")
+        part = parts[keys]
+        part.rows[number] = part.pick(item)
+    if not parts:
+        raise BadInput(f"{path} is empty.")
+
+    cells = pd.concat([_frame(part.columns, part.rows) for part in parts.values()]).sort_index().fillna("")
+    sheet = Sheet(path, cells, unit)
+    for column, values in cells.items():
+        if pd.api.types.infer_dtype(values) != "string":
+            row, value = next((row, value) for row, value in values.items() if not isinstance(value, str))
+            raise sheet.error(row, f"{column} must be text or a number, not {quote(value)}.")
+    return sheet
+
+
+class _JsonPart:
+    def __init__(self, keys: tuple[str, ...], choose: Chooser, place: str) -> None:
+        header = [column_name(key) for key in keys]
+        self.columns = choose(header)
+        if not self.columns:
+            raise NoHeader(place, header)
+        _check_distinct(place, header, self.columns)
+        self.pick = itemgetter(*(keys[header.index(column)] for column in self.columns))
+        self.rows: dict[int, tuple[str, ...]] = {}

@@ -1,0 +1,18 @@
+"""Small helpers for the sentences that go with a table."""
+
+from collections.abc import Sequence
+
+from arena.engine.errors import quote
+
+_MOST_NAMES_LISTED = 8
+
+
+def count(number: float, noun: str) -> str:
+    plural = "" if number == 1 else "es" if noun.endswith("ch") else "s"
+    return f"{number:,.10g} {noun}{plural}"
+
+
+def listing(names: Sequence[str]) -> str:
+    listed = ", ".join(quote(name) for name in names[:_MOST_NAMES_LISTED])
+    rest = len(names) - _MOST_NAMES_LISTED
+    return f"{listed} and {rest} more" if rest > 0 else listed

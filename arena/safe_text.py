@@ -1,0 +1,36 @@
+"""Names and model text stay text, wherever they are shown."""
+
+import re
+
+# Control codes can move a terminal's cursor, and the marks of direction can reorder a table's row.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# An underscore inside a word is no emphasis, so `refused_calls` stays readable.
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_FORMULA_START = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
+
+
+def for_terminal(text: str, *, keep_lines: bool = False) -> str:
+    """Spell out control codes, as `\\x1b`. With `keep_lines`, line breaks and tabs pass.
+
+    Rich has markup of its own: hand it the result as a `Text`, or print with `markup=False`.
+    """
+
+    def spell(found: re.Match[str]) -> str:
+        code = found.group()
+        return code if keep_lines and code in "\n\t" else code.encode("unicode_escape").decode()
+
+    return _UNPRINTABLE.sub(spell, text.replace("\r\n", "\n") if keep_lines else text)
+
+
+def for_markdown(text: str) -> str:
+    """One line that renders as written, in a paragraph or in a table's cell."""
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", for_terminal(text))
+
+
+def for_spreadsheet(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
+
+    CSV is as often printed as opened, so control codes are spelt out too.
+    """
+    shown = for_terminal(text, keep_lines=True)
+    return f"'{shown}" if _FORMULA_START.match(shown) else shown

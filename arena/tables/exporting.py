@@ -1,0 +1,91 @@
+"""Takes a table from a run to a frame, a file or standard output."""
+
+import codecs
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
+
+from arena.engine.errors import BadInput, quote, suggest
+from arena.tables import writers
+from arena.tables.catalogue import find_table
+from arena.tournaments.store import DATABASE, open_run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Format = Literal["csv", "jsonl", "parquet"]
+Location = str | os.PathLike[str]
+
+_FORMAT_BY_SUFFIX: dict[str, Format] = {".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
+_DATABASE_FILES = [DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal")]
+_DTYPES = {"int": "Int64", "float": "float64", "bool": "boolean"}
+
+
+def export(folder: Location, table: str) -> "pd.DataFrame":
+    """A whole table in memory. JSON cells, such as `arguments` and `messages`, are dicts and lists."""
+    import pandas as pd
+
+    source = find_table(table)
+    with closing(open_run(Path(folder))) as db:
+        rows = [writers.parse_json_cells(source.columns, row) for row in source.rows(db)]
+    frame = pd.DataFrame(rows, columns=list(source.columns))
+    return frame.astype({name: _DTYPES[kind] for name, kind in source.columns.items() if kind in _DTYPES})
+
+
+def write_table(
+    folder: Location, table: str, to: Location | None = None, format: Format | None = None
+) -> None:
+    """Stream a table to a file, or to standard output. The format defaults to the file's suffix, else CSV."""
+    source = find_table(table)
+    if format is None:
+        format = _FORMAT_BY_SUFFIX.get(Path(to or "").suffix.lower(), "csv")
+    if format not in get_args(Format):
+        raise BadInput(f"There is no format {quote(format)}. {suggest(format, get_args(Format))}")
+    if format == "parquet" and to is None and sys.stdout.isatty():
+        raise BadInput("Parquet is not text. Name a file for it with --to.")
+
+    with closing(open_run(Path(folder))) as db:
+        if to is None:
+            with writers.standard_output() as out:
+                _write(source.columns, source.rows(db), format, out.buffer)
+        else:
+            with _replacing(Path(to), Path(folder)) as file:
+                _write(source.columns, source.rows(db), format, file)
+
+
+def _write(columns: writers.Columns, rows: Iterable[writers.Row], format: Format, file: BinaryIO) -> None:
+    if format == "parquet":
+        writers.write_parquet(columns, rows, file)
+        return
+    # UTF-8 whatever the locale.
+    text = codecs.getwriter("utf-8")(file)
+    if format == "csv":
+        writers.write_csv(columns, rows, text)
+    else:
+        writers.write_jsonl(columns, rows, text)
+
+
+@contextmanager
+def _replacing(path: Path, run: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, so that a failed export destroys nothing."""
+    target = path.resolve()
+    if target.name.lower() in _DATABASE_FILES or (path.exists() and path.samefile(run / DATABASE)):
+        raise BadInput(f"{path} is part of a run's database. Give --to another file.")
+    partial = target.parent / f".arena-export-{os.getpid()}"
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or a device is written to, not replaced. A folder fails here.
+            with path.open("wb") as file:
+                yield file
+        else:
+            try:
+                with partial.open("wb") as file:
+                    yield file
+                partial.replace(target)
+            finally:
+                partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise BadInput(f"Can't write {path}: {error.strerror}.") from error

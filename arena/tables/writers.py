@@ -1,0 +1,88 @@
+"""Rows written as they come, as CSV, JSON Lines or Parquet."""
+
+import csv
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, BinaryIO, Literal, TextIO
+
+from arena.engine.errors import BadInput
+from arena.safe_text import for_spreadsheet
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
+
+# A "json" cell holds JSON text, which JSON Lines nests and the other formats keep as text.
+Kind = Literal["text", "int", "float", "bool", "json"]
+Columns = Mapping[str, Kind]
+Row = Sequence[object]
+
+# A Parquet row group is held in memory, and one transcript can outweigh a thousand fixtures.
+_GROUP_ROWS = 50_000
+_GROUP_CHARACTERS = 32_000_000
+
+
+def write_csv(columns: Iterable[str], rows: Iterable[Row], file: "SupportsWrite[str]") -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(
+        [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+
+
+def write_jsonl(columns: Columns, rows: Iterable[Row], file: "SupportsWrite[str]") -> None:
+    for row in rows:
+        print(json.dumps(dict(zip(columns, parse_json_cells(columns, row), strict=True))), file=file)
+
+
+def parse_json_cells(columns: Columns, row: Row) -> list[object]:
+    cells = zip(columns.values(), row, strict=True)
+    return [json.loads(cell) if kind == "json" and isinstance(cell, str) else cell for kind, cell in cells]
+
+
+def write_parquet(columns: Columns, rows: Iterable[Row], file: BinaryIO) -> None:
+    try:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+    except ImportError as error:
+        raise BadInput(
+            "Parquet needs pyarrow. Install it with: pip install 'touchline-arena[parquet]'"
+        ) from error
+
+    types = {
+        "text": pa.string(),
+        "json": pa.string(),
+        "int": pa.int64(),
+        "float": pa.float64(),
+        "bool": pa.bool_(),
+    }
+    schema = pa.schema([(name, types[kind]) for name, kind in columns.items()])
+    with pq.ParquetWriter(file, schema) as writer:
+        for group in _row_groups(rows):
+            writer.write_table(pa.table(list(zip(*group, strict=True)), schema=schema))
+
+
+def _row_groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    group: list[Row] = []
+    characters = 0
+    for row in rows:
+        group.append(row)
+        characters += sum(len(cell) for cell in row if isinstance(cell, str))
+        if len(group) == _GROUP_ROWS or characters > _GROUP_CHARACTERS:
+            yield group
+            group, characters = [], 0
+    if group:
+        yield group
+
+
+@contextmanager
+def standard_output() -> Iterator[TextIO]:
+    """Standard output, for a writer that stops quietly when its reader has had enough, as `head` does."""
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would report the same error then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
