@@ -2,7 +2,21 @@
 
 from arena.agents.agent import Agent, Turn
 from arena.agents.errors import StopEnded, Unavailable
+from arena.agents.llm import LLMAgent
+from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.messages import Reply, Request, ToolCall, Usage
 from arena.engine import Refused
 
-__all__ = ["Agent", "Refused", "Reply", "Request", "StopEnded", "ToolCall", "Turn", "Unavailable", "Usage"]
+__all__ = [
+    "Agent",
+    "ContextOverflow",
+    "LLMAgent",
+    "Refused",
+    "Reply",
+    "Request",
+    "StopEnded",
+    "ToolCall",
+    "Turn",
+    "Unavailable",
+    "Usage",
+]

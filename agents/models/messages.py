@@ -1,9 +1,17 @@
 """A request to a model and its reply, in OpenAI's shape whatever the provider."""
 
+import json
+import re
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
+from arena.agents.models.reading import read_arguments
+
 Message = dict[str, Any]
+
+_LONGEST_TOOL_NAME = 64
+_EMPTY_REPLY = "(empty reply)"
 
 
 @dataclass(frozen=True)
@@ -12,6 +20,11 @@ class Request:
     tools: list[dict[str, Any]] = field(default_factory=list)
     parameters: dict[str, Any] = field(default_factory=dict)
 
+    @cached_property
+    def size(self) -> int:
+        """Bytes of prompt. No tokenizer makes more tokens of a text than it has bytes."""
+        return len(json.dumps([self.messages, self.tools], separators=(",", ":")))
+
 
 @dataclass(frozen=True)
 class ToolCall:
@@ -19,14 +32,34 @@ class ToolCall:
     # As the model gave them: JSON text, an object, or nothing.
     arguments: Any = None
     id: str = ""
+    # Fields that the provider wants back with this call, such as a thought signature.
+    opaque: dict[str, Any] = field(default_factory=dict)
+
+    def read_arguments(self) -> dict[str, Any]:
+        """The arguments as a dictionary. Raises `ValueError`, saying why, unless they are unambiguous."""
+        return read_arguments(self.arguments)
+
+    def to_message_part(self) -> dict[str, Any]:
+        """The call as history. Providers refuse a history that holds broken JSON or an impossible name."""
+        try:
+            arguments = self.read_arguments()
+        except ValueError:
+            arguments = {}
+        name = re.sub(r"[^A-Za-z0-9_-]", "_", self.name)[:_LONGEST_TOOL_NAME] or "unnamed"
+        function = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+        return {"id": self.id, "type": "function", "function": function, **_in_key_order(self.opaque)}
 
 
 @dataclass(frozen=True)
 class Usage:
-    # Input includes the cached tokens, and output includes the reasoning tokens.
+    # Input includes the tokens read from and written to the cache, and output the reasoning tokens.
     input_tokens: int = 0
     cached_tokens: int = 0
     output_tokens: int = 0
+    cache_write_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in asdict(self).items()})
 
 
 @dataclass(frozen=True)
@@ -37,7 +70,10 @@ class Reply:
     usage: Usage | None = None
     # The id that the provider reports.
     model: str = ""
+    # OpenAI's words, such as "length" for a reply that was cut off.
     finish_reason: str = ""
+    # Fields that the provider wants back with this message, such as signed thinking blocks.
+    opaque: dict[str, Any] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -49,5 +85,16 @@ class Reply:
         return cls(**data | typed)
 
     def to_message(self) -> Message:
-        """The assistant message that continues the conversation."""
-        raise NotImplementedError
+        """The assistant message that continues the conversation. Providers refuse blank text as input."""
+        text = self.text if self.text.strip() else None
+        if text is None and not self.tool_calls:
+            return {"role": "assistant", "content": _EMPTY_REPLY}
+        message = {"role": "assistant", "content": text, **_in_key_order(self.opaque)}
+        if self.tool_calls:
+            message["tool_calls"] = [call.to_message_part() for call in self.tool_calls]
+        return message
+
+
+def _in_key_order(fields: dict[str, Any]) -> dict[str, Any]:
+    """A copy that is the same whether or not the reply has been through a store that sorts keys."""
+    return json.loads(json.dumps(fields, sort_keys=True)) if fields else {}

@@ -1,0 +1,118 @@
+"""The one way to a model: a request is recalled from the record, or else tried until it is answered."""
+
+import asyncio
+import random
+
+from arena.agents.clock import StopClock
+from arena.agents.errors import Paused, Unavailable
+from arena.agents.models.attempt import OVERFLOW, Attempt
+from arena.agents.models.catalogue import facts_of, known_providers
+from arena.agents.models.client import Client
+from arena.agents.models.failures import ContextOverflow, RateLimited
+from arena.agents.models.keys import redact
+from arena.agents.models.limits import Limits
+from arena.agents.models.messages import Reply, Request
+from arena.agents.models.meter import Exchange, Meter
+from arena.agents.models.own_client import Send
+from arena.agents.models.pricing import BYTES_PER_TOKEN
+from arena.agents.models.providers import provider_of, uses_openai_client
+from arena.agents.models.reservation import Errands
+from arena.agents.models.settings import ModelSettings
+
+_LONGEST_BACKOFF = 60
+
+
+class Gateway:
+    """One for each entrant. All its seats share it, on one event loop."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._settings = settings
+        self._limits = Limits(settings)
+        self._errands = Errands()
+        self._client: Client | None = None
+
+    def prepare(self) -> None:
+        """Load the client and the prices now, so that they don't stall the event loop in mid-stop."""
+        facts_of(self._settings.model)
+        # An entrant with a client of its own may use `model` as a mere label.
+        if self._settings.model is not None and provider_of(self._settings) in known_providers():
+            self._open_client()
+
+    async def aclose(self) -> None:
+        await self._errands.finish()
+        if client := self._client:
+            self._client = None
+            await client.aclose()
+
+    async def complete(
+        self, request: Request, meter: Meter, clock: StopClock, send: Send | None = None
+    ) -> Reply:
+        """Raises `Paused` when waiting won't help, and `ContextOverflow` when a shorter request might."""
+        exchange = meter.recall(request)
+        if exchange is None:
+            with clock.held():
+                exchange = await self._keep_trying(request, meter, clock, send)
+        if exchange.reply.finish_reason == OVERFLOW.finish_reason:
+            raise ContextOverflow("The conversation does not fit the model's context window.")
+        clock.charge(exchange.seconds)
+        return exchange.reply
+
+    async def _keep_trying(
+        self, request: Request, meter: Meter, clock: StopClock, send: Send | None
+    ) -> Exchange:
+        expected_tokens = request.size // BYTES_PER_TOKEN
+        patience = _Patience(self._settings)
+        while True:
+            async with self._limits.slot(expected_tokens):
+                attempt = Attempt(self._settings, self._open_client, meter, self._errands)
+                try:
+                    exchange = await attempt.make(request, clock, send)
+                except Unavailable as outage:
+                    wait = patience.wait_after(outage, attempt.seconds)
+                    if isinstance(outage, RateLimited) or outage.retry_after:
+                        self._limits.ease_off(attempt.sent_at, outage.retry_after)
+                else:
+                    used_tokens = exchange.usage.input_tokens + exchange.usage.output_tokens
+                    self._limits.note_reply(used_tokens - expected_tokens)
+                    return exchange
+            await asyncio.sleep(wait)
+
+    def _open_client(self) -> Client:
+        if self._client is None:
+            if self._settings.model is None:
+                raise ValueError(
+                    "This entrant has no model to ask. Give it a `model` in the tournament file."
+                )
+            if uses_openai_client(self._settings):
+                from arena.agents.models.openai_client import OpenAIClient
+
+                self._client = OpenAIClient(self._settings)
+            else:
+                from arena.agents.models.litellm_client import LiteLLMClient
+
+                self._client = LiteLLMClient(self._settings)
+        return self._client
+
+
+class _Patience:
+    """What is left of `outage_seconds` for one request. Time in the entrant's own queue doesn't count."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._settings = settings
+        self._seconds_left = settings.outage_seconds
+        self._backoff = settings.backoff_seconds
+
+    def wait_after(self, outage: Unavailable, seconds_lost: float) -> float:
+        """How long to wait before the next attempt. Raises `Paused` if there is to be none."""
+        self._seconds_left -= seconds_lost
+        asked = outage.retry_after or 0
+        if self._seconds_left <= asked:
+            raise Paused(
+                f"The model is unavailable for longer than outage_seconds ({self._settings.outage_seconds:g}): "
+                f"{redact(str(outage), self._settings)}"
+            ) from None
+        # Jitter keeps seats that failed together from returning together.
+        wait = min(asked + self._backoff * random.uniform(0.5, 1), self._seconds_left)
+        self._backoff = min(self._backoff * 2, _LONGEST_BACKOFF)
+        self._seconds_left -= wait
+        return wait

@@ -1,0 +1,65 @@
+"""OpenAI, and every server that speaks its chat completions, through the openai library."""
+
+import json
+import os
+from typing import Any
+
+import openai
+
+from arena.agents.models.catalogue import facts_of
+from arena.agents.models.client import Client
+from arena.agents.models.failures import ProviderError
+from arena.agents.models.keys import read_key
+from arena.agents.models.providers import name_at_provider
+from arena.agents.models.settings import ModelSettings
+
+_CONNECT_SECONDS = 20
+
+
+class OpenAIClient(Client):
+    def __init__(self, settings: ModelSettings) -> None:
+        super().__init__(settings)
+        # OpenAI's reasoning models refuse the old name, and many other servers ignore the new one.
+        if settings.base_url is None or facts_of(settings.model).get("supports_reasoning"):
+            self._limit_name = "max_completion_tokens"
+        self._withheld_headers = _ambient_headers() if settings.base_url else []
+        self._library = openai.AsyncOpenAI(
+            # Given no key, the library would read OPENAI_API_KEY. Each request sets its own header.
+            api_key="unused",
+            base_url=settings.base_url,
+            max_retries=0,
+            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
+        )
+
+    async def _post(self, body: dict[str, Any]) -> Any:
+        key = read_key(self._settings)
+        headers: dict[str, Any] = dict.fromkeys(self._withheld_headers, openai.omit)
+        headers["Authorization"] = f"Bearer {key}" if key else openai.omit
+        extra_body = body.pop("extra_body", {})
+        try:
+            # `post` skips the typed layer, which is slow on long prompts and drops fields it doesn't know.
+            answer = await self._library.post(
+                "/chat/completions",
+                body={"model": name_at_provider(self._settings), **body, **extra_body},
+                options={"headers": headers},
+                cast_to=bytes,
+            )
+        except openai.APIStatusError as error:
+            raise ProviderError(error.status_code, error.response.text, error.response.headers) from None
+        except openai.APIConnectionError as error:
+            raise ProviderError(None, f"connection failed: {error.__cause__ or error!r}") from None
+        try:
+            return json.loads(answer)
+        except ValueError:
+            return answer.decode(errors="replace")
+
+    async def aclose(self) -> None:
+        await self._library.close()
+
+
+def _ambient_headers() -> list[str]:
+    """Headers that the library fills from the environment. They are for OpenAI's eyes only."""
+    custom = [
+        line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    ]
+    return ["OpenAI-Organization", "OpenAI-Project", *filter(None, custom)]

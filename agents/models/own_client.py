@@ -1,0 +1,60 @@
+"""One request answered by a user's own client, which may in turn ask the entrant's model."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+
+from arena.agents.clock import StopClock
+from arena.agents.models.messages import Reply, Request, ToolCall, Usage
+
+Send = Callable[[Request], Awaitable[Reply]]
+
+# Time to hand over a reply that came late, since it is paid for.
+_SECONDS_TO_RETURN = 1
+
+# Set while a user's client runs. Threads started for it inherit the value.
+current_call: ContextVar["OwnClientCall"] = ContextVar("current_call")
+
+
+class OwnClientCall:
+    def __init__(self, send: Send, ask_model: Send, clock: StopClock) -> None:
+        self.loop = asyncio.get_running_loop()
+        self._send = send
+        self._ask_model = ask_model
+        self._clock = clock
+        # The stop's clock is held meanwhile, so without this a client that hangs would never be caught.
+        self._out_of_time_at = self.loop.time() + clock.seconds_left
+        self._deadline = asyncio.timeout_at(self._out_of_time_at)
+
+    async def run(self, request: Request) -> Reply:
+        token = current_call.set(self)
+        try:
+            async with self._deadline:
+                return _checked(await self._send(request))
+        except TimeoutError:
+            if not self._deadline.expired():
+                raise
+            self._clock.charge(self._clock.seconds_left)
+            raise TimeoutError("The agent's own client gave no reply within stop_timeout.") from None
+        finally:
+            current_call.reset(token)
+
+    async def ask_model(self, request: Request) -> Reply:
+        """The entrant's model has a deadline of its own, and missing that one is an outage."""
+        if self.loop.time() >= self._out_of_time_at:
+            raise TimeoutError("The agent's own client ran past stop_timeout.")
+        self._deadline.reschedule(None)
+        try:
+            return await self._ask_model(request)
+        finally:
+            self._deadline.reschedule(max(self._out_of_time_at, self.loop.time() + _SECONDS_TO_RETURN))
+
+
+def _checked(reply: object) -> Reply:
+    if not isinstance(reply, Reply):
+        raise TypeError(f"complete() must return an arena.agents.Reply, not {type(reply).__name__}.")
+    if not all(isinstance(call, ToolCall) for call in reply.tool_calls or ()):
+        raise TypeError("Reply.tool_calls must hold arena.agents.ToolCall objects.")
+    if not isinstance(reply.usage, Usage | None):
+        raise TypeError("Reply.usage must be an arena.agents.Usage, or None.")
+    return reply

@@ -1,0 +1,109 @@
+"""From a provider's answer to a `Reply` that is safe to store and to send back."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from arena.agents.models.failures import ProviderError
+from arena.agents.models.messages import Reply, Request, ToolCall, Usage
+from arena.agents.models.reading import split_thoughts
+
+# Whatever else a message or a call holds is the provider's own, and goes back to it unchanged.
+_MESSAGE_FIELDS = {"role", "content", "tool_calls", "function_call", "refusal", "annotations", "audio"}
+_CALL_FIELDS = {"id", "type", "function", "index"}
+
+
+def read_completion(body: Any) -> Reply:
+    """Read a chat completion. Raises `ProviderError` for what only looks like one by its status."""
+    try:
+        choice = body["choices"][0]
+        if not (body.get("error") or choice.get("error") or choice.get("finish_reason") == "error"):
+            return _read_choice(choice, body)
+    except (LookupError, TypeError, AttributeError, ValueError):
+        pass
+    raise ProviderError.in_body(body)
+
+
+def tidy(reply: Reply, request: Request) -> Reply:
+    """Part thoughts from text, give each call an id of its own, and mend what can't be stored."""
+    text, thoughts = split_thoughts(_encodable(reply.text or ""))
+    reasoning = "\n".join(filter(None, [_encodable(reply.reasoning or ""), thoughts]))
+    taken = {call.get("id") for message in request.messages for call in message.get("tool_calls") or ()}
+    calls = []
+    for call in reply.tool_calls or ():
+        call_id = call.id if call.id and call.id not in taken else next(_free_ids(taken))
+        taken.add(call_id)
+        calls.append(ToolCall(_encodable(call.name), _as_text(call.arguments), call_id, call.opaque))
+    return replace(reply, text=text, reasoning=reasoning, tool_calls=calls)
+
+
+def _read_choice(choice: dict[str, Any], body: dict[str, Any]) -> Reply:
+    message = choice["message"]
+    text, thoughts = _read_content(message.get("content"))
+    return Reply(
+        text=text or str(message.get("refusal") or ""),
+        tool_calls=[_read_call(call) for call in message.get("tool_calls") or ()],
+        reasoning=str(message.get("reasoning_content") or message.get("reasoning") or thoughts),
+        usage=_read_usage(body.get("usage")),
+        model=str(body.get("model") or ""),
+        finish_reason=str(choice.get("finish_reason") or ""),
+        opaque=_others(message, _MESSAGE_FIELDS),
+    )
+
+
+def _read_content(content: Any) -> tuple[str, str]:
+    """Text and thoughts. Content is a string, null, or a list of typed parts."""
+    if not isinstance(content, list):
+        return str(content or ""), ""
+    text = "".join(part["text"] for part in content if part.get("type") == "text")
+    return text, "".join(_read_content(part.get("thinking"))[0] for part in content)
+
+
+def _read_call(call: dict[str, Any]) -> ToolCall:
+    function = call.get("function") or {}
+    name, call_id = str(function.get("name") or ""), str(call.get("id") or "")
+    return ToolCall(name, function.get("arguments"), call_id, _others(call, _CALL_FIELDS))
+
+
+def _read_usage(usage: Any) -> Usage | None:
+    # No prompt is empty, so a count of zero is a server's way of not counting.
+    if not isinstance(usage, dict) or not (prompt := _count(usage, "prompt_tokens")):
+        return None
+    details = usage.get("prompt_tokens_details") or {}
+    return Usage(
+        input_tokens=prompt,
+        cached_tokens=_count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens"),
+        # Some providers bill reasoning but show it only in the total.
+        output_tokens=max(_count(usage, "completion_tokens"), _count(usage, "total_tokens") - prompt),
+        cache_write_tokens=_count(details, "cache_write_tokens") or _count(details, "cache_creation_tokens"),
+    )
+
+
+def _count(counts: dict[str, Any], name: str) -> int:
+    value = counts.get(name)
+    return int(value) if isinstance(value, int | float) and 0 < value < 1e12 else 0
+
+
+def _others(fields: dict[str, Any], known: set[str]) -> dict[str, Any]:
+    return {
+        name: value for name, value in fields.items() if name not in known and value not in (None, [], {})
+    }
+
+
+def _free_ids(taken: set[str]) -> Iterator[str]:
+    """Nine letters and digits, the only form that Mistral takes."""
+    return (call_id for number in count(1) if (call_id := f"call{number:05d}") not in taken)
+
+
+def _as_text(arguments: Any) -> str | None:
+    """As JSON text, arguments keep their order, and even a NaN, through any store."""
+    if arguments is None:
+        return None
+    return _encodable(arguments) if isinstance(arguments, str) else json.dumps(arguments)
+
+
+def _encodable(text: str) -> str:
+    """A reply cut off inside an emoji can end in half a character, which UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()

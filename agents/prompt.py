@@ -1,0 +1,52 @@
+"""The words that every model is given. They are the same for all, so that ratings compare models."""
+
+from collections.abc import Sequence
+
+from arena.engine import ToolSpec
+
+# What a model is told after each slip, by the name under which the slip is counted.
+NUDGES = {
+    "prose": "Nothing happened: only tool calls count. Call a tool.",
+    "empty": "Your reply was empty. Call a tool.",
+    "cut_off": "Your reply was cut off at the length limit. Be briefer, and call a tool.",
+    "filtered": "Your provider withheld your reply. Call a tool.",
+    "malformed_call": "Your tool call could not be read. Call the tool again, with valid JSON arguments.",
+}
+CUT_OFF_CALL = "Not run: your reply was cut off at the length limit. Be briefer, and call again."
+DROPPED_RESULT = "(Dropped to fit your context window.)"
+DROPPED_STEPS = (
+    "(Your earliest calls of this stop were dropped to fit your context window. They still stand.)"
+)
+
+
+def system_prompt(rules: str, tools: Sequence[ToolSpec], protocol_guide: str, instructions: str) -> str:
+    """Nothing here changes during a match, so that providers can cache it."""
+    conduct = (
+        "You play this game through tools. Each decision stop opens with a briefing. Only tool calls have "
+        "any effect, and nobody reads or answers your other text. You may make several calls in one reply; "
+        f"they run in order. {how_to_end(tools)}"
+    )
+    return paragraphs(rules, conduct, protocol_guide, instructions)
+
+
+def opening(briefing: str, memory: str) -> str:
+    return paragraphs(briefing or "Your move.", memory and f"Your notes:\n{memory}")
+
+
+def how_to_end(tools: Sequence[ToolSpec]) -> str:
+    if endings := [tool.name for tool in tools if tool.ends_stop]:
+        return f"End the stop by calling {' or '.join(endings)}."
+    return "End the stop by replying without a call."
+
+
+def reminder(steps_left: int, tools: Sequence[ToolSpec]) -> str:
+    replies = "1 reply" if steps_left == 1 else f"{steps_left} replies"
+    return f"You have {replies} left at this stop. {how_to_end(tools)}"
+
+
+def unreadable_arguments(reason: str) -> str:
+    return f"Not run: the arguments can't be used, as {reason}. Call again with one JSON object."
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, map(str.strip, texts)))

@@ -1,0 +1,115 @@
+"""How tools are offered and calls come back: natively, or as JSON in text for a model without tool calling."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from arena.agents.models.messages import Message, Reply, ToolCall
+from arena.agents.models.reading import without_repeats
+from arena.agents.prompt import paragraphs
+from arena.engine import ToolSpec
+
+Answer = tuple[ToolCall, str]
+
+
+class ToolProtocol(Protocol):
+    # For the system prompt.
+    guide: str
+    # For the request.
+    schemas: list[dict[str, Any]]
+
+    def calls_in(self, reply: Reply) -> list[ToolCall]: ...
+
+    def messages_for(self, reply: Reply, answers: Sequence[Answer], note: str) -> list[Message]:
+        """One step as history: the reply, the answer to each of its calls, and any note of ours."""
+
+
+class NativeProtocol:
+    def __init__(self, tools: Sequence[ToolSpec]) -> None:
+        self.guide = ""
+        self.schemas = [tool.to_json() for tool in tools]
+
+    def calls_in(self, reply: Reply) -> list[ToolCall]:
+        return reply.tool_calls
+
+    def messages_for(self, reply: Reply, answers: Sequence[Answer], note: str) -> list[Message]:
+        if not answers:
+            return [reply.to_message(), {"role": "user", "content": note}]
+        results = [{"role": "tool", "tool_call_id": call.id, "content": text} for call, text in answers]
+        # The note rides on the last result, because Mistral refuses a user message after a tool's.
+        results[-1]["content"] = paragraphs(results[-1]["content"], note)
+        return [reply.to_message(), *results]
+
+
+class TextProtocol:
+    # A call opens a line, a code fence or a tag. One that a sentence merely mentions is not a move.
+    _CALL_START = re.compile(r'(?:^|```(?:json)?|<tool_call>)[ \t]*(?=(?:\[\s*)?\{\s*")', re.MULTILINE)
+    _NEXT_ON_LINE = re.compile(r"[ \t,;]*(?=\{)")
+    _TOOL_NAME = re.compile(r'[\[\s]*\{\s*"(?:tool|name)"\s*:\s*"([^"]*)')
+    _DECODER = json.JSONDecoder(object_pairs_hook=without_repeats)
+
+    def __init__(self, tools: Sequence[ToolSpec]) -> None:
+        self.guide = "\n".join(
+            [
+                "To call a tool, write one JSON object on a line of its own:",
+                '{"tool": "NAME", "arguments": {"ARGUMENT": VALUE}}',
+                "Then stop, and wait for the results. The tools, with ? marking optional arguments:",
+                *map(_signature, tools),
+            ]
+        )
+        self.schemas: list[dict[str, Any]] = []
+
+    def calls_in(self, reply: Reply) -> list[ToolCall]:
+        text, position = reply.text, 0
+        calls: list[ToolCall] = []
+        while start := (position and self._NEXT_ON_LINE.match(text, position)) or self._CALL_START.search(
+            text, position
+        ):
+            try:
+                value, position = self._DECODER.raw_decode(text, start.end())
+            except (ValueError, RecursionError):
+                # Where a broken call ends is anyone's guess, so nothing after it is read.
+                if name := self._TOOL_NAME.match(text, start.end()):
+                    calls.append(ToolCall(name[1], text[start.end() :]))
+                break
+            calls.extend(filter(None, map(_as_call, value if isinstance(value, list) else [value])))
+        return calls
+
+    def messages_for(self, reply: Reply, answers: Sequence[Answer], note: str) -> list[Message]:
+        said = Reply(text=reply.text, opaque=reply.opaque).to_message()
+        results = [f"Result of {call.name}:\n{text}" for call, text in answers]
+        return [said, {"role": "user", "content": paragraphs(*results, note)}]
+
+
+PROTOCOLS: dict[str, type[NativeProtocol | TextProtocol]] = {"native": NativeProtocol, "text": TextProtocol}
+
+
+def _as_call(value: Any) -> ToolCall | None:
+    """Many models are trained to write `name` and `parameters`, which mean the same."""
+    if not isinstance(value, dict):
+        return None
+    fields = dict(value)
+    name = fields.pop("tool" if "tool" in fields else "name", None)
+    if not isinstance(name, str) or not name.isprintable():
+        return None
+    if fields.keys() in ({"arguments"}, {"parameters"}):
+        return ToolCall(name, *fields.values())
+    # Arguments written beside the tool's name. Without the word `tool`, that may be any piece of data.
+    return ToolCall(name, fields) if "tool" in value else None
+
+
+def _signature(tool: ToolSpec) -> str:
+    required = tool.parameters.get("required", ())
+    arguments = [
+        f"{name}{'' if name in required else '?'}: {_kind(schema)}"
+        + (f" ({schema['description']})" if "description" in schema else "")
+        for name, schema in tool.parameters.get("properties", {}).items()
+    ]
+    return f"- {tool.name}({', '.join(arguments)}): {tool.description}"
+
+
+def _kind(schema: Mapping[str, Any]) -> str:
+    if "enum" in schema:
+        return "|".join(map(json.dumps, schema["enum"]))
+    return f"[{_kind(schema['items'])}]" if "items" in schema else str(schema.get("type", "any"))
