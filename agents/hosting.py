@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from arena.agents.agent import Seating
-from arena.agents.models.meter import Exchange
+from arena.agents.model_calls import ModelCall
 from arena.engine import View
 
 MOST_CALLS_A_STOP = 200
@@ -27,7 +27,9 @@ class Opening:
     # JSON from the agent's last `save`.
     state: str | None
     # Replies already paid for, if this stop was begun before.
-    recorded: Sequence[Exchange] = ()
+    recorded: Sequence[ModelCall] = ()
+    # Whether the host's instance of the agent may have moved on from `state`, and so must be rebuilt.
+    afresh: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Line(Protocol):
 
     async def reserve(self, worst_case_usd: float) -> int: ...
 
-    async def settle(self, ticket: int, exchange: Exchange) -> None: ...
+    async def settle(self, ticket: int, call: ModelCall, texts: dict[str, str]) -> None: ...
 
     async def release(self, ticket: int, reason: str) -> None: ...
 
@@ -81,4 +83,4 @@ def _plain(value: Any) -> Any:
     raise TypeError(f"a {type(value).__name__} is not JSON")
 
 
-_ENCODER = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain)
+_ENCODER = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, allow_nan=False, default=_plain)

@@ -1,1 +1,23 @@
-"""Touchline Arena: open tournaments for LLM agents."""
+"""Touchline Arena: open tournaments for LLM agents.
+
+The names here load on first use, so that importing the package for its command costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from arena.api import RunIncomplete, games, run, show, verify
+    from arena.engine import BadInput
+    from arena.ratings import rate
+    from arena.tables import export
+
+__all__ = ["BadInput", "RunIncomplete", "export", "games", "rate", "run", "show", "verify"]
+
+_HOMES = {"BadInput": "arena.engine", "export": "arena.tables", "rate": "arena.ratings"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'arena' has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, "arena.api")), name)

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from arena.agents.agent import Seating
 from arena.agents.errors import Paused, StopEnded, Unavailable
 from arena.agents.hosting import MOST_CALLS_A_STOP, Closing, Host, HostBlocked, HostLost, Opening
-from arena.agents.models.meter import Exchange
+from arena.agents.model_calls import ModelCall
 from arena.engine import View
-from arena.tournaments.records import History, MatchRecord
+from arena.tournaments.records import History, MatchRecord, Place
 from arena.tournaments.scoresheet import Scoresheet, Visit
 
 RESTARTS_BEFORE_BLAME = 2
@@ -48,14 +48,16 @@ class HostedSeats:
         self._hostings = hostings
         self._record = record
         self._states = dict(history.states)
-        self._exchanges = history.exchanges
+        self._model_calls = history.model_calls
+        # Seats whose agent, as its host holds it, stands where the record does.
+        self._in_step: set[int] = set()
 
     async def play(self, visit: Visit) -> tuple[Visit, Closing]:
         """Returns the visit that counts: after a rollback it is a new one."""
         seat = visit.seat
         entrant = self._sheet.plan.seats[seat].entrant
         hosting = self._hostings[entrant]
-        paid_for = self._exchanges.pop((self._sheet.match.stop_number, seat), [])
+        paid_for = self._model_calls.pop((self._sheet.match.stop_number, seat), [])
         outage, deaths = _Outage(hosting.outage_seconds), 0
         while True:
             try:
@@ -80,17 +82,26 @@ class HostedSeats:
         for entrant in self._sheet.plan.hosted_entrants:
             await self._hostings[entrant].host.forget(self._seated[0].match)
 
-    async def _try(self, host: Host, visit: Visit, paid_for: list[Exchange]) -> Closing:
+    async def _try(self, host: Host, visit: Visit, paid_for: list[ModelCall]) -> Closing:
         seat = visit.seat
         own_stop = self._sheet.tallies[seat].stops + 1
-        state = self._states.get(seat)
-        opening = Opening(self._seated[seat], own_stop, visit.briefing, visit.memory, state, tuple(paid_for))
+        opening = Opening(
+            self._seated[seat],
+            own_stop,
+            visit.briefing,
+            visit.memory,
+            self._states.get(seat),
+            tuple(paid_for),
+            afresh=seat not in self._in_step,
+        )
+        self._in_step.discard(seat)
         line = _Line(self._sheet, visit, self._record, paid_for.append)
         try:
             closing = await host.play(line, opening)
         finally:
             await line._hang_up()
         if closing.state is not None:
+            self._in_step.add(seat)
             self._states[seat] = closing.state
         return closing
 
@@ -102,7 +113,7 @@ class _Line:
     _sheet: Scoresheet
     _visit: Visit
     _record: MatchRecord
-    _keep: Callable[[Exchange], None]
+    _keep: Callable[[ModelCall], None]
     _tickets: set[int] = field(default_factory=set)
     _open: bool = True
 
@@ -123,10 +134,10 @@ class _Line:
         self._tickets.add(ticket)
         return ticket
 
-    async def settle(self, ticket: int, exchange: Exchange) -> None:
+    async def settle(self, ticket: int, call: ModelCall, texts: dict[str, str]) -> None:
         self._tickets.discard(ticket)
-        self._keep(exchange)
-        await self._record.settle(ticket, self._stop, self._visit.seat, exchange)
+        self._keep(call)
+        await self._record.settle(ticket, Place(self._stop, self._visit.seat, self._visit.calls), call, texts)
 
     async def release(self, ticket: int, reason: str) -> None:
         self._tickets.discard(ticket)

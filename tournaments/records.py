@@ -4,7 +4,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from arena.agents.hosting import Ending
-from arena.agents.models.meter import Exchange
+from arena.agents.model_calls import ModelCall
+
+
+class Place(NamedTuple):
+    """Where a model's reply falls in a match: before the seat's call number `step`."""
+
+    stop: int
+    seat: int
+    step: int
 
 
 class CallRow(NamedTuple):
@@ -70,7 +78,7 @@ class Batch:
 
 @dataclass
 class History:
-    """What the store holds of a match. Calls, turns and exchanges are keyed by (stop, seat)."""
+    """What the store holds of a match. Calls, turns and model calls are keyed by (stop, seat)."""
 
     stops: int = 0
     calls: dict[tuple[int, int], list[CallRow]] = field(default_factory=dict)
@@ -78,7 +86,7 @@ class History:
     states: dict[int, str] = field(default_factory=dict)
     checkpoints: dict[int, Checkpoint] = field(default_factory=dict)
     # Only those of turns that never finished.
-    exchanges: dict[tuple[int, int], list[Exchange]] = field(default_factory=dict)
+    model_calls: dict[tuple[int, int], list[ModelCall]] = field(default_factory=dict)
 
 
 class MatchRecord(Protocol):
@@ -88,7 +96,7 @@ class MatchRecord(Protocol):
 
     async def reserve(self, seat: int, worst_case_usd: float) -> int: ...
 
-    async def settle(self, ticket: int, stop: int, seat: int, exchange: Exchange) -> None: ...
+    async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None: ...
 
     async def release(self, ticket: int) -> None: ...
 

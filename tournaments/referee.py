@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from arena.agents import Agent
 from arena.agents.errors import Paused
@@ -107,3 +108,13 @@ class Referee:
         batch.progress = self.sheet.match.world.progress()
         await self._record.store(batch)
         self._sent_at = time.monotonic()
+
+
+@dataclass(frozen=True)
+class Referees:
+    """Referees any number of matches at once on one event loop, in the driver or in a match worker."""
+
+    hostings: Mapping[str, Hosting]
+
+    async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
+        await Referee(plan, record, history, self.hostings).play()

@@ -117,7 +117,8 @@ CREATE TABLE model_calls (
     output_tokens INTEGER NOT NULL,
     cost_usd REAL, -- null without a known price
     estimated INTEGER NOT NULL,
-    seconds REAL NOT NULL
+    seconds REAL NOT NULL,
+    step INTEGER NOT NULL DEFAULT 0 -- the tool calls that the seat had made in this stop
 );
 CREATE INDEX model_calls_by_stop ON model_calls (match, stop, seat);
 

@@ -1,0 +1,111 @@
+"""What stands behind a hosted agent's turn: the line to the referee, and the meter on its model."""
+
+import asyncio
+from collections import Counter
+from typing import Any, NoReturn
+
+from arena.agents.agent import Send
+from arena.agents.clock import StopClock
+from arena.agents.errors import Paused, StopEnded
+from arena.agents.hosting import MOST_ARGUMENT_CHARACTERS, MOST_CALLS_A_STOP, Closing, Line, Opening, to_json
+from arena.agents.model_calls import split_request, storable, to_model_call
+from arena.agents.models.gateway import Gateway
+from arena.agents.models.messages import Reply, Request
+from arena.agents.models.meter import Exchange
+from arena.agents.models.settings import ModelSettings
+from arena.engine import View
+
+_LONGEST_NAME = 64
+_LONGEST_REPORT = 500
+
+
+class HostedDesk:
+    def __init__(
+        self, line: Line, opening: Opening, settings: ModelSettings, gateway: Gateway, clock: StopClock
+    ) -> None:
+        self.settings = settings
+        self.ended = False
+        self.mistakes: Counter[str] = Counter()
+        # Set when the stop must end whatever the agent would do about it.
+        self.halted: asyncio.Future[Closing | Paused] = asyncio.get_running_loop().create_future()
+        self._line = line
+        self._gateway = gateway
+        self._clock = clock
+        self._enders = {tool.name for tool in opening.seating.tools if tool.ends_stop}
+        self._recorded = list(opening.recorded)
+        self._stored_texts: set[str] = set()
+        self._warnings: list[str] = []
+        self._calls = self._requests = 0
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> View:
+        self._calls += 1
+        if self._calls > MOST_CALLS_A_STOP:
+            await self._halt(Closing("call_limit", f"More than {MOST_CALLS_A_STOP} tool calls in one stop."))
+        if self.ended:
+            raise StopEnded
+        with self._clock.held():
+            reply = await self._line.call(_short(tool, _LONGEST_NAME), _encode(arguments))
+        self.ended |= tool in self._enders
+        return reply
+
+    async def complete(self, request: Request, send: Send | None) -> Reply:
+        self._requests += 1
+        # LLMAgent has max_steps. This bounds a class that loops on its model without calling any tool.
+        if self._requests > (most := max(MOST_CALLS_A_STOP, 2 * self.settings.max_steps)):
+            await self._halt(Closing("call_limit", f"More than {most} model requests in one stop."))
+        try:
+            return await self._gateway.complete(request, self, self._clock, send)
+        except Paused as paused:
+            await self._halt(paused)
+
+    def count(self, mistake: str) -> None:
+        self.mistakes[_short(mistake, _LONGEST_NAME)] += 1
+
+    def recall(self, request: Request) -> Exchange | None:
+        if self._recorded:
+            outline, _ = split_request(request)
+            for position, call in enumerate(self._recorded):
+                if call.request == outline:
+                    return self._recorded.pop(position).to_exchange(request)
+        return None
+
+    async def reserve(self, worst_case_usd: float) -> int:
+        return await self._line.reserve(worst_case_usd)
+
+    async def settle(self, ticket: int, exchange: Exchange) -> None:
+        call, texts = to_model_call(exchange, self._stored_texts)
+        await self._line.settle(ticket, call, texts)
+        self._stored_texts.update(texts)
+        await self.send_warnings()
+
+    async def release(self, ticket: int, reason: str) -> None:
+        await self._line.release(ticket, _short(reason, _LONGEST_REPORT))
+
+    def warn(self, text: str) -> None:
+        self._warnings.append(_short(text, _LONGEST_REPORT))
+
+    async def send_warnings(self) -> None:
+        while self._warnings:
+            await self._line.warn(self._warnings.pop(0))
+
+    async def _halt(self, reason: Closing | Paused) -> NoReturn:
+        """Park the agent until the host cancels it. An exception could be caught and become a move."""
+        if not self.halted.done():
+            self.halted.set_result(reason)
+        await asyncio.Future()
+        raise AssertionError("unreachable")
+
+
+def _short(text: object, most: int) -> str:
+    return storable(str(text)[:most])
+
+
+def _encode(arguments: dict[str, Any]) -> str:
+    """The arguments as JSON, or a JSON string that says why they can't be, for the referee to refuse."""
+    try:
+        text = to_json(arguments)
+    except (TypeError, ValueError, RecursionError) as error:
+        return to_json(f"The arguments are not plain JSON: {_short(error, _LONGEST_REPORT)}.")
+    if len(text) > MOST_ARGUMENT_CHARACTERS:
+        return to_json(f"The arguments run past the limit of {MOST_ARGUMENT_CHARACTERS} characters.")
+    return storable(text)

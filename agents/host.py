@@ -1,0 +1,176 @@
+"""Hosts one entrant's agents, one for each seat and match, and turns whatever they do into a closing."""
+
+import asyncio
+import json
+import traceback
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from types import FrameType
+from typing import Any
+
+from arena.agents.agent import Agent, Turn
+from arena.agents.clock import StopClock
+from arena.agents.desk import HostedDesk
+from arena.agents.errors import GaveUp, Paused, StopEnded, Unavailable
+from arena.agents.hosting import MOST_STATE_CHARACTERS, Closing, Line, Opening, to_json
+from arena.agents.loading import AgentSource
+from arena.agents.model_calls import storable
+from arena.agents.models.gateway import Gateway
+from arena.agents.models.settings import ModelSettings
+from arena.engine import BadInput
+
+_LONGEST_TRACEBACK = 8_000
+
+
+@dataclass(frozen=True)
+class EntrantSpec:
+    """All that a host needs. It names a key's variable, never the key."""
+
+    name: str
+    source: AgentSource
+    params: dict[str, Any]
+    settings: ModelSettings
+    stop_timeout: float
+
+
+class AgentHost:
+    def __init__(self, spec: EntrantSpec) -> None:
+        self._spec = spec
+        self._gateway = Gateway(spec.settings)
+        self._agent_class: asyncio.Task[type[Agent]] | None = None
+        self._agents: dict[str, dict[int, Agent]] = {}
+
+    async def start(self) -> None:
+        """Load the class and run its `setup`, once. Raises `BadInput` if either fails."""
+        await self._loaded_class()
+
+    async def play(self, line: Line, opening: Opening) -> Closing:
+        try:
+            agent_class = await self._loaded_class()
+        except BadInput as error:
+            # It started before, or the run would not have begun. So its new surroundings are at fault.
+            self._agent_class = None
+            raise Paused(str(error)) from None
+        clock = StopClock(self._spec.stop_timeout)
+        desk = HostedDesk(line, opening, self._spec.settings, self._gateway, clock)
+        playing = asyncio.create_task(self._play(agent_class, opening, desk))
+        timer = asyncio.create_task(clock.run_out())
+        racing: list[asyncio.Future[Any]] = [playing, timer, desk.halted]
+        try:
+            await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
+            if desk.halted.done():
+                outcome: Closing | Exception = desk.halted.result()
+            elif playing.done() and clock.seconds_left > 0:
+                outcome = playing.result()
+            else:
+                outcome = self._timed_out(playing)
+        finally:
+            desk.ended = True
+            playing.cancel()
+            timer.cancel()
+        if isinstance(outcome, Exception):
+            raise outcome
+        await desk.send_warnings()
+        return replace(outcome, mistakes=dict(desk.mistakes))
+
+    async def forget(self, match: str) -> None:
+        self._agents.pop(match, None)
+
+    async def close(self) -> None:
+        await self._gateway.aclose()
+
+    async def _play(
+        self, agent_class: type[Agent], opening: Opening, desk: HostedDesk
+    ) -> Closing | Exception:
+        seating = opening.seating
+        agents = self._agents.setdefault(seating.match, {})
+        # Without `save` there is nothing to rebuild an agent from, so the one at hand is the best there is.
+        saves = agent_class.save is not Agent.save
+        if opening.afresh and saves:
+            agents.pop(seating.seat, None)
+        try:
+            if seating.seat not in agents:
+                agents[seating.seat] = self._build(agent_class, opening.state)
+            agent = agents[seating.seat]
+            closing = await _closing_of(
+                agent, Turn(seating, opening.stop, opening.briefing, opening.memory, desk)
+            )
+            state = _saved_state(agent) if saves else None
+        except Unavailable as outage:
+            # A fresh one, because the referee's process may not know a user's subclass.
+            return Unavailable(storable(str(outage)), outage.retry_after)
+        except (Exception, SystemExit) as error:
+            return Closing("error", _describe(error))
+        return replace(closing, state=state)
+
+    def _build(self, agent_class: type[Agent], state: str | None) -> Agent:
+        agent = agent_class(**deepcopy(self._spec.params))
+        if state is not None:
+            agent.restore(json.loads(state))
+        return agent
+
+    def _timed_out(self, playing: asyncio.Task[Any]) -> Closing | Exception:
+        late = f"Passed stop_timeout ({self._spec.stop_timeout:g} s)."
+        if playing.done():
+            outcome = playing.result()
+            return (
+                replace(outcome, ending="timeout", detail=late) if isinstance(outcome, Closing) else outcome
+            )
+        stack = "".join(traceback.StackSummary.extract(_awaiting(playing.get_coro())).format())
+        return Closing("timeout", f"{late} It was waiting here:\n{stack}"[-_LONGEST_TRACEBACK:])
+
+    async def _loaded_class(self) -> type[Agent]:
+        # In a thread, so that a slow `setup` doesn't look like a blocked event loop.
+        self._agent_class = self._agent_class or asyncio.create_task(asyncio.to_thread(self._set_up))
+        return await asyncio.shield(self._agent_class)
+
+    def _set_up(self) -> type[Agent]:
+        try:
+            agent_class = self._spec.source.load()
+            self._gateway.prepare()
+            agent_class.setup()
+        except (Exception, SystemExit) as error:
+            cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
+            raise BadInput(f"Entrant {self._spec.name!r} could not be set up. {cause}") from None
+        return agent_class
+
+
+async def _closing_of(agent: Agent, turn: Turn) -> Closing:
+    try:
+        await agent.play(turn)
+    except StopEnded:
+        pass
+    except GaveUp as reason:
+        return Closing("gave_up", storable(str(reason)))
+    except Unavailable:
+        raise
+    except BaseException as error:
+        task = asyncio.current_task()
+        if isinstance(error, KeyboardInterrupt | GeneratorExit) or (task and task.cancelling()):
+            raise
+        return Closing("error", _describe(error))
+    return Closing()
+
+
+def _saved_state(agent: Agent) -> str:
+    state = storable(to_json(agent.save()))
+    if len(state) > MOST_STATE_CHARACTERS:
+        raise ValueError(
+            f"save() gave {len(state)} characters of JSON; the limit is {MOST_STATE_CHARACTERS}."
+        )
+    return state
+
+
+def _describe(error: BaseException) -> str:
+    """The traceback from the agent's own frame on."""
+    frames = error.__traceback__ and error.__traceback__.tb_next
+    return storable("".join(traceback.format_exception(type(error), error, frames))[-_LONGEST_TRACEBACK:])
+
+
+def _awaiting(coroutine: Any) -> Iterator[tuple[FrameType, int]]:
+    """The frames of a suspended coroutine, outermost first, without this module's."""
+    while frame := getattr(coroutine, "cr_frame", None):
+        if frame.f_code.co_filename != __file__:
+            yield frame, frame.f_lineno
+        coroutine = coroutine.cr_await

@@ -1,0 +1,74 @@
+"""A model exchange in the form that the run stores: JSON, with each repeated message kept once."""
+
+import json
+from collections.abc import Container
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from arena.agents.models.messages import Reply, Request, Usage
+from arena.agents.models.meter import Exchange
+
+
+class ModelCall(NamedTuple):
+    """The columns of `model_calls` that an entrant's host knows."""
+
+    request: str
+    reply: str
+    sent: str
+    model: str
+    input_tokens: int
+    cached_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+    estimated: bool
+    seconds: float
+
+    def to_exchange(self, request: Request) -> Exchange:
+        reply = Reply.from_json(json.loads(self.reply))
+        usage = Usage(self.input_tokens, self.cached_tokens, self.output_tokens)
+        return Exchange(request, reply, usage, self.cost_usd, bool(self.estimated), self.seconds)
+
+
+def to_model_call(exchange: Exchange, stored: Container[str] = ()) -> tuple[ModelCall, dict[str, str]]:
+    """The row, and the texts it refers to whose digests are not yet `stored`."""
+    outline, texts = split_request(exchange.request)
+    usage = exchange.usage
+    call = ModelCall(
+        outline,
+        _dump(exchange.reply.to_json()),
+        _dump(exchange.sent),
+        storable(str(exchange.reply.model)),
+        int(usage.input_tokens),
+        int(usage.cached_tokens),
+        int(usage.output_tokens),
+        exchange.cost_usd,
+        exchange.estimated,
+        exchange.seconds,
+    )
+    return call, {digest: body for digest, body in texts.items() if digest not in stored}
+
+
+def split_request(request: Request) -> tuple[str, dict[str, str]]:
+    """An outline that names the request's parts by digest, and those parts."""
+    texts: dict[str, str] = {}
+
+    def keep(part: Any) -> str:
+        body = _dump(part)
+        digest = blake2b(body.encode(), digest_size=12).hexdigest()
+        texts[digest] = body
+        return digest
+
+    messages = [keep(message) for message in request.messages]
+    return _dump(
+        {"messages": messages, "tools": keep(request.tools), "parameters": request.parameters}
+    ), texts
+
+
+def storable(text: str) -> str:
+    """Models emit halves of surrogate pairs, which UTF-8, and so SQLite, can't hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _dump(value: Any) -> str:
+    # By now the reply is paid for, so an odd value from a user's client is stored as text, not refused.
+    return json.dumps(value, separators=(",", ":"), default=str)

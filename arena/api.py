@@ -1,0 +1,86 @@
+"""The commands as functions. `arena` itself re-exports these."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+
+import pandas as pd
+
+from arena.catalogue import list_games
+from arena.ratings import rate
+from arena.story import tell
+from arena.tournaments.driver import Standing
+from arena.tournaments.launch import BackendName, Display, default_folder, play_tournament
+from arena.tournaments.tournament import load_tournament
+from arena.tournaments.verify import Verdict, verify_run
+
+_log = logging.getLogger("arena")
+
+
+class RunIncomplete(Exception):
+    """A run paused or had a match fail. What was played is stored, and the same call resumes it."""
+
+    def __init__(self, folder: Path, standing: Standing) -> None:
+        causes = [f"{entrant or 'the run'} is paused: {why}" for entrant, why in standing.paused.items()]
+        causes += [f"{match} failed." for match in standing.failed]
+        super().__init__(f"{standing.finished} of {standing.total} matches finished. {' '.join(causes)}")
+        self.folder = folder
+        self.paused = standing.paused
+        self.failed = standing.failed
+
+
+def run(
+    tournament: str | Path,
+    out: str | Path | None = None,
+    *,
+    backend: BackendName = "ray",
+    address: str | None = None,
+) -> pd.DataFrame:
+    """Play or resume a tournament, and return its ratings. Warnings go to the `arena` logger."""
+    loaded = load_tournament(tournament)
+    folder = default_folder(loaded) if out is None else Path(out)
+    abandoned = Event()
+
+    def stop_if_abandoned(_: Standing) -> None:
+        if abandoned.is_set():
+            raise asyncio.CancelledError
+
+    def play() -> Standing:
+        return play_tournament(loaded, folder, backend, address, Display(stop_if_abandoned, _log.warning))
+
+    if _inside_event_loop():
+        # As in a notebook. The run needs a loop of its own, and must still stop when the cell is interrupted.
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                standing = thread.submit(play).result()
+            finally:
+                abandoned.set()
+    else:
+        standing = play()
+    if standing.paused or standing.failed:
+        raise RunIncomplete(folder, standing)
+    return rate(folder)
+
+
+def verify(folder: str | Path) -> pd.DataFrame:
+    """One row a match: `verified`, and the `problem` if not."""
+    return pd.DataFrame(verify_run(Path(folder)), columns=list(Verdict._fields))
+
+
+def show(folder: str | Path, match: str, seat: int | str | None = None, stop: int | None = None) -> str:
+    """What a seat saw, thought and did, or with neither `seat` nor `stop`, the match's seats."""
+    return "\n".join(tell(Path(folder), match, seat, stop))
+
+
+def games() -> pd.DataFrame:
+    return pd.DataFrame(list_games())
+
+
+def _inside_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -1,0 +1,43 @@
+"""The `arena` command. Each subcommand imports what it needs when it runs, to keep `--help` quick."""
+
+import os
+import sys
+
+import typer
+
+from arena.cli.exit_status import BAD_INPUT, FAILED
+from arena.cli.export import export
+from arena.cli.games import games
+from arena.cli.rate import rate
+from arena.cli.run import run
+from arena.cli.show import show
+from arena.cli.verify import verify
+from arena.safe_text import for_terminal
+
+app = typer.Typer(
+    help="Touchline Arena: open tournaments for LLM agents.",
+    epilog="Exit status: 0 done; 1 failed or did not verify; 2 bad input; 3 paused and resumable.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Rich tracebacks can show local variables, and those can hold keys.
+    pretty_exceptions_enable=False,
+)
+for command in (run, verify, rate, export, show, games):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="arena")
+    except BrokenPipeError:
+        # The reader has gone, as with `| head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(FAILED)
+    except ValueError as error:
+        from arena.engine import BadInput
+
+        if not isinstance(error, BadInput):
+            raise
+        print(f"arena: {for_terminal(str(error), keep_lines=True)}", file=sys.stderr)
+        sys.exit(BAD_INPUT)

@@ -1,0 +1,42 @@
+"""`arena games`."""
+
+import json
+from typing import Annotated, Any, Literal
+
+import typer
+
+
+def games(
+    name: Annotated[str | None, typer.Argument(help="A game to describe in full.")] = None,
+    format: Annotated[Literal["table", "json"], typer.Option(help="How to print it.")] = "table",
+) -> None:
+    """List the games, or show one game's rules, options, tools and anchors."""
+    from arena.catalogue import describe_game, list_games
+
+    if format == "json":
+        print(json.dumps(list_games() if name is None else describe_game(name), indent=2))
+    elif name is None:
+        _print_pairs(
+            {game["name"]: f"{game['seats']:2} seats  {game['summary']}" for game in list_games()}, ""
+        )
+    else:
+        _print_game(describe_game(name))
+
+
+def _print_game(game: dict[str, Any]) -> None:
+    print(f"{game['name']}: {game['summary']}\n{game['seats']} seats, rules version {game['rules_version']}")
+    print(f"\nRules\n\n{game['rules'].strip()}\n\nOptions")
+    _print_pairs({f"{o['name']} = {json.dumps(o['default'])}": o["description"] for o in game["options"]})
+    print("\nTools")
+    for tool in game["tools"]:
+        required = tool["parameters"].get("required", [])
+        arguments = [name + "?" * (name not in required) for name in tool["parameters"]["properties"]]
+        print(f"  {tool['name']}({', '.join(arguments)})\n      {tool['description']}")
+    print("\nAnchors")
+    _print_pairs({a["name"] + " (privileged)" * a["privileged"]: a["summary"] for a in game["anchors"]})
+
+
+def _print_pairs(pairs: dict[str, str], margin: str = "  ") -> None:
+    width = max(map(len, pairs), default=0)
+    for left, right in pairs.items():
+        print(f"{margin}{left:{width}}  {right}".rstrip())

@@ -1,0 +1,65 @@
+"""Live progress on standard error: a bar in a terminal, and a line now and then in a log."""
+
+import time
+from datetime import timedelta
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn
+
+from arena.safe_text import for_terminal
+from arena.tournaments.driver import Standing
+
+_SECONDS_BETWEEN_LINES = 15
+# Too little progress gives a wild estimate of the time left.
+_LEAST_SHARE_FOR_ESTIMATE = 0.01
+
+
+class ProgressDisplay:
+    def __init__(self, name: str, budget_usd: float | None) -> None:
+        self._name = name
+        self._budget_usd = budget_usd
+        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+        self._bar = Progress(
+            BarColumn(20),
+            TextColumn("{task.description}", markup=False),
+            console=self._console,
+            transient=True,
+        )
+        self._task = self._bar.add_task(f"{name}: starting", total=None)
+        self._start: tuple[float, float] | None = None
+        self._next_line_at = 0.0
+
+    def __enter__(self) -> Self:
+        if self._console.is_terminal:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._console.is_terminal:
+            self._bar.stop()
+
+    def say(self, text: str) -> None:
+        self._console.print(for_terminal(text, keep_lines=True), soft_wrap=True)
+
+    def update(self, standing: Standing) -> None:
+        share = standing.played / standing.total
+        parts = [f"{self._name}: {share:.0%}", f"{standing.finished}/{standing.total} matches"]
+        if self._budget_usd is not None:
+            parts.append(f"${standing.spent_usd:,.2f} of ${self._budget_usd:,.2f}")
+        elif standing.spent_usd:
+            parts.append(f"${standing.spent_usd:,.2f} spent")
+        if left := self._time_left(share):
+            parts.append(f"about {left} left")
+        if self._console.is_terminal:
+            self._bar.update(self._task, description=", ".join(parts), total=1, completed=share)
+        elif time.monotonic() >= self._next_line_at:
+            self._next_line_at = time.monotonic() + _SECONDS_BETWEEN_LINES
+            self.say(", ".join(parts))
+
+    def _time_left(self, share: float) -> timedelta | None:
+        """From this sitting's pace alone, since a resumed run starts part of the way through."""
+        self._start = began, share_then = self._start or (time.monotonic(), share)
+        if share - share_then < _LEAST_SHARE_FOR_ESTIMATE:
+            return None
+        return timedelta(seconds=round((time.monotonic() - began) * (1 - share) / (share - share_then)))

@@ -1,0 +1,55 @@
+"""`arena run`."""
+
+import signal
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arena.cli.exit_status import FAILED, PAUSED
+from arena.cli.rate import print_ratings
+
+
+def run(
+    tournament: Annotated[str, typer.Argument(help="A TOML file, or a preset such as `demo`.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run's folder. [default: runs/NAME]")
+    ] = None,
+    backend: Annotated[
+        Literal["ray", "local"], typer.Option(help="`local` plays in this one process, with the same hashes.")
+    ] = "ray",
+    address: Annotated[str | None, typer.Option(metavar="ADDR", help="Join this Ray cluster.")] = None,
+) -> None:
+    """Play a tournament and print its ratings. The same command again resumes."""
+    from arena.cli.progress import ProgressDisplay
+    from arena.tournaments.launch import Display, default_folder, play_tournament
+    from arena.tournaments.tournament import load_tournament
+
+    # Whatever agents print is not data.
+    with redirect_stdout(sys.stderr):
+        loaded = load_tournament(tournament)
+        folder = out or default_folder(loaded)
+        display = ProgressDisplay(loaded.file.name, loaded.file.budget_usd)
+        try:
+            with display:
+                standing = play_tournament(
+                    loaded, folder, backend, address, Display(display.update, display.say)
+                )
+        except KeyboardInterrupt:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            display.say(f"Interrupted. The same command resumes the run in {folder}.")
+            raise typer.Exit(PAUSED) from None
+
+    display.say(f"{standing.finished} of {standing.total} matches finished, stored in {folder}.")
+    if standing.finished:
+        print_ratings([folder])
+    if standing.failed:
+        display.say(f"Failed: {', '.join(standing.failed)}. The same command tries them again.")
+        raise typer.Exit(FAILED)
+    if standing.paused:
+        for entrant, reason in standing.paused.items():
+            display.say(f"Paused {entrant or 'the run'}: {reason}")
+        display.say("Nothing was forfeited. The same command resumes the run.")
+        raise typer.Exit(PAUSED)

@@ -1,0 +1,23 @@
+"""`arena show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.safe_text import for_terminal
+
+
+def show(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
+    match: Annotated[
+        str, typer.Argument(help="A match's name, or enough of its start, such as football-s1.")
+    ],
+    seat: Annotated[str | None, typer.Option(metavar="S", help="A seat's number, or its entrant.")] = None,
+    stop: Annotated[int | None, typer.Option(metavar="N", help="Only this stop of the match.")] = None,
+) -> None:
+    """What a seat saw, thought and did. With neither option: who sat where, and how they fared."""
+    from arena.story import tell
+
+    for paragraph in tell(folder, match, seat, stop):
+        print(for_terminal(paragraph, keep_lines=True))

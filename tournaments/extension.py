@@ -1,0 +1,104 @@
+"""Decides whether a tournament may go on in a stored run: it may add matches, but alter none."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from arena.engine.errors import BadInput, quote
+from arena.tournaments.schedule import schedule
+from arena.tournaments.tournament import Tournament
+
+# These decide how requests travel and what they may cost, never what a model is asked.
+_FREE_TO_CHANGE = frozenset(
+    {
+        "api_key_env",
+        "backoff_seconds",
+        "base_url",
+        "budget_usd",
+        "cache_marks",
+        "max_concurrency",
+        "outage_seconds",
+        "price",
+        "request_timeout",
+        "requests_per_minute",
+        "tokens_per_minute",
+    }
+)
+
+
+def check_extension(db: sqlite3.Connection, tournament: Tournament, folder: Path) -> None:
+    if db.execute("SELECT 1 FROM matches").fetchone() is None:
+        return
+    stored = json.loads(db.execute("SELECT value FROM meta WHERE key = 'tournament'").fetchone()[0])
+    for check in (_changed_games, _changed_entrants, _dropped_matches):
+        for change in check(db, stored, tournament):
+            raise BadInput(
+                f"{folder} holds matches of {stored['name']!r} that {tournament.path} would alter: {change}. "
+                "Undo that to go on, or give --out a new folder."
+            )
+
+
+def _changed_games(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:
+    for key in ("name", "format"):
+        if stored[key] != (now := getattr(tournament.file, key)):
+            yield _was(key, stored[key], now)
+    for name, rules_version, options in db.execute(
+        "SELECT name, rules_version, options FROM games WHERE name IN (SELECT game FROM matches)"
+    ):
+        if name not in tournament.games:
+            yield f"games no longer holds {name!r}"
+        elif rules_version != (installed := tournament.games[name].rules_version):
+            yield _was(f"the rules version of {name}", rules_version, installed)
+        else:
+            for key, value in json.loads(options).items():
+                if value != (now := tournament.options[name].get(key)):
+                    yield _was(f"options.{name}.{key}", value, now)
+
+
+def _changed_entrants(
+    db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament
+) -> Iterator[str]:
+    # One that has yet to make a move or get a reply may still be corrected.
+    has_played = db.execute(
+        """SELECT DISTINCT entrant FROM seats WHERE kind = 'anchor'
+           OR EXISTS (SELECT 1 FROM turns WHERE turns.match = seats.match AND turns.seat = seats.seat)
+           UNION SELECT entrant FROM model_calls"""
+    )
+    before = {entrant["name"]: entrant for entrant in stored["entrants"]}
+    after = {entrant["name"]: entrant for entrant in tournament.to_json()["entrants"]}
+    for (name,) in has_played:
+        if name not in after:
+            yield f"entrant {name!r} is gone"
+            continue
+        for key, value in before[name].items():
+            if key not in _FREE_TO_CHANGE and value != (now := after[name].get(key)):
+                what = (
+                    f"the code of {after[name]['agent']} has changed"
+                    if key == "code_digest"
+                    else _was(key, value, now)
+                )
+                yield f"for entrant {name!r}, {what}"
+
+
+def _dropped_matches(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:
+    unplanned = {row["name"]: row for row in db.execute("SELECT name, seed, deal_seed, repeat FROM matches")}
+    for plan in schedule(tournament):
+        if (row := unplanned.pop(plan.name, None)) and row["deal_seed"] != plan.deal_seed:
+            yield "the salt (salt_env, or the value of its variable) has changed"
+        if not unplanned:
+            return
+    for row in unplanned.values():
+        if row["seed"] not in tournament.file.seeds:
+            yield f"seeds no longer holds {row['seed']}"
+        elif row["repeat"] >= tournament.file.repeats:
+            yield _was("repeats", stored["repeats"], tournament.file.repeats)
+        elif changed := {entrant["name"] for entrant in stored["entrants"]} ^ set(tournament.entrants):
+            yield f"adding or removing entrant {min(changed)!r} changes who shares a world"
+        else:
+            yield "the order of seeds has changed; add new ones at the end"
+
+
+def _was(key: str, before: Any, after: Any) -> str:
+    return f"{key} was {quote(before)} and is now {quote(after)}"

@@ -1,0 +1,198 @@
+"""The tournament file: its keys, and one clear message for whatever is wrong with it."""
+
+import codecs
+import tomllib
+from collections import Counter
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from arena.agents.models.settings import ModelSettings
+from arena.engine.errors import BadInput, quote, suggest
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+MOST_FILE_BYTES = 1_000_000
+MOST_SEEDS = 100_000
+MOST_ENTRANTS = 500
+_LONGEST_NAME = 64
+PRESETS = Path(str(files(__package__))) / "presets"
+
+
+def _plain_name(name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+        raise ValueError(f"a name is 1 to {_LONGEST_NAME} printable characters")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_plain_name)]
+
+
+class Entrant(ModelSettings):
+    name: Name
+    agent: str | None = None
+    params: dict[str, JsonValue] = Field(default_factory=dict)
+    memory: Literal["notebook"] = "notebook"
+    stop_timeout: float = Field(default=1800, gt=0)
+    budget_usd: float | None = Field(default=None, ge=0)
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        if not (self.model or self.agent):
+            raise ValueError("give it a `model`, an `agent`, or both")
+        if self.name.lower().startswith("house"):
+            raise ValueError("names that start with 'house' are kept for the house's own seats")
+        return self
+
+
+class TournamentFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    name: Name
+    games: list[str] = Field(min_length=1)
+    format: Literal["round-robin", "solo"] = "round-robin"
+    seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(
+        default=[1, 2, 3], min_length=1, max_length=MOST_SEEDS
+    )
+    repeats: int = Field(default=1, ge=1, le=1000)
+    salt_env: str | None = None
+    budget_usd: float | None = Field(default=None, ge=0)
+    concurrent_matches: int = Field(default=32, ge=1, le=4096)
+    options: dict[str, dict[str, Any]] = {}
+    entrants: list[Entrant] = Field(min_length=1, max_length=MOST_ENTRANTS)
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _count_to_list(cls, seeds: Any) -> Any:
+        if type(seeds) is not int:
+            return seeds
+        if not 0 < seeds <= MOST_SEEDS:
+            raise ValueError(f"a count of seeds is from 1 to {MOST_SEEDS:,}")
+        return list(range(1, seeds + 1))
+
+    @field_validator("seeds")
+    @classmethod
+    def _seeds_differ(cls, seeds: list[int]) -> list[int]:
+        seed, times = Counter(seeds).most_common(1)[0]
+        if times > 1:
+            raise ValueError(f"seed {seed} is listed twice; `repeats` plays a deal again")
+        return seeds
+
+    @field_validator("entrants")
+    @classmethod
+    def _names_differ(cls, entrants: list[Entrant]) -> list[Entrant]:
+        seen = set()
+        for entrant in entrants:
+            if entrant.name.casefold() in seen:
+                raise ValueError(f"the name {entrant.name!r} is used twice; each entrant needs its own")
+            seen.add(entrant.name.casefold())
+        return entrants
+
+
+def locate(tournament: str | Path) -> Path:
+    """The path of a tournament file, or of the preset with that name."""
+    path = Path(tournament)
+    presets = {preset.stem: preset for preset in PRESETS.glob("*.toml")}
+    if path.is_file():
+        return path
+    if str(tournament) in presets:
+        return presets[str(tournament)]
+    beside = [str(sibling) for sibling in path.parent.glob("*.toml")]
+    raise BadInput(
+        f"There is no tournament file or preset {str(path)!r}. {suggest(str(path), [*presets, *beside])}"
+    )
+
+
+def read_file(path: Path) -> TournamentFile:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MOST_FILE_BYTES + 1)
+        if len(data) > MOST_FILE_BYTES:
+            raise BadInput(f"A tournament file holds at most {MOST_FILE_BYTES:,} bytes.")
+        table = tomllib.loads(_decode(data))
+    except OSError as error:
+        raise BadInput(f"Can't read it: {error.strerror}.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"This is not valid TOML: {error}.{_toml_advice(data)}") from None
+    return validate(TournamentFile, {"name": path.stem[:_LONGEST_NAME]} | table)
+
+
+def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> ModelT:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        # A misspelt key also shows up as a missing one. The misspelling is the cause.
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        place = _place(problem["loc"], table)
+        raise BadInput(f"{within}{place}: {_explain(problem, model)}") from None
+
+
+def _decode(data: bytes) -> str:
+    """Windows editors add byte-order marks, and save as UTF-16 or in the system's code page."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _toml_advice(data: bytes) -> str:
+    text = _decode(data)
+    if "“" in text or "”" in text:
+        return ' It holds curly quotation marks; strings need straight ones (").'
+    if "\\" in text:
+        return " If that is a Windows path, write it with forward slashes or in single quotes."
+    return ""
+
+
+def _place(location: Sequence[int | str], table: dict[str, Any]) -> str:
+    if len(location) > 1 and location[0] == "entrants" and isinstance(index := location[1], int):
+        entrant = table["entrants"][index]
+        name = entrant.get("name") if isinstance(entrant, dict) else None
+        keys = ".".join(map(str, location[2:]))
+        return f"entrant {quote(name) if name else index + 1}{f', key {keys}' if keys else ''}"
+    return ".".join(str(part) for part in location if isinstance(part, str))
+
+
+def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
+    *path, key = problem["loc"]
+    fields = _model_at(path, model).model_fields
+    match problem["type"]:
+        case "extra_forbidden" if "key" in str(key).lower() and "api_key_env" in fields:
+            return "no such key. Put the API key in an environment variable, and its name in 'api_key_env'."
+        case "extra_forbidden" if model is TournamentFile and path and key in model.model_fields:
+            return "this is a key of the whole tournament. Move it above the first table."
+        case "extra_forbidden":
+            return f"no such key. {suggest(str(key), fields)}"
+        case "missing":
+            return "this key is required."
+        case "literal_error":
+            choices = map(str, get_args(fields[str(key)].annotation))
+            return f"{quote(problem['input'])} is not allowed. {suggest(str(problem['input']), choices)}"
+        case "value_error":
+            return f"{problem['ctx']['error']}."
+    return f"{problem['msg']}, not {quote(problem['input'])}."
+
+
+def _model_at(path: Sequence[int | str], model: type[BaseModel]) -> type[BaseModel]:
+    for key in path:
+        if isinstance(key, str) and key in model.model_fields:
+            annotation = model.model_fields[key].annotation
+            inner = [annotation, *get_args(annotation)]
+            model = next((t for t in inner if isinstance(t, type) and issubclass(t, BaseModel)), model)
+    return model

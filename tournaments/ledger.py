@@ -1,0 +1,58 @@
+"""Budgets. A request's worst case is set aside before it leaves, so concurrent ones can't overshoot."""
+
+import asyncio
+import itertools
+from collections import defaultdict
+from collections.abc import Mapping
+
+from arena.agents.errors import Paused
+
+
+class Ledger:
+    def __init__(
+        self,
+        budget_usd: float | None,
+        entrant_budgets: Mapping[str, float | None],
+        spent: Mapping[str, float],
+    ) -> None:
+        self.spent: dict[str, float] = defaultdict(float, spent)
+        self._budget = budget_usd
+        self._entrant_budgets = entrant_budgets
+        self._reserved: dict[int, tuple[str, float]] = {}
+        self._tickets = itertools.count(1)
+        self._freed = asyncio.Event()
+
+    async def reserve(self, entrant: str, worst_case_usd: float) -> int:
+        """Wait while requests in flight hold the money. Raise `Paused` once it is really spent."""
+        while not self._fits(entrant, worst_case_usd):
+            await self._freed.wait()
+        ticket = next(self._tickets)
+        self._reserved[ticket] = entrant, worst_case_usd
+        return ticket
+
+    def settle(self, ticket: int, entrant: str, cost_usd: float) -> None:
+        self.spent[entrant] += cost_usd
+        self.release(ticket)
+
+    def release(self, ticket: int) -> None:
+        self._reserved.pop(ticket, None)
+        self._freed.set()
+        self._freed = asyncio.Event()
+
+    def _fits(self, entrant: str, usd: float) -> bool:
+        fits = True
+        for whose, budget, payer in (
+            ("its", self._entrant_budgets.get(entrant), entrant),
+            ("the tournament's", self._budget, None),
+        ):
+            if budget is None or usd == 0:
+                continue
+            spent = sum(amount for name, amount in self.spent.items() if payer in (None, name))
+            if spent + usd > budget:
+                raise Paused(
+                    f"{whose} budget_usd of ${budget:g} has ${max(budget - spent, 0):.4f} left, and the next "
+                    f"request could cost ${usd:.4f}. Raise the budget to go on."
+                )
+            held = sum(amount for name, amount in self._reserved.values() if payer in (None, name))
+            fits &= spent + held + usd <= budget
+        return fits

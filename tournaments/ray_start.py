@@ -1,0 +1,72 @@
+"""Starts Ray so that a local run listens on loopback only and contacts no outside host.
+
+Ray reads some of these settings as it is imported. So nothing imports Ray before `import_ray` has.
+"""
+
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import ModuleType
+
+from arena.engine import BadInput
+
+_ALWAYS = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    # Under `uv run`, Ray would otherwise upload the working folder, .env included.
+    "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+}
+# Despite its name, this keeps Ray on loopback on Linux too.
+_LOCAL_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+
+
+def import_ray(*, local: bool) -> ModuleType:
+    for name, value in (_ALWAYS | (_LOCAL_ONLY if local else {})).items():
+        os.environ.setdefault(name, value)
+    import ray
+
+    return ray
+
+
+@contextmanager
+def no_api_server() -> Iterator[None]:
+    """Ray's API server asks cloud metadata addresses where it is, even with the dashboard and statistics off.
+
+    There is no switch, so this replaces a private method. pyproject.toml bounds Ray's version for it.
+    """
+    from ray._private.node import Node
+
+    original = Node.start_api_server
+    Node.start_api_server = lambda *_, **__: None  # type: ignore[method-assign]
+    try:
+        yield
+    finally:
+        Node.start_api_server = original  # type: ignore[method-assign]
+
+
+@contextmanager
+def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[None]:
+    """Start a local Ray or join a cluster. One that the caller has started is used and left running."""
+    ray = import_ray(local=address is None)
+    if ray.is_initialized():
+        yield
+        return
+    try:
+        if address is None:
+            with no_api_server():
+                # Stating the accelerators keeps Ray from probing for them, which for TPUs is a network call.
+                ray.init(
+                    address="local",
+                    include_dashboard=False,
+                    num_gpus=None if wants_gpus else 0,
+                    resources={"TPU": 0},
+                    logging_level=logging.ERROR,
+                )
+        else:
+            try:
+                ray.init(address=address, logging_level=logging.ERROR)
+            except (ConnectionError, ValueError) as error:
+                raise BadInput(f"Can't join the Ray cluster at {address}: {error}") from None
+        yield
+    finally:
+        ray.shutdown()

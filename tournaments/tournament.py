@@ -1,0 +1,131 @@
+"""A tournament file resolved against the installed games, anchors and classes."""
+
+import inspect
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from arena.agents import LLMAgent
+from arena.agents.anchors import anchors_for
+from arena.agents.host import EntrantSpec
+from arena.agents.loading import AgentSource, find_agent
+from arena.agents.models.preflight import check_settings
+from arena.engine import Game
+from arena.engine.catalogue import find_games
+from arena.engine.errors import BadInput, quote, suggest
+from arena.engine.streams import derive_seed
+from arena.tournaments.file import Entrant, TournamentFile, locate, read_file, validate
+
+_LLM_AGENT = AgentSource("arena.agents", "LLMAgent")
+
+
+@dataclass(frozen=True)
+class Tournament:
+    path: Path
+    file: TournamentFile
+    games: dict[str, Game]
+    # Each game's options, defaults filled in.
+    options: dict[str, dict[str, Any]]
+    # The entrants that a host plays: all but the anchors.
+    hosted: dict[str, EntrantSpec]
+
+    @property
+    def entrants(self) -> dict[str, Entrant]:
+        return {entrant.name: entrant for entrant in self.file.entrants}
+
+    def deal_seed(self, seed: int) -> int:
+        return derive_seed(os.environ[self.file.salt_env], seed) if self.file.salt_env else seed
+
+    def to_json(self) -> dict[str, Any]:
+        """As the run stores it, with every default spelt out. It holds no key and no salt."""
+        resolved = self.file.model_dump(mode="json")
+        resolved.update(games=list(self.games), options=self.options)
+        for entrant in resolved["entrants"]:
+            spec = self.hosted.get(entrant["name"])
+            entrant["code_digest"] = spec and spec.source.digest
+        return resolved
+
+    def check_models(self, names: Iterable[str]) -> None:
+        """Refuse a missing key or an unusable setting, without sending anything."""
+        for name in sorted(names):
+            entrant, agent_class = self.entrants[name], self.hosted[name].source.load()
+            own_client = issubclass(agent_class, LLMAgent) and agent_class.complete is not LLMAgent.complete
+            if entrant.model or issubclass(agent_class, LLMAgent):
+                budgeted = self.file.budget_usd is not None or entrant.budget_usd is not None
+                with _blaming(f"{self.path}: entrant {name!r}"):
+                    check_settings(entrant, needs_price=budgeted, own_client=own_client)
+
+
+def load_tournament(file_or_preset: str | Path) -> Tournament:
+    path = locate(file_or_preset)
+    with _blaming(str(path)):
+        file = read_file(path)
+        with _blaming("games"):
+            games = {game.name: game for pattern in file.games for game in find_games(pattern)}
+        if file.salt_env and not os.environ.get(file.salt_env):
+            raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
+        options = _resolve_options(file, games)
+        hosted = {}
+        for entrant in file.entrants:
+            with _blaming(f"entrant {entrant.name!r}"):
+                if source := _resolve_agent(entrant, games, path.parent):
+                    _check_params(entrant, source)
+                    hosted[entrant.name] = EntrantSpec(
+                        entrant.name, source, entrant.params, entrant, entrant.stop_timeout
+                    )
+    return Tournament(path, file, games, options, hosted)
+
+
+def _resolve_options(file: TournamentFile, games: dict[str, Game]) -> dict[str, dict[str, Any]]:
+    for name in file.options:
+        if name not in games:
+            raise BadInput(f"options.{name}: this tournament plays no such game. {suggest(name, games)}")
+    return {
+        name: validate(game.options, file.options.get(name, {}), f"options.{name}.").model_dump(mode="json")
+        for name, game in games.items()
+    }
+
+
+def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> AgentSource | None:
+    """Where the entrant's class is, or None for an anchor."""
+    if entrant.agent is None:
+        return _LLM_AGENT
+    if ":" in entrant.agent:
+        return find_agent(entrant.agent, folder)
+    lacking = [name for name in games if entrant.agent not in anchors_for(name)]
+    if not lacking:
+        if extra := sorted(entrant.model_fields_set - {"name", "agent"}):
+            raise BadInput(f"the anchor {entrant.agent!r} is a script and takes no {extra[0]!r}. Remove one.")
+        return None
+    installed = {point.name: point.value for point in entry_points(group="arena.agents")}
+    if entrant.agent in installed:
+        return find_agent(installed[entrant.agent], folder)
+    if entrant.agent.endswith(".py"):
+        raise BadInput(f'name the class too, as in agent = "{entrant.agent}:MyAgent".')
+    advice = suggest(entrant.agent, [*anchors_for(lacking[0]), *installed])
+    raise BadInput(f"there is no agent {quote(entrant.agent)} for {lacking[0]}. {advice}")
+
+
+def _check_params(entrant: Entrant, source: AgentSource) -> None:
+    signature = inspect.signature(source.load())
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in signature.parameters.values())
+    for name in entrant.params:
+        if name not in signature.parameters and not takes_any:
+            advice = suggest(name, signature.parameters)
+            raise BadInput(f"params: {source.class_name} takes no {quote(name)}. {advice}")
+    try:
+        signature.bind(**entrant.params)
+    except TypeError as error:
+        raise BadInput(f"params: {source.class_name} can't be built from them: {error}.") from None
+
+
+@contextmanager
+def _blaming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
