@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, stdtrit
 
 from arena.ratings import fit
-from arena.ratings.folds import Floats, Folds, Mask
+from arena.ratings.folds import Floats, Folds, Ints, Mask
 
 # The chance of missing on each side.
 TAIL = 0.025
@@ -32,7 +32,7 @@ class Jackknife:
     # A row of θ for each fold left out. None if there is one fold, or a refit has no finite answer.
     refits: Floats | None
     # The labels of `fit.groups` for each fold left out.
-    groups_without: list[np.ndarray]
+    groups_without: list[Ints]
 
     @cached_property
     def effective_blocks(self) -> Floats:
@@ -68,9 +68,8 @@ class Jackknife:
 
     @cached_property
     def constant(self) -> Mask:
-        """Entrants that took the same share of their games in every fold."""
-        everyone = np.ones(len(self.theta), dtype=bool)
-        return np.array([_all_equal(_shares(self.folds, i, everyone)) for i in range(len(self.theta))])
+        """Entrants that took the same share of their games against their own tier in every fold."""
+        return np.array([_all_equal(_shares(self.folds, i, tier)) for i, tier in enumerate(self.same_tier)])
 
 
 def jackknife(folds: Folds, prior: float) -> Jackknife:
@@ -122,7 +121,7 @@ def _shares(folds: Folds, entrant: int | np.intp, rivals: Mask) -> Floats:
 
 
 def _all_equal(shares: Floats) -> bool:
-    return bool(np.ptp(shares) < 1e-9)
+    return bool((np.abs(shares - shares[:1]) < 1e-9).all())
 
 
 def _sign_test_margins(

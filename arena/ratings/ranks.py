@@ -5,8 +5,8 @@ from bisect import bisect_left
 
 import numpy as np
 
-from arena.ratings.folds import Floats, Ints, Mask
-from arena.ratings.intervals import TAIL, Jackknife, critical_t
+from arena.ratings.folds import Ints, Mask
+from arena.ratings.intervals import TAIL, Jackknife, critical_t, margins
 
 # The fewest straight wins that a fair coin gives with a chance below TAIL.
 SWEEP = math.ceil(math.log(TAIL, 0.5))
@@ -21,7 +21,7 @@ class Ranking:
         self._knife = knife
         self._gaps = knife.theta[:, None] - knife.theta
         self._blocks = np.minimum.outer(knife.effective_blocks, knife.effective_blocks)
-        varied = ~np.logical_and.outer(knife.constant, knife.constant)
+        varied = ~np.logical_or.outer(knife.constant, knife.constant)
         self._measured = knife.same_tier & knife.linked & varied & np.isfinite(knife.gap_errors)
 
         total = knife.folds.total
@@ -52,9 +52,11 @@ class Ranking:
         return more if more < most else np.nan
 
     def _find_clear_leads(self) -> Mask:
-        margins: Floats = critical_t(self._blocks) * self._knife.gap_errors
         # The small term keeps rounding from parting two entrants that always tie.
-        above = (self._measured & (self._gaps > margins + 1e-6)) | (self._sweeps >= SWEEP)
+        beyond_error = self._gaps > critical_t(self._blocks) * self._knife.gap_errors + 1e-6
+        down, up = margins(self._knife, anchor=None)
+        intervals_apart = self._gaps > down[:, None] + up
+        above = np.where(self._measured, beyond_error, intervals_apart | (self._sweeps >= SWEEP))
         # One who beat a rival every time, in all the folds of both, leads whomever that rival leads.
         played = (self._knife.folds.games > 0).sum(axis=0)
         outclassed = (self._sweeps == np.maximum.outer(played, played)).astype(float)

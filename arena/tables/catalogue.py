@@ -56,8 +56,8 @@ def _events(kind: str) -> str:
 
 def _transcripts(db: sqlite3.Connection) -> Iterator[Row]:
     calls = db.execute(
-        "SELECT name, seat, entrant, stop, request, reply FROM model_calls JOIN matches ON matches.id = match "
-        "ORDER BY match, stop, seat, model_calls.id"
+        "SELECT name, seat, entrant, stop, request, reply "
+        "FROM model_calls JOIN matches ON matches.id = match ORDER BY match, stop, seat, model_calls.id"
     )
     for turn, exchanges in groupby(calls, key=itemgetter("name", "seat", "entrant", "stop")):
         for number, call in enumerate(_last_of_each_conversation(list(exchanges))):
@@ -117,9 +117,10 @@ TABLES = {
         entrant=_entrant_at(_SEAT[1]),
         position=_field("int", "position"),
         points=_field("int", "points"),
-        cash=_field("float", "cash"),
-        net_worth=_field("float", "net_worth"),
-        squad_value=_field("float", "squad_value"),
+        cash=_field("int", "cash"),
+        net_worth=_field("int", "net_worth"),
+        squad_value=_field("int", "squad_value"),
+        price_index=_field("float", "price_index"),
         out=_field("bool", "out"),
         out_day=_field("int", "out_day"),
         revived=_field("bool", "revived"),

@@ -24,7 +24,7 @@ class StoredRun:
     def insert(self, table, **row):
         marks = ", ".join("?" * len(row))
         return self._db.execute(
-            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()]
+            f"INSERT OR REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()]
         ).lastrowid
 
     def match(self, seats, *, game="football", seed=1, format="round-robin", repeat=0, status="finished"):

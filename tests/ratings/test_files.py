@@ -1,0 +1,121 @@
+"""Comparison files as people save them: the clean file's result, or a message with the line and the cause."""
+
+import json
+
+import pytest
+
+from arena.engine.errors import BadInput
+from arena.ratings import decoding, report
+
+CLEAN = "model_a,model_b,winner\nNA,007,model_a\n007,Élan,model_b\nÉlan,NA,tie\n"
+EXPECTED = [("NA", "007", False), ("Élan", "007", False), ("Élan", "NA", True)]
+HEADER, *ROWS = CLEAN.splitlines()
+OBJECTS = [dict(zip(HEADER.split(","), row.split(","), strict=True)) for row in ROWS]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read_content(content):
+        path = tmp_path / "games.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return report(path)
+
+    return read_content
+
+
+def outcomes(result):
+    return list(result.comparisons[["winner", "loser", "tied"]].itertuples(index=False, name=None))
+
+
+SAVED_AS = {
+    "clean": CLEAN,
+    "semicolons": "sep=;\n" + CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "windows": CLEAN.replace("\n", "\r\n").encode("utf-8-sig") + b"\x1a",
+    "old mac": CLEAN.replace("\n", "\r"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "decomposed accent": CLEAN.replace("É", "E\u0301", 1),
+    "spaces": CLEAN.replace(",", " ,\u00a0 "),
+    "quoted": "\n".join(", ".join(f'"{cell}"' for cell in line.split(",")) for line in CLEAN.splitlines()),
+    "letter case": CLEAN.replace("model_a", "Model A").replace("model_b", "MODEL_B").replace("tie", "Draw"),
+    "title and blank rows": "Results, spring\n\n" + CLEAN.replace("\n", "\n,,\n\n"),
+    "trailing commas": HEADER + "\n" + ",\n".join(ROWS),
+    "more columns": "\n".join(f"x,{line},y" for line in CLEAN.splitlines()),
+    "files joined": "\n".join([HEADER, ROWS[0], "\ufeff" + HEADER, *ROWS[1:]]),
+    "winners by name": f"{HEADER}\nNA,007,na\n007,Élan,Élan\nÉlan,NA,tie (bothbad)",
+    "json lines": "\r\n\r\n".join(map(json.dumps, OBJECTS)),
+    "json keys in any order": "\n".join(
+        map(json.dumps, [OBJECTS[0], {"turn": [1], **OBJECTS[1]}, OBJECTS[2]])
+    ),
+    "json array": json.dumps(OBJECTS, indent=2),
+}
+
+
+@pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
+def test_every_way_of_saving_reads_the_same(read, content):
+    assert outcomes(read(content)) == EXPECTED
+
+
+def test_winner_and_loser_with_counts_and_blocks(read):
+    result = read("Loser;Winner;Count;Block\nb;a;2,0;x\na;b;1;y\na;c;0;y\n")
+    assert outcomes(result) == [("a", "b", False), ("a", "b", False), ("b", "a", False)]
+    assert result.comparisons["block"].tolist() == ["x", "x", "y"]
+
+
+def test_json_numbers_are_names_as_written(read):
+    assert outcomes(read('{"winner": 3.10, "loser": 3.1, "count": 1}')) == [("3.10", "3.1", False)]
+
+
+def test_an_entrant_that_meets_itself_is_left_out_with_a_note(read):
+    result = read(CLEAN + "NA,NA,model_a\n")
+    assert outcomes(result) == EXPECTED
+    assert "1 row in which an entrant meets itself, first at line 5" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"Title\n\n{HEADER}\n\na,b,modle_a", "line 5: unknown winner 'modle_a'. Did you mean 'model_a'"),
+        (f'{HEADER},note\na,b,a,"two\nlines"\na,b,c,', "line 4: unknown winner 'c'"),
+        (f"{HEADER}\na,b,", "line 2: unknown winner ''"),
+        (f"{HEADER}\na,b,a\nTotal", "line 3: model_b is empty"),
+        (f"{HEADER}\na,b,c,a", "line 2: 4 cells under a header of 3"),
+        (f'{HEADER}\n"a,b,a\nb,a,a', "line 2: the name .* spans lines"),
+        (f"{HEADER}\ngpt,b,b\nGPT,b,b", "line 3: 'GPT' differs only in letter case from 'gpt' at line 2"),
+        (f"{HEADER}\ndraw,b,draw", "line 2: the winner 'draw' is both an outcome and an entrant's name"),
+        ("winner,loser\ntie,b", "line 2: .* a tie needs the columns model_a"),
+        ("winner,loser,count\na,b,-1", "line 2: count must be a whole number"),
+        ("winner,loser,count\na,b,1.000", "line 2: count must be a whole number"),
+        ("winner,loser,count\na,b,", "line 2: count must be a whole number"),
+        ("winner,loser,count\na,b,99999999999", "more than 5,000,000 comparisons"),
+        ("winner,loser,block\na,b,1\nb,a,", "line 3: block is empty"),
+        ("winner,loser,Winner\na,b,c", "line 1: there are two columns named 'winner'"),
+        ("home;away;result\na;b;1", "expected the columns .* found 'home', 'away', 'result'"),
+        (HEADER, "holds no comparison"),
+        (" \n", "is empty"),
+        ("[]", "is empty"),
+        ('{"winner": "a", "loser": "b"}\n{"winner": "a"', "line 2: not valid JSON"),
+        ('{"winner": "a", "loser": "b"}\n{"winner": "a"}', "line 2: expected the columns"),
+        ('{"winner": "a", "loser": "b"}\n[1]', "line 2: expected an object"),
+        ('{"winner": "a", "loser": null}', "line 1: loser is empty"),
+        ('[{"winner": "a", "loser": ["b"]}]', "item 1: loser must be text or a number"),
+        (
+            '{"winner": "a", "loser": "b"}\n' + json.dumps(OBJECTS[0]),
+            "line 2: rows with model_a .* are mixed",
+        ),
+        (b"PK\x03\x04rest", "workbook"),
+        (CLEAN.encode() + b"\xff,b,b", "Save it as UTF-8"),
+    ],
+)
+def test_what_cannot_be_read_is_named(read, content, message):
+    with pytest.raises(BadInput, match=f"games.csv.*{message}"):
+        read(content)
+
+
+def test_an_oversized_file_is_refused(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(decoding.LARGEST_FILE + 1)
+    with pytest.raises(BadInput, match="over 500 MB"):
+        report(tmp_path / "huge.csv")
