@@ -20,8 +20,8 @@ _OPTIONAL = ["count", "block"]
 # Model A's share of the game, by the word in `winner` as `column_name` spells it.
 _OUTCOMES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5, "tie_bothbad": 0.5, "draw": 0.5}
 _OUTCOME_WORDS = ["model_a", "model_b", "tie", "tie (bothbad)", "draw"]
-# Not "1,000" or "1.000", each of which is one in some countries and a thousand in others.
-_WHOLE_NUMBER = re.compile(r"\+?([0-9]{1,15})([.,]00?)?")
+# Such as 3, 3,0 or R's 1e+05. Not 1,000 or 1.000: each is one in some countries and a thousand in others.
+_PLAIN_NUMBER = re.compile(r"\+?\d+([.,]\d\d?)?|\d([.,]\d+)?[eE]\+?\d\d?")
 # What pasting from a web page leaves in a cell.
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200e\u200f\u2060\ufeff")
 
@@ -123,15 +123,20 @@ def _names(sheet: Sheet, *columns: str) -> list[pd.Categorical]:
         for row, name in sheet.cells[column].drop_duplicates().items():
             if "\n" in name or "\r" in name:
                 raise sheet.error(row, f"the name {quote(name)} spans lines. Is a quote left open?")
-            spelling, first_row = first_rows.setdefault(name.casefold(), (name, row))
+            spelling, first_row = first_rows.setdefault(_likeness(name), (name, row))
             if name != spelling:
                 raise sheet.error(
                     row,
-                    f"{quote(name)} differs only in letter case from {quote(spelling)} at {sheet.unit} "
-                    f"{first_row}. Spell one entrant one way, and give two entrants different names.",
+                    f"{quote(name)} looks like another spelling of {quote(spelling)} at {sheet.unit} "
+                    f"{first_row}. Spell one entrant one way, and give two entrants clearly different names.",
                 )
     names = pd.Index([name for name, _ in first_rows.values()], dtype=object)
     return [pd.Categorical(sheet.cells[column].cat.set_categories(names)) for column in columns]
+
+
+def _likeness(name: str) -> str:
+    """What is left of a name without its letter case, letter widths, doubled spaces and final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def _outcome(word: str) -> float:
@@ -163,8 +168,9 @@ def _counts(sheet: Sheet) -> Floats:
         return np.ones(len(sheet.cells))
 
     def read(cell: str) -> float:
-        number = _WHOLE_NUMBER.fullmatch(cell)
-        return float(number[1]) if number else np.nan
+        digits = re.sub(r"(?<=\d) (?=\d{3}\b)", "", cell)
+        number = float(digits.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(digits) else np.nan
+        return number if number.is_integer() else np.nan
 
     counts = _each(sheet.cells["count"], read)
     _refuse(sheet, np.isnan(counts), "count", "count must be a whole number in plain digits, not {}.")

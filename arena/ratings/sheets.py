@@ -58,7 +58,8 @@ def read_sheet(path: Path, choose: Chooser) -> Sheet:
     text = read_text(path)
     if re.match(r"\s*\[\s*[{\]]", text):
         return _read_objects(path, "item", enumerate(_parse_json(path, text), 1), choose)
-    if re.match(r"\s*\{", text):
+    # Past the first line too, so that a stray title above JSON is blamed for what it is.
+    if re.search(r'\A\s*\{|^\{"[^"]', text[:1000], re.MULTILINE):
         lines = enumerate(io.StringIO(text, newline=None), 1)
         objects = ((number, _parse_json(path, line, number)) for number, line in lines if line.strip())
         return _read_objects(path, "line", objects, choose)

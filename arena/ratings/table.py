@@ -125,8 +125,8 @@ def _notes(knife: Jackknife, anchor: int | None, table: pd.DataFrame) -> list[st
         notes.append("With --prior 0 there is no interval: without one of the blocks, a rating is infinite.")
     if anchor is None and not knife.same_tier.all() and reference(knife.same_tier, None).any():
         notes.append(
-            "Ratings that the prior sets also move the mean, and so everyone's level. To hold it still, "
-            "--anchor an entrant that has no flag."
+            "Ratings that the prior sets also move the mean, and so everyone's level, by more than the "
+            "intervals show. To hold the level still, --anchor an entrant that has no flag."
         )
     if anchor is not None and not knife.same_tier[anchor].all():
         notes.append(

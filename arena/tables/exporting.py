@@ -1,12 +1,11 @@
 """Takes a table from a run to a frame, a file or standard output."""
 
-import codecs
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal, get_args
+from typing import TYPE_CHECKING, Literal, TextIO, get_args
 
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tables import writers
@@ -47,29 +46,18 @@ def write_table(
     if format == "parquet" and to is None and sys.stdout.isatty():
         raise BadInput("Parquet is not text. Name a file for it with --to.")
 
-    with closing(open_run(Path(folder))) as db:
-        if to is None:
-            with writers.standard_output() as out:
-                _write(source.columns, source.rows(db), format, out.buffer)
+    destination = writers.standard_output() if to is None else _replacing(Path(to), Path(folder))
+    with closing(open_run(Path(folder))) as db, destination as file:
+        if format == "csv":
+            writers.write_csv(source.columns, source.rows(db), file)
+        elif format == "jsonl":
+            writers.write_jsonl(source.columns, source.rows(db), file)
         else:
-            with _replacing(Path(to), Path(folder)) as file:
-                _write(source.columns, source.rows(db), format, file)
-
-
-def _write(columns: writers.Columns, rows: Iterable[writers.Row], format: Format, file: BinaryIO) -> None:
-    if format == "parquet":
-        writers.write_parquet(columns, rows, file)
-        return
-    # UTF-8 whatever the locale.
-    text = codecs.getwriter("utf-8")(file)
-    if format == "csv":
-        writers.write_csv(columns, rows, text)
-    else:
-        writers.write_jsonl(columns, rows, text)
+            writers.write_parquet(source.columns, source.rows(db), file.buffer)
 
 
 @contextmanager
-def _replacing(path: Path, run: Path) -> Iterator[BinaryIO]:
+def _replacing(path: Path, run: Path) -> Iterator[TextIO]:
     """A file that takes the place of `path` once it is whole, so that a failed export destroys nothing."""
     target = path.resolve()
     if target.name.lower() in _DATABASE_FILES or (path.exists() and path.samefile(run / DATABASE)):
@@ -78,11 +66,11 @@ def _replacing(path: Path, run: Path) -> Iterator[BinaryIO]:
     try:
         if path.exists() and not path.is_file():
             # A pipe or a device is written to, not replaced. A folder fails here.
-            with path.open("wb") as file:
+            with path.open("w", encoding="utf-8") as file:
                 yield file
         else:
             try:
-                with partial.open("wb") as file:
+                with partial.open("w", encoding="utf-8") as file:
                     yield file
                 partial.replace(target)
             finally:

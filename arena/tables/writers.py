@@ -1,18 +1,16 @@
 """Rows written as they come, as CSV, JSON Lines or Parquet."""
 
 import csv
+import io
 import json
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, BinaryIO, Literal, TextIO
+from typing import BinaryIO, Literal, TextIO
 
 from arena.engine.errors import BadInput
 from arena.safe_text import for_spreadsheet
-
-if TYPE_CHECKING:
-    from _typeshed import SupportsWrite
 
 # A "json" cell holds JSON text, which JSON Lines nests and the other formats keep as text.
 Kind = Literal["text", "int", "float", "bool", "json"]
@@ -24,7 +22,7 @@ _GROUP_ROWS = 50_000
 _GROUP_CHARACTERS = 32_000_000
 
 
-def write_csv(columns: Iterable[str], rows: Iterable[Row], file: "SupportsWrite[str]") -> None:
+def write_csv(columns: Iterable[str], rows: Iterable[Row], file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows(
@@ -32,7 +30,7 @@ def write_csv(columns: Iterable[str], rows: Iterable[Row], file: "SupportsWrite[
     )
 
 
-def write_jsonl(columns: Columns, rows: Iterable[Row], file: "SupportsWrite[str]") -> None:
+def write_jsonl(columns: Columns, rows: Iterable[Row], file: TextIO) -> None:
     for row in rows:
         print(json.dumps(dict(zip(columns, parse_json_cells(columns, row), strict=True))), file=file)
 
@@ -79,7 +77,9 @@ def _row_groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 @contextmanager
 def standard_output() -> Iterator[TextIO]:
-    """Standard output, for a writer that stops quietly when its reader has had enough, as `head` does."""
+    """Standard output, in UTF-8 in any locale. A reader that stops early, like `head`, is no error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         yield sys.stdout
         sys.stdout.flush()

@@ -86,6 +86,15 @@ def test_names_stay_text(awkward, capsys, format, shown):
     assert "\x1b" not in out + err
 
 
+def test_output_is_utf_8_in_any_locale(tmp_path, monkeypatch):
+    with StoredRun(tmp_path) as run:
+        run.match([("Élan", 1), ("plain", 0)])
+    written = io.BytesIO()
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(written, encoding="ascii"))
+    print_ratings([tmp_path])
+    assert "Élan".encode() in written.getvalue()
+
+
 def test_a_run_with_nothing_finished_says_so(tmp_path, capsys):
     with StoredRun(tmp_path) as run:
         run.match([("a", None), ("b", None)], status="playing")

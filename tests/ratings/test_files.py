@@ -64,6 +64,11 @@ def test_winner_and_loser_with_counts_and_blocks(read):
     assert result.comparisons["block"].tolist() == ["x", "x", "y"]
 
 
+@pytest.mark.parametrize("written", ["1200", "1200.0", "1.2e+03", "1 200", "1\u202f200,00"])
+def test_a_count_may_be_written_in_any_unambiguous_way(read, written):
+    assert len(read(f"winner;loser;count\na;b;{written}").comparisons) == 1200
+
+
 def test_json_numbers_are_names_as_written(read):
     assert outcomes(read('{"winner": 3.10, "loser": 3.1, "count": 1}')) == [("3.10", "3.1", False)]
 
@@ -83,8 +88,11 @@ def test_an_entrant_that_meets_itself_is_left_out_with_a_note(read):
         (f"{HEADER}\na,b,a\nTotal", "line 3: model_b is empty"),
         (f"{HEADER}\na,b,c,a", "line 2: 4 cells under a header of 3"),
         (f'{HEADER}\n"a,b,a\nb,a,a', "line 2: the name .* spans lines"),
-        (f"{HEADER}\ngpt,b,b\nGPT,b,b", "line 3: 'GPT' differs only in letter case from 'gpt' at line 2"),
+        (f"{HEADER}\ngpt,b,b\nGPT,b,b", "line 3: 'GPT' looks like another spelling of 'gpt' at line 2"),
         (f"{HEADER}\ndraw,b,draw", "line 2: the winner 'draw' is both an outcome and an entrant's name"),
+        ("winner,loser\ngpt,b\nb,\uff47pt.", "line 3: .* looks like another spelling of 'gpt'"),
+        ("// results\n" + json.dumps(OBJECTS[0]), "line 1: not valid JSON"),
+        ("winner,loser,count\na,b,2.5", "line 2: count must be a whole number"),
         ("winner,loser\ntie,b", "line 2: .* a tie needs the columns model_a"),
         ("winner,loser,count\na,b,-1", "line 2: count must be a whole number"),
         ("winner,loser,count\na,b,1.000", "line 2: count must be a whole number"),
