@@ -5,7 +5,6 @@ import inspect
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import copy_context
-from copy import deepcopy
 from threading import Thread
 from typing import Any
 
@@ -40,12 +39,10 @@ class LLMAgent(Agent):
         return asyncio.run_coroutine_threadsafe(call.ask_model(request), call.loop).result()
 
     async def _send(self, request: Request) -> Reply:
-        # An override may edit its request, and the original is the key to the stored reply.
-        own_copy = Request(*deepcopy((request.messages, request.tools, request.parameters)))
         if inspect.iscoroutinefunction(self.complete):
-            answer = self.complete(own_copy)
+            answer = self.complete(request)
         else:
-            answer = await _in_thread(lambda: self.complete(own_copy))
+            answer = await _in_thread(lambda: self.complete(request))
         # A plain decorator around an async override hands back a coroutine from the thread.
         reply: Reply = await answer if inspect.isawaitable(answer) else answer
         return reply

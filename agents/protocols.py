@@ -1,4 +1,4 @@
-"""How tools are offered and calls come back: natively, or as JSON in text for a model without tool calling."""
+"""How tools are offered and calls come back: natively, or as JSON in the text of a reply."""
 
 import json
 import re

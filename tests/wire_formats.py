@@ -272,6 +272,55 @@ class Gemini:
         return {"error": {"code": status, "message": message, "status": kinds.get(status, "UNAVAILABLE")}}
 
 
+class OpenAIResponses(OpenAI):
+    def read(self, seen):
+        seen.model = seen.body["model"]
+        seen.system = seen.body.get("instructions") or ""
+        seen.tools = [tool["name"] for tool in seen.body.get("tools", ())]
+        answered = []
+        for item in seen.body["input"]:
+            if item.get("type") == "function_call":
+                seen.step += 1
+                seen.calls.append(self._read_call({"function": item, "id": item["call_id"]}))
+            elif item.get("type") == "function_call_output":
+                seen.results.append(_text(item["output"]))
+                answered.append(item["call_id"])
+            elif item.get("role") == "user":
+                seen.prompts.append(_text(item["content"]))
+        _check_calls_answered(seen, answered)
+
+    def write(self, answer, seen):
+        output = []
+        if answer.thinking:
+            signed = signature_of(answer.thinking)
+            output.append({"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": signed})
+        if answer.text is not None:
+            text = {"type": "output_text", "text": answer.text, "annotations": []}
+            output.append({"type": "message", "id": "msg_1", "role": "assistant", "content": [text]})
+        for call_id, call in _numbered(answer, seen, "call"):
+            function = {"name": call.name, "arguments": json.dumps(call.arguments)}
+            output.append({"type": "function_call", "id": f"fc_{call_id}", "call_id": call_id, **function})
+        tokens = _tokens(answer, seen) or (0, 0, 0)
+        return {
+            "id": "resp_1",
+            "object": "response",
+            "created_at": 0,
+            "status": "completed",
+            "model": answer.model or seen.model,
+            "output": [item | {"status": "completed"} for item in output],
+            "usage": {
+                "input_tokens": tokens[0],
+                "output_tokens": tokens[2],
+                "total_tokens": tokens[0] + tokens[2],
+            },
+        }
+
+
 def wire_format_for(path):
-    endings = {"/chat/completions": OpenAI, "/messages": Anthropic, ":generateContent": Gemini}
+    endings = {
+        "/chat/completions": OpenAI,
+        "/responses": OpenAIResponses,
+        "/messages": Anthropic,
+        ":generateContent": Gemini,
+    }
     return next((wire() for ending, wire in endings.items() if path.endswith(ending)), None)

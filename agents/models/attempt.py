@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -38,7 +39,7 @@ class Attempt:
         self.sent_at = self._now()
         # What the entrant's model answered. A user's client may ask it several times, or never.
         self._paid_for: list[tuple[Request, Reply]] = []
-        self._sent: dict[str, Any] | None = None
+        self._sent: dict[str, Any] = {}
 
     @property
     def seconds(self) -> float:
@@ -66,7 +67,7 @@ class Attempt:
         try:
             if send is None:
                 return await self._ask_model(request)
-            return await OwnClientCall(send, self._ask_model, clock).run(request)
+            return await OwnClientCall(send, self._ask_model, clock).run(self._own_copy(request))
         except ContextOverflow as overflow:
             if any(message.get("role") == "assistant" for message in request.messages):
                 return OVERFLOW
@@ -74,6 +75,11 @@ class Attempt:
                 "The opening prompt alone does not fit the model's context window. Serve a larger one, or "
                 f"lower max_tokens. {redact(str(overflow), self._settings)}"
             ) from None
+
+    def _own_copy(self, request: Request) -> Request:
+        """A user's client may edit what it is given, and the original is the key to the stored reply."""
+        self._sent = parameters_of(self._settings) | request.parameters
+        return Request(*deepcopy((request.messages, request.tools, self._sent)))
 
     async def _ask_model(self, request: Request) -> Reply:
         client = self._open_client()
@@ -103,8 +109,9 @@ class Attempt:
             case Cause.OVERFLOW:
                 return ContextOverflow(detail)
             case Cause.KEY:
-                source = " or ".join(key_variables(self._settings)) or "api_key_env, which is not set"
-                return Paused(f"The provider refused access. Check the key in {source}. {detail}")
+                variables = " or ".join(key_variables(self._settings))
+                advice = f"Check the key in {variables}" if variables else "Name a key with api_key_env"
+                return Paused(f"The provider refused access. {advice}. {detail}")
             case Cause.QUOTA:
                 return Paused(f"The account's quota or credit is spent. {detail}")
             case _:
@@ -138,7 +145,7 @@ class Attempt:
             cost_usd=None if None in costs else sum(filter(None, costs), start=0.0),
             estimated=any(answer.usage is None for _, answer in billed),
             seconds=self.seconds,
-            sent=parameters_of(self._settings) | request.parameters if self._sent is None else self._sent,
+            sent=self._sent,
         )
 
     def _check_usage(self, request: Request, reply: Reply) -> None:

@@ -18,8 +18,8 @@ RESERVED_PARAMETERS = frozenset(
 
 def parameters_of(settings: ModelSettings) -> dict[str, Any]:
     """Only those that the entrant has set."""
-    names = (*SAMPLING_PARAMETERS, "reasoning_effort", "max_tokens")
-    return {name: value for name in names if (value := getattr(settings, name)) is not None}
+    names = (*SAMPLING_PARAMETERS, "reasoning_effort", "max_tokens", "extra_body")
+    return {name: value for name in names if (value := getattr(settings, name)) not in (None, {})}
 
 
 class Client(ABC):
@@ -34,12 +34,9 @@ class Client(ABC):
         """The entrant's parameters under the request's own, as this model is known to take them."""
         if reserved := sorted(RESERVED_PARAMETERS & request.parameters.keys()):
             raise ValueError(f"A request can't set {reserved[0]!r}.")
-        wanted = parameters_of(self._settings)
-        if self._settings.extra_body:
-            wanted["extra_body"] = self._settings.extra_body
         return {
             self._limit_name if name == "max_tokens" else name: value
-            for name, value in (wanted | request.parameters).items()
+            for name, value in (parameters_of(self._settings) | request.parameters).items()
             if name not in self._left_out and value is not None
         }
 

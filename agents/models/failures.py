@@ -44,11 +44,14 @@ _OVERFLOW = _any_of(
     r"reduce the length of the messages",
 )
 _MALFORMED_CALL = _any_of(
-    r"tool_use_failed", r"(failed to parse|error parsing) tool call", r"failed to parse input at pos"
+    r"tool_use_failed",
+    r"finished with malformed_(function_call|response)",
+    r"(failed to parse|error parsing) tool call",
+    r"failed to parse input at pos",
 )
 # Not the bare word "quota": Gemini says "exceeded your current quota" of a limit that lifts in a minute.
 _QUOTA = _any_of(
-    r"insufficient[ _](quota|balance|credits|funds)",
+    r"insufficient[ _](quota|balance|credits)",
     r"credit balance is too low",
     r"billing_(hard_limit_reached|not_active)",
     r"reached your specified api usage limits",
@@ -76,23 +79,24 @@ class ProviderError(Exception):
         code = error.get("code") if isinstance(error, dict) else None
         # Only statuses that say more than "outage" are believed, since a 200 is no firm rejection.
         status = code if code in (401, 402, 429) else 200
-        return cls(status, f"no completion in {body if isinstance(body, str) else json.dumps(body)}")
+        return cls(status, f"no completion in {body if isinstance(body, str) else json.dumps(error or body)}")
 
     @property
     def cause(self) -> Cause:
+        # First, because these errors quote the model, whose words may look like any other error.
+        if _MALFORMED_CALL.search(self.text):
+            return Cause.MALFORMED_CALL
         if self.status == 402 or _QUOTA.search(self.text):
             return Cause.QUOTA
         if self.status in (401, 403) or _KEY.search(self.text):
             return Cause.KEY
         if self.status == 429:
             return Cause.RATE_LIMIT
-        if self.status is None:
+        if self.status is None or self.status >= 500:
             return Cause.OUTAGE
         if self.status == 413 or _OVERFLOW.search(self.text):
             return Cause.OVERFLOW
-        if _MALFORMED_CALL.search(self.text):
-            return Cause.MALFORMED_CALL
-        if 300 <= self.status < 500 and self.status not in _PASSING_STATUSES:
+        if self.status >= 300 and self.status not in _PASSING_STATUSES:
             return Cause.REJECTED
         return Cause.OUTAGE
 

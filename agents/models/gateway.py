@@ -108,7 +108,7 @@ class _Patience:
         asked = outage.retry_after or 0
         if self._seconds_left <= asked:
             raise Paused(
-                f"The model is unavailable for longer than outage_seconds ({self._settings.outage_seconds:g}): "
+                f"The model's outage outlasts outage_seconds = {self._settings.outage_seconds:g}. "
                 f"{redact(str(outage), self._settings)}"
             ) from None
         # Jitter keeps seats that failed together from returning together.

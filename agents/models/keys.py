@@ -40,7 +40,6 @@ CLOUD_VARIABLES = {
     "sagemaker": _AWS,
     "sagemaker_chat": _AWS,
     "vertex_ai": _GOOGLE_CLOUD,
-    "vertex_ai_beta": _GOOGLE_CLOUD,
 }
 
 # Shorter values are stand-ins for local servers, and blanking them would garble ordinary words.
@@ -80,6 +79,17 @@ def read_key(settings: ModelSettings) -> str | None:
     if variables:
         raise MissingKey(f"Set the environment variable {' or '.join(variables)} to the API key.")
     return None
+
+
+def ambient_openai_headers() -> list[str]:
+    """Headers that the openai library fills from the environment. They are for OpenAI's eyes only."""
+    account = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
+    custom = [
+        line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    ]
+    return [header for variable, header in account.items() if variable in os.environ] + list(
+        filter(None, custom)
+    )
 
 
 def redact(text: str, settings: ModelSettings) -> str:

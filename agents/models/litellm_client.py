@@ -1,12 +1,14 @@
 """Every other provider, through litellm. Nothing else imports it, since it must be set up first."""
 
 import os
+import re
+import warnings
 from copy import deepcopy
 from typing import Any
 
 from arena.agents.models.client import Client, parameters_of
 from arena.agents.models.failures import ProviderError
-from arena.agents.models.keys import read_key
+from arena.agents.models.keys import ambient_openai_headers, read_key
 from arena.agents.models.providers import name_at_provider, needs_responses_api, provider_of
 from arena.agents.models.settings import ModelSettings
 
@@ -16,13 +18,19 @@ os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 import litellm
+from litellm.exceptions import BadRequestError
+from litellm.litellm_core_utils.exception_mapping_utils import provider_origin_status
 
 litellm.disable_hf_tokenizer_download = True
 # Otherwise each error prints an advertisement to standard output, where our data goes.
 litellm.suppress_debug_info = True
+# pydantic's remark on litellm's own Gemini types, about which a user can do nothing.
+warnings.filterwarnings("ignore", message=".* using the `ReadOnly` qualifier")
 
 # Given no key, litellm would send the provider's usual one to the entrant's base_url.
 _NO_KEY = "no-key"
+# litellm reports an HTTP 200 that it can't read as a 422, as though the request were at fault.
+_UNREADABLE_BODY = re.compile(r"Error converting to valid response block|Unable to get json response")
 
 
 class LiteLLMClient(Client):
@@ -41,6 +49,10 @@ class LiteLLMClient(Client):
     async def _post(self, body: dict[str, Any]) -> Any:
         settings = self._settings
         key = read_key(settings) or (_NO_KEY if settings.base_url else None)
+        if settings.base_url and (ambient := ambient_openai_headers()):
+            # litellm reaches some providers through the openai library, which would add these.
+            covered = {name: f"Bearer {key}" if name.lower() == "authorization" else "" for name in ambient}
+            body["extra_headers"] = covered | body.get("extra_headers", {})
         try:
             response = await litellm.acompletion(
                 model=self._model,
@@ -61,9 +73,12 @@ class LiteLLMClient(Client):
 
 
 def _provider_error(error: Exception) -> ProviderError:
-    return ProviderError(
-        getattr(error, "status_code", None), str(error), getattr(error, "litellm_response_headers", None)
-    )
+    """Undo what litellm's mapping hides: it renumbers some statuses, and invents others."""
+    text = str(error).partition("Traceback (most recent call last)")[0]
+    status = provider_origin_status(error) or getattr(error, "status_code", None)
+    if _UNREADABLE_BODY.search(text):
+        status = 200
+    return ProviderError(status, text, getattr(error, "litellm_response_headers", None))
 
 
 def missing_variables(settings: ModelSettings) -> list[str]:
@@ -83,6 +98,6 @@ def refused_parameter(settings: ModelSettings) -> str | None:
                 drop_params=False,
                 **accepted,
             )
-        except (litellm.BadRequestError, ValueError):
+        except (BadRequestError, ValueError):
             return name
     return None

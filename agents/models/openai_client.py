@@ -1,7 +1,6 @@
 """OpenAI, and every server that speaks its chat completions, through the openai library."""
 
 import json
-import os
 from typing import Any
 
 import openai
@@ -9,7 +8,7 @@ import openai
 from arena.agents.models.catalogue import facts_of
 from arena.agents.models.client import Client
 from arena.agents.models.failures import ProviderError
-from arena.agents.models.keys import read_key
+from arena.agents.models.keys import ambient_openai_headers, read_key
 from arena.agents.models.providers import name_at_provider
 from arena.agents.models.settings import ModelSettings
 
@@ -22,7 +21,7 @@ class OpenAIClient(Client):
         # OpenAI's reasoning models refuse the old name, and many other servers ignore the new one.
         if settings.base_url is None or facts_of(settings.model).get("supports_reasoning"):
             self._limit_name = "max_completion_tokens"
-        self._withheld_headers = _ambient_headers() if settings.base_url else []
+        self._withheld_headers = ambient_openai_headers() if settings.base_url else []
         self._library = openai.AsyncOpenAI(
             # Given no key, the library would read OPENAI_API_KEY. Each request sets its own header.
             api_key="unused",
@@ -55,11 +54,3 @@ class OpenAIClient(Client):
 
     async def aclose(self) -> None:
         await self._library.close()
-
-
-def _ambient_headers() -> list[str]:
-    """Headers that the library fills from the environment. They are for OpenAI's eyes only."""
-    custom = [
-        line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
-    ]
-    return ["OpenAI-Organization", "OpenAI-Project", *filter(None, custom)]

@@ -1,8 +1,10 @@
 """One request answered by a user's own client, which may in turn ask the entrant's model."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
+from dataclasses import astuple
 
 from arena.agents.clock import StopClock
 from arena.agents.models.messages import Reply, Request, ToolCall, Usage
@@ -25,6 +27,9 @@ class OwnClientCall:
         # The stop's clock is held meanwhile, so without this a client that hangs would never be caught.
         self._out_of_time_at = self.loop.time() + clock.seconds_left
         self._deadline = asyncio.timeout_at(self._out_of_time_at)
+        # A thread can't be cancelled, so it may outlive the reservation that pays for its requests.
+        self._is_running = True
+        self._asking = 0
 
     async def run(self, request: Request) -> Reply:
         token = current_call.set(self)
@@ -37,24 +42,36 @@ class OwnClientCall:
             self._clock.charge(self._clock.seconds_left)
             raise TimeoutError("The agent's own client gave no reply within stop_timeout.") from None
         finally:
+            self._is_running = False
             current_call.reset(token)
 
     async def ask_model(self, request: Request) -> Reply:
         """The entrant's model has a deadline of its own, and missing that one is an outage."""
-        if self.loop.time() >= self._out_of_time_at:
-            raise TimeoutError("The agent's own client ran past stop_timeout.")
+        if not self._is_running or self.loop.time() >= self._out_of_time_at:
+            raise TimeoutError("The time for this request is over, so the model was not asked.")
+        self._asking += 1
         self._deadline.reschedule(None)
         try:
             return await self._ask_model(request)
         finally:
-            self._deadline.reschedule(max(self._out_of_time_at, self.loop.time() + _SECONDS_TO_RETURN))
+            self._asking -= 1
+            if self._is_running and not self._asking:
+                self._deadline.reschedule(max(self._out_of_time_at, self.loop.time() + _SECONDS_TO_RETURN))
 
 
 def _checked(reply: object) -> Reply:
+    """Whatever would break the run's store must fail here, where the agent is to blame."""
     if not isinstance(reply, Reply):
         raise TypeError(f"complete() must return an arena.agents.Reply, not {type(reply).__name__}.")
     if not all(isinstance(call, ToolCall) for call in reply.tool_calls or ()):
         raise TypeError("Reply.tool_calls must hold arena.agents.ToolCall objects.")
-    if not isinstance(reply.usage, Usage | None):
-        raise TypeError("Reply.usage must be an arena.agents.Usage, or None.")
+    if reply.usage is not None and not (
+        isinstance(reply.usage, Usage)
+        and all(type(count) is int and count >= 0 for count in astuple(reply.usage))
+    ):
+        raise TypeError("Reply.usage must be None, or an arena.agents.Usage of whole numbers from 0 up.")
+    try:
+        json.dumps(reply.to_json())
+    except TypeError as error:
+        raise TypeError(f"A Reply is stored as JSON, and this one can't be: {error}") from None
     return reply

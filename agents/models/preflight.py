@@ -29,8 +29,7 @@ def check_settings(settings: ModelSettings, *, needs_price: bool, own_client: bo
     _check_consistency(settings)
     if not own_client:
         if settings.model is None:
-            _check_nothing_needs_a_model(settings)
-            return
+            raise BadInput('No model is named: add one, as in model = "openai/NAME", or override complete().')
         _check_provider(settings)
         _check_credentials(settings)
         _check_against_catalogue(settings)
@@ -88,11 +87,6 @@ def _check_consistency(settings: ModelSettings) -> None:
         raise BadInput("extra_body is sent as JSON, so it can't hold a date, a time, nan or inf.") from None
     if settings.context_window and (settings.max_tokens or 0) >= settings.context_window:
         raise BadInput("max_tokens must be less than context_window, which also holds the prompt.")
-
-
-def _check_nothing_needs_a_model(settings: ModelSettings) -> None:
-    if settings.base_url is not None:
-        raise BadInput('base_url needs a model to ask for: add model = "openai/NAME".')
 
 
 def _check_provider(settings: ModelSettings) -> None:
@@ -171,7 +165,7 @@ def _check_with_litellm(settings: ModelSettings) -> None:
     if (
         provider == "openai"
         or provider not in KEY_VARIABLES
-        or parameters_of(settings).keys() <= {"max_tokens"}
+        or parameters_of(settings).keys() <= {"max_tokens", "extra_body"}
     ):
         return
     from arena.agents.models.litellm_client import refused_parameter

@@ -36,7 +36,7 @@ def tidy(reply: Reply, request: Request) -> Reply:
         call_id = call.id if call.id and call.id not in taken else next(_free_ids(taken))
         taken.add(call_id)
         calls.append(ToolCall(_encodable(call.name), _as_text(call.arguments), call_id, call.opaque))
-    return replace(reply, text=text, reasoning=reasoning, tool_calls=calls)
+    return replace(reply, model=reply.model or "", text=text, reasoning=reasoning, tool_calls=calls)
 
 
 def _read_choice(choice: dict[str, Any], body: dict[str, Any]) -> Reply:

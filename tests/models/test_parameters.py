@@ -1,0 +1,137 @@
+"""What is sent beside the conversation: parameters and caching marks."""
+
+import pytest
+
+from arena.agents import Request
+from arena.agents.errors import Paused
+from arena.agents.models.providers import uses_openai_client
+from arena.agents.models.settings import ModelSettings
+from tests.model_server import Answer, Call, Fault, call
+from tests.models.harness import HELLO, Seat, settings_for
+from tests.wire_formats import signature_of
+
+
+def test_nothing_is_sent_that_was_not_set(serve):
+    server = serve("Hi")
+    Seat(settings_for(server)).ask()
+    assert server.requests[0].body == {"model": "test-model", "messages": HELLO.messages}
+
+
+def test_parameters_are_sent_and_recorded(serve, wire):
+    server = serve("Hi")
+    chosen = {"temperature": 0.0, "max_tokens": 77, "extra_body": {"flavour": "plain"}}
+    seat = Seat(settings_for(server, wire, **chosen))
+    seat.ask()
+    body = server.requests[0].body
+    config = body.get("generationConfig", body)
+    assert (config["temperature"], body["flavour"]) == (0, "plain")
+    assert config["max_output_tokens" if wire == "gemini" else "max_tokens"] == 77
+    assert seat.ledger.exchanges[0].sent == chosen
+
+
+def test_reasoning_effort_reaches_each_provider_in_its_own_terms(serve, wire):
+    server = serve("Hi")
+    Seat(settings_for(server, wire, reasoning_effort="low")).ask()
+    word = {"openai": b'"reasoning_effort":"low"', "anthropic": b"budget_tokens", "gemini": b"thinkingBudget"}
+    assert word[wire] in server.requests[0].raw
+
+
+def test_a_requests_own_parameters_win(serve):
+    server = serve("Hi")
+    Seat(settings_for(server, temperature=1.0, seed=4)).ask(Request(HELLO.messages, [], {"temperature": 0}))
+    assert (server.requests[0].body["temperature"], server.requests[0].body["seed"]) == (0, 4)
+
+
+def test_a_request_cannot_name_another_model(serve):
+    with pytest.raises(ValueError, match="can't set 'model'"):
+        Seat(settings_for(serve("Hi"))).ask(Request(HELLO.messages, [], {"model": "dearer"}))
+
+
+def test_a_known_reasoning_model_gets_max_completion_tokens(serve):
+    server = serve("Hi")
+    Seat(settings_for(server, model="openai/gpt-5-mini", max_tokens=50)).ask()
+    assert server.requests[0].body.keys() == {"model", "messages", "max_completion_tokens"}
+
+
+def test_what_an_unknown_reasoning_model_refuses_is_learnt_once_and_reported(serve):
+    def model(seen):
+        if "max_tokens" in seen.body:
+            return Fault(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+        if "temperature" in seen.body:
+            return Fault(400, "Unsupported value: 'temperature' does not support 0.2 with this model.")
+        return call("finish" if seen.results else "look")
+
+    server = serve(model)
+    seat = Seat(settings_for(server, max_tokens=50, temperature=0.2)).play()
+    assert len(server.requests) == 4
+    assert [exchange.sent for exchange in seat.ledger.exchanges] == [{"max_completion_tokens": 50}] * 2
+    assert ["max_tokens" in seat.ledger.warnings[0], "temperature = 0.2" in seat.ledger.warnings[1]] == [
+        True
+    ] * 2
+
+
+def test_a_refused_temperature_is_left_out_with_a_warning(serve, wire):
+    refusal = Fault(400, "`temperature` is deprecated for this model.")
+    server = serve(lambda seen: refusal if b"temperature" in seen.raw else "Hi")
+    seat = Seat(settings_for(server, wire, temperature=0.2))
+    assert seat.ask().text == "Hi"
+    assert "temperature = 0.2" in seat.ledger.warnings[0]
+    assert seat.ledger.exchanges[0].sent == {}
+
+
+@pytest.mark.parametrize(
+    ("setting", "refusal"),
+    [
+        ({"temperature": 9.0}, "temperature: at most 2"),
+        ({"reasoning_effort": "low"}, "Unsupported: reasoning_effort"),
+    ],
+)
+def test_other_refused_settings_pause_the_entrant(serve, setting, refusal):
+    with pytest.raises(Paused, match=refusal):
+        Seat(settings_for(serve(Fault(400, refusal), "Hi"), **setting)).ask()
+
+
+def test_claude_has_its_prefix_and_its_latest_message_marked_for_caching(serve):
+    server = serve(call("look"), call("look"), call("finish"))
+    seat = Seat(settings_for(server, "anthropic")).play()
+    for seen in server.requests:
+        assert seen.body["system"][-1]["cache_control"] == {"type": "ephemeral"}
+        assert "cache_control" in str(seen.body["messages"][-1])
+        assert seen.raw.count(b"cache_control") == 2
+    assert "cache_control" not in str([exchange.request for exchange in seat.ledger.exchanges])
+
+
+@pytest.mark.parametrize(
+    ("wire", "chosen", "marks"),
+    [("openai", None, 0), ("gemini", None, 0), ("anthropic", False, 0), ("openai", True, 2)],
+)
+def test_other_models_are_marked_only_on_request(serve, wire, chosen, marks):
+    server = serve(call("finish"))
+    Seat(settings_for(server, wire, cache_marks=chosen)).play()
+    assert server.requests[0].raw.count(b"cache_control") == marks
+
+
+@pytest.mark.parametrize(
+    ("model", "base_url", "expected"),
+    [
+        ("openai/gpt-5-mini", None, True),
+        ("gpt-5-mini", None, True),
+        ("qwen", "http://127.0.0.1:1/v1", True),
+        ("openai/gpt-5.4", "http://127.0.0.1:1/v1", True),
+        ("openai/gpt-5.4", None, False),
+        ("openai/gpt-5-codex", None, False),
+        ("claude-sonnet-4-5", None, False),
+        ("anthropic/claude-sonnet-4-5", "http://127.0.0.1:1", False),
+    ],
+)
+def test_the_openai_client_serves_chat_completions_and_litellm_the_rest(model, base_url, expected):
+    assert uses_openai_client(ModelSettings(model=model, base_url=base_url)) is expected
+
+
+def test_the_responses_api_gets_its_reasoning_back(serve):
+    server = serve(Answer(calls=[Call("look")], thinking="Look first."), call("finish"))
+    seat = Seat(settings_for(server, model="openai/responses/gpt-5.4", reasoning_effort="low")).play()
+    assert seat.ended
+    assert server.requests[1].path == "/v1/responses"
+    assert signature_of("Look first.").encode() in server.requests[1].raw
+    assert seat.ledger.spent > 0
