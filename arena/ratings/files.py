@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -53,20 +54,27 @@ def read_comparisons(path: Path) -> tuple[pd.DataFrame, list[str]]:
             "block": _blocks(sheet),
         }
     )
-    notes = []
     mirrored = first.codes == second.codes
-    if mirrored.any():
-        notes.append(
-            f"{path}: left out {count(mirrored.sum(), 'row')} in which an entrant meets itself, "
-            f"first at {sheet.unit} {cells.index[mirrored.argmax()]}."
-        )
-    if "block" not in cells:
-        notes.append(f"{path} has no block column, so its intervals take every comparison as independent.")
     rows = rows.iloc[np.repeat(np.arange(len(rows)), np.where(mirrored, 0, counts).astype(int))]
     if rows.empty:
         raise BadInput(f"{path} holds no comparison between two entrants.")
     everywhere = pd.Categorical.from_codes(np.zeros(len(rows), dtype=int), pd.Index(["comparison files"]))
-    return rows.assign(weight=1.0, game=everywhere, role=everywhere, season=0), notes
+    return rows.assign(weight=1.0, game=everywhere, role=everywhere, season=0), _notes(sheet, mirrored)
+
+
+def _notes(sheet: Sheet, mirrored: Mask) -> list[str]:
+    notes = []
+    if mirrored.any():
+        notes.append(
+            f"left out {count(mirrored.sum(), 'row')} in which an entrant meets itself, "
+            f"first at {sheet.unit} {sheet.cells.index[mirrored.argmax()]}."
+        )
+    # One of them may be a misspelt `count` or `block`.
+    if ignored := sorted(sheet.header - {"", *sheet.cells}):
+        notes.append(f"ignored {count(len(ignored), 'column')}: {listing(ignored)}.")
+    if "block" not in sheet.cells:
+        notes.append("with no block column, the intervals take every comparison as independent.")
+    return [f"{sheet.path}: {note}" for note in notes]
 
 
 def _choose_columns(header: list[str]) -> list[str]:
@@ -93,7 +101,7 @@ def _read_rows(path: Path) -> Sheet:
     header = np.logical_and.reduce([_each(cells[name], column_name) == name for name in cells.columns[:2]])
     if "model_a" in cells:
         header &= _each(cells["winner"], column_name) == "winner"
-    return Sheet(path, cells[~blank & ~header], sheet.unit)
+    return replace(sheet, cells=cells[~blank & ~header])
 
 
 def _tidy(column: "pd.Series[str]") -> pd.Categorical:

@@ -32,6 +32,8 @@ class Sheet:
     path: Path
     # The cells as written. The index is each row's line in the file, or its place in a JSON array.
     cells: pd.DataFrame
+    # The names of all the file's columns, read or not.
+    header: set[str]
     unit: str = "line"
 
     def error(self, row: object, problem: str) -> BadInput:
@@ -82,7 +84,7 @@ def _read_delimited(path: Path, text: str, choose: Chooser) -> Sheet:
                 under = _rows_under(header, columns, path, file, delimiter, number)
                 rows = dict(islice(under, MOST_COMPARISONS + 1))
                 check_size(len(rows), str(path))
-                return Sheet(path, _frame(columns, rows))
+                return Sheet(path, _frame(columns, rows), set(header))
             nearest = max(nearest, [name for name in header if name], key=len)
     raise NoHeader(str(path), nearest)
 
@@ -148,7 +150,7 @@ def _read_objects(path: Path, unit: str, objects: Iterable[tuple[int, Any]], cho
         raise BadInput(f"{path} is empty.")
 
     cells = pd.concat([_frame(part.columns, part.rows) for part in parts.values()]).sort_index().fillna("")
-    sheet = Sheet(path, cells, unit)
+    sheet = Sheet(path, cells, {column_name(key) for keys in parts for key in keys}, unit)
     for column, values in cells.items():
         if pd.api.types.infer_dtype(values) != "string":
             row, value = next((row, value) for row, value in values.items() if not isinstance(value, str))

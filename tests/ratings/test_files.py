@@ -69,6 +69,10 @@ def test_a_count_may_be_written_in_any_unambiguous_way(read, written):
     assert len(read(f"winner;loser;count\na;b;{written}").comparisons) == 1200
 
 
+def test_a_column_that_is_not_read_is_named(read):
+    assert "ignored 1 column: 'counts'" in read("winner,loser,counts\na,b,3").notes[0]
+
+
 def test_json_numbers_are_names_as_written(read):
     assert outcomes(read('{"winner": 3.10, "loser": 3.1, "count": 1}')) == [("3.10", "3.1", False)]
 
