@@ -92,7 +92,8 @@ def _check_calls_answered(seen, answered_ids):
 
 class OpenAI:
     def read(self, seen):
-        seen.model = seen.body["model"]
+        # A server with one model needs no name for it.
+        seen.model = seen.body.get("model", "only-model")
         seen.tools = [tool["function"]["name"] for tool in seen.body.get("tools", ())]
         require(seen.body.get("tools") != [], "'tools' must not be an empty array.")
         answered = []
