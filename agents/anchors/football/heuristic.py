@@ -1,0 +1,9 @@
+from arena.agents.anchors import anchor
+from arena.agents.anchors.football.routine import Habits, Routine
+
+
+@anchor("football", "heuristic")
+class Heuristic(Routine):
+    """Disciplined and simple: rotates, renews early and keeps wages in bounds."""
+
+    habits = Habits(fatigue_weight=0.2, renews_at=1, wage_share=0.68, builds_to=2)

@@ -1,0 +1,29 @@
+"""The three grades of house manager, who fill empty seats and take over from entrants who are out.
+
+Solo scores are measured against them, so this file, routine.py and judgement.py are frozen: a change to any
+of them is a change of rules. Better anchors subclass `Routine` and override it, or start afresh.
+"""
+
+from arena.agents.anchors import anchor
+from arena.agents.anchors.football.routine import Habits, Routine
+
+
+@anchor("football", "house-strong")
+class Strong(Routine):
+    """Rotates, renews early, builds facilities and buys young."""
+
+    habits = Habits(wage_share=0.72, builds_to=3, oldest_signing=26)
+
+
+@anchor("football", "house-steady")
+class Steady(Routine):
+    """Rotates a little, renews late and builds a little."""
+
+    habits = Habits(fatigue_weight=0.1, renews_at=0, builds_to=2)
+
+
+@anchor("football", "house-weak")
+class Weak(Routine):
+    """Never rests anyone, renews late, overpays for older players and builds nothing."""
+
+    habits = Habits(fatigue_weight=0, renews_at=0, opening_bid=1.3, oldest_signing=30, prices_tickets=False)

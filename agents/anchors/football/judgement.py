@@ -1,0 +1,81 @@
+"""How a house manager sizes up players. Frozen with the house: see house.py."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from arena.engine.football import constants as c
+from arena.engine.football.views import DraftRow, SquadRow
+
+_AGEING_FROM = 28
+_PROMISE_COUNTED = 0.35
+_WAGE_YEARS_COUNTED = 1.5
+# Points of merit that a thousand is worth, from nearly nothing upward, until the squad is affordable.
+_PRICE_SENSITIVITIES = tuple(0.0001 * 1.1**step for step in range(80))
+_DAYS_TO_FIRST_FIXTURE = 5
+
+
+class Scouted(Protocol):
+    @property
+    def pos(self) -> str: ...
+    @property
+    def age(self) -> int: ...
+    @property
+    def ability(self) -> int: ...
+    @property
+    def potential(self) -> int: ...
+
+
+PlayerT = TypeVar("PlayerT", bound=Scouted)
+
+
+def merit(player: Scouted) -> float:
+    """Roughly his ability over the next few seasons."""
+    promise = _PROMISE_COUNTED * (player.potential - player.ability)
+    return player.ability + promise - max(player.age - _AGEING_FROM, 0)
+
+
+def by_position(
+    players: Iterable[PlayerT], key: Callable[[PlayerT], float] = merit
+) -> dict[str, list[PlayerT]]:
+    """Best first."""
+    lines: dict[str, list[PlayerT]] = {position: [] for position in c.POSITIONS}
+    for player in sorted(players, key=key, reverse=True):
+        lines[player.pos].append(player)
+    return lines
+
+
+def draft(pool: Sequence[DraftRow], shape: Sequence[int], budget: int) -> list[int]:
+    """The squad of this shape with the most merit for the money."""
+    picks: list[DraftRow] = []
+    for sensitivity in _PRICE_SENSITIVITIES:
+        lines = by_position(pool, _net_merit(sensitivity))
+        picks = [player for line, count in zip(lines.values(), shape, strict=True) for player in line[:count]]
+        if sum(player.price for player in picks) <= budget:
+            break
+    return [player.id for player in picks]
+
+
+def best_eleven(
+    squad: Iterable[SquadRow], formations: Iterable[str], fatigue_weight: float
+) -> tuple[str, list[int]]:
+    """The formation and players with the most strength. The list is empty if no formation can be filled."""
+    lines: dict[str, list[tuple[float, int]]] = {position: [] for position in c.POSITIONS}
+    for player in squad:
+        if player.injured <= _DAYS_TO_FIRST_FIXTURE:
+            lines[player.pos].append(
+                (player.ability + player.form - fatigue_weight * player.fatigue, player.id)
+            )
+    for line in lines.values():
+        line.sort(reverse=True)
+    best: tuple[float, str, list[tuple[float, int]]] = (0, "4-4-2", [])
+    for formation in formations:
+        shape = c.FORMATIONS[formation]
+        eleven = [pick for line, count in zip(lines.values(), shape, strict=True) for pick in line[:count]]
+        total = sum(strength for strength, _ in eleven)
+        if len(eleven) == sum(shape) and total > best[0]:
+            best = (total, formation, eleven)
+    return best[1], [player for _, player in best[2]]
+
+
+def _net_merit(sensitivity: float) -> Callable[[DraftRow], float]:
+    return lambda player: merit(player) - sensitivity * (player.price + _WAGE_YEARS_COUNTED * player.wage)

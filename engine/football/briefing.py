@@ -1,0 +1,173 @@
+"""What opens a stop: enough for a small model to know what to do now, and little else."""
+
+from typing import NamedTuple
+
+from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import share
+from arena.engine.football.club import Club, Offer
+from arena.engine.football.deals import fair_fees, spendable
+from arena.engine.football.league import League
+from arena.engine.football.names import CLUB_NAMES, PLAYER_NAMES
+from arena.engine.football.players import is_league_club, place_name
+from arena.engine.football.season import date, rounds_before_next_stop
+from arena.engine.streams import Ints
+from arena.engine.views import Table, View
+
+_MESSAGES_SHOWN = 8
+_TO_DO = {
+    "draft": "Call get_draft_pool, then submit_draft with about 20 ids, then advance.",
+    "preseason": "Window open. Answer any sponsors, fill gaps in the squad, renew contracts, then advance.",
+    "window": "Window open. Bid for players, list any you don't need, check the lineup, then advance.",
+    "deadline": "Last day of the window. Make final bids, set lineup and tactics, then advance.",
+    "review": "Check the squad, rest tired players with set_lineup, renew contracts, then advance.",
+    "youth_intake": "See the new youths with get_youth_academy, promote any who are ready, then advance.",
+    "season_end": "Last chance to renew expiring contracts. Consider investing, then advance.",
+    "follow_up": "Answer the offers with respond_to_offer, then advance. Unanswered offers lapse.",
+    "alert": "Read the inbox and warnings, act if needed, then advance.",
+}
+
+
+class OfferRow(NamedTuple):
+    """`deal` is sell for a bid received, and buy for a seller's counter to the seat's own bid."""
+
+    offer_id: int
+    deal: str
+    player_id: int
+    name: str
+    club: str
+    fee: int
+    value: int
+    max_counter: int | None
+
+
+class SponsorRow(NamedTuple):
+    offer_id: int
+    yearly: int
+    per_win: int
+    seasons: int
+
+
+class Briefing(View):
+    club: str
+    stop: str
+    date: str
+    season: int
+    seasons_left: int
+    played: int
+    position: int | None
+    points: int
+    target: int | None
+    confidence: int
+    cash: int
+    spendable: int
+    wage_bill: int
+    revenue: int
+    squad_size: int
+    window_open: bool
+    next_opponents: tuple[str, ...]
+    warnings: tuple[str, ...]
+    inbox: tuple[str, ...]
+    offers: Table[OfferRow]
+    sponsors: Table[SponsorRow]
+    recent_actions: tuple[str, ...]
+    to_do: str
+
+
+_NO_OFFERS, _NO_SPONSORS = Table.of(OfferRow, ()), Table.of(SponsorRow, ())
+
+
+def brief(league: League, seat: int) -> Briefing:
+    club, results, squad = league.clubs[seat], league.results, league.squad(seat)
+    wage_bill = int(league.players.wage[squad].sum())
+    offers = [_offer_row(league, offer) for offer in league.offers if offer.waiting_on == seat]
+    sponsors = [(*terms[:3], terms.until - league.season + 1) for terms in club.sponsor_offers]
+    return Briefing(
+        club=CLUB_NAMES[seat],
+        stop=league.stop_kind,
+        date=date(league.day),
+        season=league.season,
+        seasons_left=league.options.seasons - league.season,
+        played=results.played,
+        position=int(results.position[seat]) if results.played else None,
+        points=int(results.points[seat]),
+        target=club.target if league.day > c.SUMMER_DEADLINE else None,
+        confidence=club.confidence,
+        cash=club.cash,
+        spendable=spendable(league, seat),
+        wage_bill=wage_bill,
+        revenue=club.revenue,
+        squad_size=len(squad),
+        window_open=league.window_open,
+        next_opponents=_next_opponents(league, seat),
+        warnings=(*_board_warnings(league, club, wage_bill), *_squad_warnings(league, squad)),
+        inbox=_unread(club),
+        offers=Table.of(OfferRow, offers) if offers else _NO_OFFERS,
+        sponsors=Table.of(SponsorRow, sponsors) if sponsors else _NO_SPONSORS,
+        recent_actions=tuple(club.actions),
+        to_do=_TO_DO[league.stop_kind],
+    )
+
+
+def _offer_row(league: League, offer: Offer) -> OfferRow:
+    players = league.players
+    row = players.row_of[offer.player]
+    deal, other = ("buy", offer.seller) if offer.countered else ("sell", offer.buyer)
+    limited = deal == "sell" and is_league_club(other)
+    highest = fair_fees(league, offer.buyer, offer.seller, row)[1] if limited else None
+    name, value = PLAYER_NAMES[players.name[row]], int(players.value[row])
+    return OfferRow(offer.id, deal, offer.player, name, place_name(other), offer.fee, value, highest)
+
+
+def _next_opponents(league: League, seat: int) -> tuple[str, ...]:
+    """Those to be met before the next regular stop."""
+    results, coming = league.results, []
+    for index in rounds_before_next_stop(league.day):
+        opponent = results.opponent[index, seat]
+        style = f", {results.tactics[-1][opponent].style}" if results.played else ""
+        coming.append(f"{CLUB_NAMES[opponent]} ({'home' if results.at_home[index, seat] else 'away'}{style})")
+    return tuple(coming)
+
+
+def _board_warnings(league: League, club: Club, wage_bill: int) -> list[str]:
+    warnings = []
+    if club.confidence < max(c.CONFIDENCE_WARNINGS.values()):
+        warnings.append("The board is losing patience: you are sacked at confidence 0")
+    if club.days_in_debt:
+        days, limit = c.INSOLVENCY_DAYS - club.days_in_debt, league.inflated(c.DEEP_DEBT)
+        warnings.append(f"Insolvency in {days} days unless cash rises to -{limit}")
+    elif club.cash < 0:
+        warnings.append("Cash is overdrawn")
+    if wage_bill > share(club.revenue, c.WAGE_CEILING):
+        warnings.append(f"Wages are above {c.WAGE_CEILING}% of revenue")
+    return warnings
+
+
+def _squad_warnings(league: League, squad: Ints) -> list[str]:
+    if league.drafting:
+        return []
+    players = league.players
+    concerns = []
+    if league.season < league.options.seasons:
+        concerns.append(("Leaving after this season unless renewed", _renewable(league, squad)))
+    if rounds_before_next_stop(league.day):
+        concerns.append(("Tired", squad[players.fatigue[squad] >= c.TIRED]))
+        concerns.append(("Injured", squad[players.fit_on[squad] > league.today]))
+    warnings = [
+        f"{label}: {','.join(map(str, players.id[rows].tolist()))}" for label, rows in concerns if len(rows)
+    ]
+    if len(squad) < c.SMALLEST_SQUAD:
+        warnings.append(f"The squad has fewer than {c.SMALLEST_SQUAD} players")
+    return warnings
+
+
+def _renewable(league: League, squad: Ints) -> Ints:
+    expiring = squad[league.players.until[squad] == league.season]
+    return expiring[league.players.age[expiring] < c.RETIREMENT_AGE - 1]
+
+
+def _unread(club: Club) -> tuple[str, ...]:
+    shown = min(club.unread, _MESSAGES_SHOWN)
+    messages = [text.rstrip(".") for _, text in club.inbox[len(club.inbox) - shown :]]
+    if club.unread > shown:
+        messages.append(f"{club.unread - shown} more in get_inbox")
+    return tuple(messages)

@@ -1,0 +1,65 @@
+"""What players ask for, what they would settle for, and what it costs to let them go."""
+
+from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import share
+from arena.engine.football.league import League
+
+
+def longest_contract(league: League, row: int) -> int:
+    """Years count the seasons after this one, and no contract outlasts a career."""
+    return min(c.LONGEST_CONTRACT, c.RETIREMENT_AGE - 1 - int(league.players.age[row]))
+
+
+def usual_contract(league: League, row: int) -> int:
+    return min(c.USUAL_CONTRACT, longest_contract(league, row))
+
+
+def months_left(league: League, row: int) -> int:
+    return (int(league.players.until[row]) * c.YEAR - league.today) // c.MONTH
+
+
+def joining_wage(league: League, row: int, years: int) -> int:
+    """What a player asks of a new club."""
+    age = league.players.age[row]
+    premium = c.YOUNG_YEAR_PREMIUM if age < c.PEAK_AGE else c.OLD_YEAR_PREMIUM if age >= c.DECLINE_AGE else 0
+    return share(int(league.players.going_wage[row]), 100 + premium * (years - usual_contract(league, row)))
+
+
+def renewal_wage(league: League, row: int, years: int) -> int:
+    """What a player asks of his own club."""
+    players = league.players
+    premium = c.EXPIRY_PREMIUM_PER_MONTH * max(c.EXPIRY_PREMIUM_MONTHS - months_left(league, row), 0)
+    premium += c.SNUB_PREMIUM * int(players.snubs[row])
+    if players.morale[row] < c.UNHAPPY_MORALE:
+        premium += c.UNHAPPY_PREMIUM
+    return max(share(joining_wage(league, row, years), 100 + premium), _protected_wage(league, row))
+
+
+def lowest_renewal_wage(league: League, row: int, years: int) -> int:
+    return max(after_give(league, row, renewal_wage(league, row, years)), _protected_wage(league, row))
+
+
+def after_give(league: League, row: int, asked: int) -> int:
+    return share(asked, 100 - int(league.players.give[row]))
+
+
+def signing_fee(league: League, row: int) -> int:
+    """A free agent's. Without it, signing one and selling him on would print money."""
+    return share(int(league.players.value[row]), c.SIGNING_FEE)
+
+
+def severance(league: League, row: int) -> int:
+    return share(int(league.players.wage[row]) * months_left(league, row) // c.MONTHS, c.SEVERANCE)
+
+
+def sign(league: League, row: int, place: int, wage: int, years: int) -> None:
+    players = league.players
+    players.place[row] = place
+    players.wage[row] = wage
+    players.until[row] = league.season + years
+    players.listed_at[row] = players.snubs[row] = 0
+
+
+def _protected_wage(league: League, row: int) -> int:
+    """Nobody takes a cut before his contract's last season."""
+    return int(league.players.wage[row]) if league.players.until[row] > league.season else 0

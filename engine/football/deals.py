@@ -1,0 +1,124 @@
+"""The limits that every deal must keep, and the signing that ends one."""
+
+from arena.engine.football import constants as c
+from arena.engine.football.abroad import is_quick_resale
+from arena.engine.football.club import Instalment, Offer
+from arena.engine.football.contracts import sign
+from arena.engine.football.events import BidEvent, TransferEvent
+from arena.engine.football.league import League, Transfer
+from arena.engine.football.names import PLAYER_NAMES
+from arena.engine.football.players import ABROAD, is_league_club, place_name
+
+
+def commitments(league: League, seat: int) -> list[Offer]:
+    """The purchases that the seat can be held to. A counter binds it only once accepted."""
+    return league.clubs[seat].bids + [
+        offer
+        for offer in league.offers
+        if offer.buyer == seat and (offer.waiting_on != seat or offer.answer == "accept")
+    ]
+
+
+def spendable(league: League, seat: int) -> int:
+    return league.clubs[seat].cash - sum(offer.down_payment for offer in commitments(league, seat))
+
+
+def credit_left(league: League, seat: int) -> int:
+    promised = sum(offer.credit for offer in commitments(league, seat))
+    return league.inflated(c.CREDIT_LIMIT) - league.clubs[seat].owed - promised
+
+
+def fair_fees(league: League, buyer: int, seller: int, row: int) -> tuple[int, int]:
+    """The lowest and highest fee that the league allows between two sides."""
+    if not (is_league_club(buyer) and is_league_club(seller)):
+        return 1, c.LARGEST_SUM
+    even = int(league.players.value[row] - league.favours[buyer, seller])
+    limit = league.inflated(c.FAIR_DEALING_LIMIT)
+    return max(even - limit, 1), even + limit
+
+
+def close(league: League, offer: Offer, outcome: str, reason: str) -> None:
+    """End an offer, and tell the buyer how."""
+    if not is_league_club(offer.buyer):
+        return
+    players = league.players
+    row = players.row_of[offer.player]
+    origin, value = place_name(offer.seller), int(players.value[row])
+    league.tell(offer.buyer, f"{players.label(row)}, {origin}, value {value}, fee {offer.fee}: {reason}.")
+    facts = {"fee": offer.fee, "value": value, "countered": offer.countered, "outcome": outcome}
+    league.record(BidEvent, offer.buyer, player=offer.player, origin=origin, **facts)
+
+
+def complete(league: League, offer: Offer) -> None:
+    """Carry out an agreed deal, unless one made just before it has put it outside the rules."""
+    row = league.players.row_of[offer.player]
+    if obstacle := _obstacle(league, offer, row):
+        close(league, offer, "void", f"the deal fell through, as {obstacle}")
+        if is_league_club(offer.seller):
+            league.tell(offer.seller, f"The sale of {league.players.label(row)} fell through, as {obstacle}.")
+        return
+    if is_league_club(offer.buyer):
+        _pay(league, offer, row)
+    if is_league_club(offer.seller):
+        _collect(league, offer, row)
+    close(league, offer, "signed", "signed")
+    sign(league, row, offer.buyer, offer.wage, offer.years)
+    league.players.joined[row] = league.today
+    league.players.morale[row] = c.MORALE_NEUTRAL
+    _announce(league, offer, row)
+
+
+def _obstacle(league: League, offer: Offer, row: int) -> str | None:
+    if league.players.place[row] != offer.seller:
+        return "he had left the club"
+    if is_league_club(offer.seller) and len(league.squad(offer.seller)) <= c.SMALLEST_SQUAD:
+        return f"the seller must keep {c.SMALLEST_SQUAD} players"
+    lowest, highest = fair_fees(league, offer.buyer, offer.seller, row)
+    return None if lowest <= offer.fee <= highest else "the fee broke the fair-dealing limit"
+
+
+def _pay(league: League, offer: Offer, row: int) -> None:
+    club = league.clubs[offer.buyer]
+    club.ledger.post("fees", -offer.down_payment)
+    for year in range(1, offer.instalments):
+        club.instalments.append(Instalment(league.today + year * c.YEAR, offer.later_payment))
+    if offer.seller >= ABROAD:
+        club.friction[offer.seller - ABROAD] += c.FRICTION_PER_PURCHASE
+    elif is_league_club(offer.seller):
+        excess = offer.fee - league.players.value[row]
+        league.favours[offer.buyer, offer.seller] += excess
+        league.favours[offer.seller, offer.buyer] -= excess
+
+
+def _collect(league: League, offer: Offer, row: int) -> None:
+    """A bank advances any instalments, so the seller has the whole fee at once."""
+    club = league.clubs[offer.seller]
+    club.ledger.post("sales", offer.fee)
+    if is_quick_resale(league, row):
+        club.friction = [friction + c.FRICTION_PER_QUICK_RESALE for friction in club.friction]
+    league.tell(club.seat, f"Sold {league.players.label(row)} to {place_name(offer.buyer)} for {offer.fee}.")
+
+
+def _announce(league: League, offer: Offer, row: int) -> None:
+    players = league.players
+    origin, destination, value = place_name(offer.seller), place_name(offer.buyer), int(players.value[row])
+    name = PLAYER_NAMES[players.name[row]]
+    league.transfers.append(
+        Transfer(league.season, offer.player, name, origin, destination, offer.fee, value)
+    )
+    del league.transfers[: -c.TRANSFERS_REMEMBERED]
+    league.events.append(
+        TransferEvent(
+            season=league.season,
+            day=league.today,
+            player=offer.player,
+            buyer=offer.buyer if is_league_club(offer.buyer) else None,
+            seller=offer.seller if is_league_club(offer.seller) else None,
+            origin=origin,
+            destination=destination,
+            fee=offer.fee,
+            value=value,
+            age=int(players.age[row]),
+            instalments=offer.instalments,
+        )
+    )

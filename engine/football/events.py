@@ -1,0 +1,155 @@
+"""The facts that a football world puts on record. Money is in thousands at that season's prices.
+
+`day` counts from the start of the match. `value` is the player's market value at the time.
+"""
+
+from arena.engine.world import Event
+
+
+class SeasonEvent(Event):
+    """One for each seat when a season's last round has been played."""
+
+    kind = "season"
+    season: int
+    seat: int
+    position: int
+    points: int
+    goals_for: int
+    goals_against: int
+    cash: int
+    net_worth: int
+    squad_value: int
+    squad_size: int
+    mean_ability: float
+    wage_bill: int
+    revenue: int
+    target: int
+    confidence: int
+    price_index: float
+    out: bool
+    out_day: int | None
+    revived: bool
+
+
+class FixtureEvent(Event):
+    kind = "fixture"
+    season: int
+    round: int
+    home: int
+    away: int
+    home_goals: int
+    away_goals: int
+
+
+class TransferEvent(Event):
+    """A side outside the league has no seat. `origin` and `destination` name both sides."""
+
+    kind = "transfer"
+    season: int
+    day: int
+    player: int
+    buyer: int | None
+    seller: int | None
+    origin: str
+    destination: str
+    fee: int
+    value: int
+    age: int
+    instalments: int
+
+
+class SeatEvent(Event):
+    """Base of the events that concern one club on one day."""
+
+    season: int
+    day: int
+    seat: int
+
+
+class LedgerEvent(SeatEvent):
+    """A year's books. Income is positive and spending negative, so all accounts sum to the cash gained."""
+
+    kind = "ledger"
+    opening: int
+    closing: int
+    broadcast: int = 0
+    gate: int = 0
+    sponsor: int = 0
+    prizes: int = 0
+    sales: int = 0
+    owners: int = 0
+    wages: int = 0
+    operations: int = 0
+    upkeep: int = 0
+    youth: int = 0
+    fees: int = 0
+    severance: int = 0
+    building: int = 0
+    interest: int = 0
+
+
+class BidEvent(SeatEvent):
+    """How a seat's bid ended: signed, outbid, refused, declined (a counter), lapsed or void."""
+
+    kind = "bid"
+    player: int
+    origin: str
+    fee: int
+    value: int
+    countered: bool
+    outcome: str
+
+
+class ContractEvent(SeatEvent):
+    """Terms put to one of the club's own players, with `months_left` on his old contract."""
+
+    kind = "contract"
+    player: int
+    months_left: int
+    wage: int
+    asked: int
+    years: int
+    accepted: bool
+
+
+class ArrivalEvent(SeatEvent):
+    """A player joins a squad other than by transfer: drafted, promoted, or as the board's stopgap."""
+
+    kind = "arrival"
+    player: int
+    how: str
+    value: int
+
+
+class DepartureEvent(SeatEvent):
+    """A player leaves a squad for nothing: expired, released or retired."""
+
+    kind = "departure"
+    player: int
+    how: str
+    value: int
+    starts: int
+
+
+class InvestmentEvent(SeatEvent):
+    kind = "investment"
+    facility: str
+    level: int
+    cost: int
+    ready_day: int
+
+
+class WarningEvent(SeatEvent):
+    """`about` is board_warning, final_warning, wages, overdraft or debt."""
+
+    kind = "warning"
+    about: str
+
+
+class DismissalEvent(SeatEvent):
+    """The seat was sacked or went insolvent, and either used a revival or is now out."""
+
+    kind = "dismissal"
+    status: str
+    revived: bool
+    bail_out: int

@@ -1,0 +1,120 @@
+"""The state of a football world. The rules are functions over it; world.py adds the clock."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import Luck
+from arena.engine.football.club import Club, Offer
+from arena.engine.football.events import SeatEvent
+from arena.engine.football.players import Players
+from arena.engine.football.season import Results
+from arena.engine.streams import Ints
+from arena.engine.world import Options, World
+
+
+class FootballOptions(Options):
+    seasons: int = Field(default=20, ge=1, le=c.MOST_SEASONS, description="Seasons in a match.")
+    revivals: int = Field(
+        default=3, ge=0, le=c.MOST_SEASONS, description="Second chances after a sacking or insolvency."
+    )
+
+
+class Register(NamedTuple):
+    """The public columns that a seat can change, as they stood when the stop began.
+
+    A seat reads other clubs' players from here, so it can't tell who has acted before it.
+    """
+
+    place: Ints
+    until: Ints
+    listed_at: Ints
+
+
+class Transfer(NamedTuple):
+    season: int
+    player_id: int
+    name: str
+    seller: str
+    buyer: str
+    fee: int
+    value: int
+
+
+class League(World):
+    players: Players
+    register: Register
+    # By foreign club, in percent of market value.
+    markups: list[int]
+    youth_markups: list[int]
+
+    def __init__(self, seed: int, options: FootballOptions) -> None:
+        super().__init__()
+        self.options = options
+        self.luck = Luck(seed)
+        self.season = 1
+        self.day = 0
+        self.price_index = c.INDEX_BASE
+        self.stop_kind = ""
+        self.awake: tuple[int, ...] = ()
+        # Seats that something has happened to, to be woken today even if no stop is due.
+        self.alerted: set[int] = set()
+        self.clubs = [Club(seat) for seat in range(c.CLUBS)]
+        self.results = Results.unplayed(self.luck, self.season)
+        # Offers that a follow-up stop must answer. Fresh bids stay with their club until the stop ends.
+        self.offers: list[Offer] = []
+        # What the row's club has paid the column's above market values, net.
+        self.favours = np.zeros((c.CLUBS, c.CLUBS), dtype=np.int64)
+        self.transfers: list[Transfer] = []
+        self._seat_events: list[SeatEvent] = []
+
+    def state(self) -> object:
+        derived = ("events", "privileged", "options", "luck", "register", "_seat_events")
+        state = {name: value for name, value in vars(self).items() if name not in derived}
+        return state | {"seed": self.luck.seed, "options": self.options.model_dump()}
+
+    @property
+    def today(self) -> int:
+        return (self.season - 1) * c.YEAR + self.day
+
+    @property
+    def drafting(self) -> bool:
+        return self.stop_kind == "draft"
+
+    @property
+    def window_open(self) -> bool:
+        return self.stop_kind in c.WINDOW_STOPS
+
+    def inflated(self, amount: int) -> int:
+        return amount * self.price_index // c.INDEX_BASE
+
+    def deflated(self, amount: int) -> int:
+        return amount * c.INDEX_BASE // self.price_index
+
+    def squad(self, seat: int) -> Ints:
+        """The rows of a seat's senior players. During the draft, those of its picks."""
+        if self.drafting:
+            return np.array([self.players.row_of[pick] for pick in self.clubs[seat].picks], dtype=np.int64)
+        return self.players.at(seat)
+
+    def wage_bill(self, seat: int) -> int:
+        return int(self.players.wage[self.squad(seat)].sum())
+
+    def squad_value(self, seat: int) -> int:
+        return int(self.players.value[self.squad(seat)].sum())
+
+    def tell(self, seat: int, message: str) -> None:
+        club = self.clubs[seat]
+        club.inbox.append((self.today, message))
+        del club.inbox[: -c.MESSAGES_REMEMBERED]
+        club.unread = min(club.unread + 1, c.MESSAGES_REMEMBERED)
+
+    def record(self, event: type[SeatEvent], seat: int, **facts: Any) -> None:
+        self._seat_events.append(event(season=self.season, day=self.today, seat=seat, **facts))
+
+    def publish_events(self) -> None:
+        """In seat order, so that the record doesn't depend on which seat acted first."""
+        self.events += sorted(self._seat_events, key=lambda event: (event.day, event.seat))
+        self._seat_events.clear()

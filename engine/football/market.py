@@ -1,0 +1,170 @@
+"""The sealed market. Nothing crosses between clubs until a stop has ended and this resolves it.
+
+Only the best bid for a player goes forward. His seller may counter once, and a counter can only be taken or
+left, so a round needs two follow-up stops at most.
+"""
+
+from collections import defaultdict
+
+from arena.engine.football import abroad
+from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import share
+from arena.engine.football.careers import send_abroad
+from arena.engine.football.club import Offer
+from arena.engine.football.contracts import after_give, joining_wage
+from arena.engine.football.deals import close, complete
+from arena.engine.football.league import League
+from arena.engine.football.players import ABROAD, FREE, RELEASED, is_league_club, place_name
+
+_OUTBID = "another club's offer was better"
+
+
+def resolve(league: League) -> tuple[int, ...]:
+    """Settle what the stop's calls began. Returns the seats that must answer at a follow-up."""
+    # Were a released player a free agent, one club could hand him to another for nothing.
+    if len(released := league.players.at(RELEASED)):
+        send_abroad(league, released)
+    answered, league.offers = league.offers, []
+    for offer in answered:
+        _follow_answer(league, offer)
+
+    bids = abroad.foreign_bids(league) if league.window_open else []
+    for club in league.clubs:
+        bids += club.bids
+        club.bids = []
+    for rivals in _by_player(league, bids):
+        if rivals[0].seller == FREE:
+            _ask_free_agent(league, rivals)
+        elif rivals[0].seller >= ABROAD:
+            _ask_foreign_club(league, rivals)
+        else:
+            _ask_league_club(league, rivals)
+    return tuple(sorted({offer.waiting_on for offer in league.offers if offer.waiting_on is not None}))
+
+
+def forget_a_little(league: League) -> None:
+    """Each summer, grudges and favours fade."""
+    favours = league.favours
+    league.favours = abs(favours) * c.FAIR_DEALING_KEPT // 100 * favours.clip(-1, 1)
+    for club in league.clubs:
+        club.friction = [share(friction, c.FRICTION_KEPT) for friction in club.friction]
+
+
+def _by_player(league: League, bids: list[Offer]) -> list[list[Offer]]:
+    """The bids for each player, highest first, with ties drawn by lot."""
+    lot = league.luck["tie-break"]
+    rivals = defaultdict(list)
+    for bid in sorted(bids, key=lambda bid: (-bid.fee, lot.pick(2**62, league.today, bid.player, bid.buyer))):
+        rivals[bid.player].append(bid)
+    return list(rivals.values())
+
+
+def _ask_free_agent(league: League, rivals: list[Offer]) -> None:
+    row = league.players.row_of[rivals[0].player]
+    acceptable = []
+    for offer in rivals:
+        asked = joining_wage(league, row, offer.years)
+        if offer.wage >= after_give(league, row, asked):
+            acceptable.append((offer.wage * 10_000 // asked, offer))
+        else:
+            close(league, offer, "refused", f"he turned down a wage of {offer.wage}")
+    if acceptable:
+        _, best = max(acceptable, key=lambda appeal: appeal[0])
+        _outbid(league, [offer for _, offer in acceptable], best)
+        complete(league, best)
+
+
+def _ask_foreign_club(league: League, rivals: list[Offer]) -> None:
+    serious = []
+    for bid in rivals:
+        if bid.fee >= share(abroad.hidden_price(league, bid), c.COUNTER_FROM):
+            serious.append(bid)
+        else:
+            league.clubs[bid.buyer].friction[bid.seller - ABROAD] += c.FRICTION_PER_LOWBALL
+            close(league, bid, "refused", "refused as far too low")
+    if enough := [bid for bid in serious if bid.fee >= abroad.hidden_price(league, bid)]:
+        _outbid(league, serious, enough[0])
+        complete(league, enough[0])
+    elif serious:
+        _outbid(league, serious, serious[0])
+        _counter(league, serious[0], abroad.counter_fee(league, serious[0]))
+
+
+def _ask_league_club(league: League, rivals: list[Offer]) -> None:
+    best = rivals[0]
+    _outbid(league, rivals, best)
+    row = league.players.row_of[best.player]
+    if league.players.place[row] != best.seller:
+        close(league, best, "void", "he has left the club")
+        return
+    match _standing_answer(league, best, row):
+        case "accept":
+            complete(league, best)
+        case "reject":
+            close(league, best, "refused", "refused")
+        case _:
+            _put_to(league, best, best.seller)
+
+
+def _standing_answer(league: League, bid: Offer, row: int) -> str | None:
+    """An asking price comes first, then rules for the player, for his position, and for everybody."""
+    players = league.players
+    if 0 < players.listed_at[row] <= bid.fee:
+        return "accept"
+    position = c.POSITIONS[players.position[row]]
+    rules = [
+        rule
+        for rule in league.clubs[bid.seller].bid_rules
+        if rule.player_id in (None, bid.player) and rule.position in (None, position)
+    ]
+    # Within one scope a refusal comes first, since a sale can't be undone.
+    rules.sort(key=lambda rule: (rule.player_id is None, rule.position is None, rule.order == "accept_above"))
+    for rule in rules:
+        reached = bid.fee * 100 >= int(players.value[row]) * rule.percent
+        if rule.order == "accept_above" and reached:
+            return "accept"
+        if rule.order == "reject_below" and not reached:
+            return "reject"
+    return None
+
+
+def _follow_answer(league: League, offer: Offer) -> None:
+    if offer.answer == "accept":
+        complete(league, offer)
+    elif offer.answer == "counter" and is_league_club(offer.buyer):
+        _counter(league, offer, offer.counter_fee)
+    elif offer.answer == "counter":
+        _counter_foreign_buyer(league, offer)
+    elif offer.countered:
+        close(league, offer, "declined", "you did not take the counter")
+    elif offer.answer == "reject":
+        close(league, offer, "refused", "refused")
+    else:
+        close(league, offer, "lapsed", "the club did not answer")
+
+
+def _counter_foreign_buyer(league: League, offer: Offer) -> None:
+    if offer.counter_fee <= abroad.highest_fee(league, offer):
+        offer.fee = offer.counter_fee
+        complete(league, offer)
+    else:
+        player = league.players.label(league.players.row_of[offer.player])
+        league.tell(
+            offer.seller, f"{place_name(offer.buyer)} would not pay {offer.counter_fee} for {player}."
+        )
+
+
+def _counter(league: League, offer: Offer, fee: int) -> None:
+    offer.fee, offer.countered = fee, True
+    _put_to(league, offer, offer.buyer)
+
+
+def _put_to(league: League, offer: Offer, seat: int) -> None:
+    offer.waiting_on, offer.id, offer.answer = seat, league.clubs[seat].next_offer_id(), None
+    league.offers.append(offer)
+
+
+def _outbid(league: League, rivals: list[Offer], best: Offer) -> None:
+    for offer in rivals:
+        if offer is not best:
+            close(league, offer, "outbid", _OUTBID)

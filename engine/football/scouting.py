@@ -1,0 +1,72 @@
+"""What clubs and the market believe about players. Every figure that a seat sees starts here."""
+
+import numpy as np
+
+from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import doubling_table
+from arena.engine.football.league import League
+from arena.engine.football.players import MARKET, Players, within_range
+from arena.engine.streams import Ints
+
+# Price curves have an entry for each tenth of a point of reputation.
+_STEPS = 10
+_CURVE = (-c.PAR_REPUTATION * _STEPS, (c.ABILITY_RANGE[1] - c.PAR_REPUTATION) * _STEPS)
+_VALUES = doubling_table(*_CURVE, c.PAR_VALUE, c.VALUE_DOUBLES_EVERY * _STEPS)
+_WAGES = doubling_table(*_CURVE, c.PAR_WAGE, c.WAGE_DOUBLES_EVERY * _STEPS)
+_VALUE_BY_AGE = np.array((100,) * c.PEAK_AGE + c.VALUE_BY_AGE)
+
+
+def estimates(league: League, seat: int, rows: Ints, *, own: bool) -> tuple[Ints, Ints]:
+    """Ability and potential in whole points, as the seat's coaches (`own`) or its scouts judge them."""
+    players = league.players
+    ability = players.ability[rows]
+    headroom = players.potential[rows] - ability
+    if not _sees_truth(league, seat):
+        ability = ability + (players.coach_bias if own else players.scout_bias)[rows, seat]
+        headroom = headroom + players.promise_bias[rows, seat]
+    # Potential is shown as the estimate plus the room to grow, lest it be a second reading of ability.
+    potential = ability + np.maximum(headroom, 0) * (players.age[rows] < c.PEAK_AGE)
+    highest = c.ABILITY_RANGE[1]
+    return np.minimum(in_points(ability), highest), np.minimum(in_points(potential), highest)
+
+
+def margin(league: League, seat: int, *, own: bool) -> int:
+    if _sees_truth(league, seat):
+        return 0
+    return c.COACH_MARGIN if own else c.SCOUT_MARGIN
+
+
+def in_points(hundredths: Ints) -> Ints:
+    return (hundredths + c.POINT // 2) // c.POINT
+
+
+def reputation(players: Players) -> Ints:
+    """The market's estimate of ability, in hundredths. Prices, wages and targets rest on it alone."""
+    return within_range(players.ability + players.market_bias)
+
+
+def appraise(players: Players, price_index: int) -> None:
+    """Revise every player's market value and the wage that he could get elsewhere."""
+    standing = reputation(players)
+    headroom = players.potential - players.ability + players.promise_bias[:, MARKET]
+    promise = np.maximum(headroom, 0) * (players.age < c.PEAK_AGE) * c.PROMISE_PRICED // 100
+    value = _VALUES[within_range(standing + promise) * _STEPS // c.POINT] * _VALUE_BY_AGE[players.age] // 100
+    players.value = _price(value, price_index)
+    players.going_wage = _price(_WAGES[standing * _STEPS // c.POINT], price_index)
+
+
+def recent_output(players: Players, rows: Ints) -> tuple[Ints, list[int | None]]:
+    """Starts over this season and the last, and the mean rating in them."""
+    games = players.starts[rows] + players.last_starts[rows]
+    total = players.rating_total[rows] + players.last_rating_total[rows]
+    means = (total + games // 2) // np.maximum(games, 1)
+    return games, [mean or None for mean in means.tolist()]
+
+
+def _price(amounts: Ints, price_index: int) -> Ints:
+    return np.maximum(amounts * price_index // (c.INDEX_BASE * c.PRICE_STEP), 1) * c.PRICE_STEP
+
+
+def _sees_truth(league: League, seat: int) -> bool:
+    # The house manager who takes over from an oracle gets none of its privilege.
+    return seat in league.privileged and not league.is_out(seat)

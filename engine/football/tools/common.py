@@ -1,0 +1,90 @@
+"""Argument types and checks that several tools share. A check refuses; it never changes anything."""
+
+from collections import Counter
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from arena.engine.errors import Refused
+from arena.engine.football import constants as c
+from arena.engine.football.deals import commitments, spendable
+from arena.engine.football.league import League
+from arena.engine.football.players import ACADEMY
+from arena.engine.football.season import date
+from arena.engine.tools import tool
+from arena.engine.views import Done
+
+Id: TypeAlias = Annotated[int, Field(ge=0, le=10**9)]
+Ids: TypeAlias = Annotated[list[Id], Field(max_length=100)]
+Money: TypeAlias = Annotated[int, Field(ge=0, le=c.LARGEST_SUM)]
+Years: TypeAlias = Annotated[int, Field(ge=1, le=c.LONGEST_CONTRACT)]
+Page: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
+Position: TypeAlias = Literal["GK", "DF", "MF", "FW"]
+
+query = tool(budget="query", read_only=True)
+action = tool()
+negotiation = tool(budget="negotiation")
+
+
+def done(league: League, seat: int, deed: str, detail: str = "") -> Done:
+    """Reply, and keep the deed for the seat's next briefings."""
+    actions = league.clubs[seat].actions
+    actions.append(f"{date(league.day)} {deed}")
+    del actions[: -c.ACTIONS_REMEMBERED]
+    return Done(message=f"{deed}. {detail}".rstrip())
+
+
+def paged(count: int, page: int) -> tuple[slice, int]:
+    """Which of so many items are on a page, and how many pages there are."""
+    pages = max(-(-count // c.PAGE), 1)
+    if page > pages:
+        raise Refused("no_such_page", f"The last page is {pages}.")
+    return slice((page - 1) * c.PAGE, page * c.PAGE), pages
+
+
+def require_squad(league: League) -> None:
+    if league.drafting:
+        raise Refused("draft_first", "This must wait until after the draft. Call submit_draft, then advance.")
+
+
+def own_player(league: League, seat: int, player_id: int) -> int:
+    """The row of one of the seat's senior players."""
+    require_squad(league)
+    row = league.players.row_of.get(player_id)
+    if row is not None and league.players.place[row] == ACADEMY + seat:
+        raise Refused("in_academy", f"Player {player_id} is in your academy. Use promote_youth first.")
+    if row is None or league.players.place[row] != seat:
+        raise Refused("not_your_player", f"Player {player_id} is not in your squad. get_squad lists the ids.")
+    return row
+
+
+def require_distinct(player_ids: list[int]) -> None:
+    for player, count in Counter(player_ids).items():
+        if count > 1:
+            raise Refused("repeated_player", f"Player {player} is named {count} times. Name each once.")
+
+
+def require_cash(league: League, seat: int, amount: int, advice: str, *, freed: int = 0) -> None:
+    if amount > (available := spendable(league, seat) + freed):
+        raise Refused(
+            "not_enough_cash", f"That needs {amount} now and you can spend {available} (thousands). {advice}"
+        )
+
+
+def require_room(league: League, seat: int) -> None:
+    if len(league.squad(seat)) + len(commitments(league, seat)) >= c.LARGEST_SQUAD:
+        raise Refused(
+            "squad_full",
+            f"A squad holds {c.LARGEST_SQUAD}, open bids included. Sell or release a player first.",
+        )
+
+
+def require_spare_player(league: League, seat: int, player_id: int) -> None:
+    selling = sum(
+        offer.seller == seat == offer.waiting_on and offer.answer == "accept" and offer.player != player_id
+        for offer in league.offers
+    )
+    if len(league.squad(seat)) - selling <= c.SMALLEST_SQUAD:
+        raise Refused(
+            "squad_too_small", f"You must keep {c.SMALLEST_SQUAD} players. Sign or promote one first."
+        )

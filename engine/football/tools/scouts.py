@@ -1,0 +1,209 @@
+"""Queries about players."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from arena.engine.errors import Refused
+from arena.engine.football import constants as c
+from arena.engine.football import contracts, views
+from arena.engine.football.deals import fair_fees
+from arena.engine.football.league import League
+from arena.engine.football.players import ABROAD, ACADEMY, DRAFT_POOL, FREE, is_league_club, place_name
+from arena.engine.football.scouting import estimates, in_points, margin, recent_output
+from arena.engine.football.selection import STAND_IN, pick_eleven
+from arena.engine.football.tools.common import Id, Money, Page, Position, paged, query
+from arena.engine.streams import Ints
+from arena.engine.views import Table
+
+Small = Annotated[int, Field(ge=0, le=100)]
+
+
+def describe(league: League, seat: int, rows: Ints, *, own: bool) -> dict[str, Any]:
+    """The columns that every table of players starts with."""
+    players = league.players
+    ability, potential = estimates(league, seat, rows, own=own)
+    return {
+        "id": players.id[rows],
+        "name": players.names(rows),
+        "pos": players.positions(rows),
+        "age": players.age[rows],
+        "ability": ability,
+        "potential": potential,
+    }
+
+
+@query
+def get_squad(league: League, seat: int) -> views.Squad:
+    """Your players, and the eleven who would start today."""
+    players, rows = league.players, league.squad(seat)
+    rows = rows[np.argsort(players.position[rows], kind="stable")]
+    # Draft picks can still be changed, so they must not get the coaches' closer look.
+    own = not league.drafting
+    eleven = [row for row in pick_eleven(league, seat) if row != STAND_IN]
+    table = Table(
+        views.SquadRow,
+        **describe(league, seat, rows, own=own),
+        form=in_points(players.form[rows]),
+        fatigue=players.fatigue[rows],
+        morale=players.morale[rows],
+        injured=np.maximum(players.fit_on[rows] - league.today, 0),
+        starts=players.starts[rows],
+        rating=recent_output(players, rows)[1],
+        wage=players.wage[rows],
+        until=players.until[rows],
+        value=players.value[rows],
+    )
+    return views.Squad(
+        margin=margin(league, seat, own=own),
+        players=table,
+        next_eleven=tuple(players.id[eleven].tolist()) if own else (),
+        listed=tuple(players.id[rows[players.listed_at[rows] > 0]].tolist()),
+    )
+
+
+@query
+def get_player(league: League, seat: int, *, player_id: Id) -> views.PlayerReport:
+    """Any player's report, with the wage he asks for 1, 2... years."""
+    players, row = league.players, visible_player(league, seat, player_id)
+    place = int(players.place[row] if _is_own(league, seat, row) else league.register.place[row])
+    own, rows = place in (seat, ACADEMY + seat), np.array([row])
+    (games,), (rating,) = recent_output(players, rows)
+    first_row = {
+        name: np.asarray(cells).item() for name, cells in describe(league, seat, rows, own=own).items()
+    }
+    return views.PlayerReport(
+        **first_row,
+        club=place_name(place),
+        margin=margin(league, seat, own=own),
+        value=int(players.value[row]),
+        games=int(games),
+        rating=rating,
+        goals=int(players.goals[row]),
+        injured=max(int(players.fit_on[row]) - league.today, 0),
+        **_terms(league, seat, row, place),
+    )
+
+
+@query
+def get_transfer_market(
+    league: League,
+    seat: int,
+    *,
+    position: Position | None = None,
+    source: Literal["abroad", "league", "listed", "free"] | None = None,
+    max_value: Money | None = None,
+    max_wage: Money | None = None,
+    max_age: Small | None = None,
+    min_ability: Small | None = None,
+    sort: Literal["ability", "potential", "rating", "cheapest"] = "ability",
+    page: Page = 1,
+) -> views.Market:
+    """Search other clubs' players and free agents."""
+    players, register = league.players, league.register
+    wanted = _from_source(league, seat, source)
+    if position is not None:
+        wanted &= players.position == c.POSITIONS.index(position)
+    for column, most in ((players.value, max_value), (players.going_wage, max_wage), (players.age, max_age)):
+        if most is not None:
+            wanted &= column <= most
+    rows = wanted.nonzero()[0]
+    if min_ability is not None:
+        rows = rows[estimates(league, seat, rows, own=False)[0] >= min_ability]
+    shown, pages = paged(len(rows), page)
+    rows = rows[np.argsort(-_merit(league, seat, rows, sort), kind="stable")[shown]]
+    games, ratings = recent_output(players, rows)
+    table = Table(
+        views.MarketRow,
+        **describe(league, seat, rows, own=False),
+        games=games,
+        rating=ratings,
+        value=players.value[rows],
+        wage=players.going_wage[rows],
+        club=map(place_name, register.place[rows].tolist()),
+        listed_at=[price or None for price in register.listed_at[rows].tolist()],
+    )
+    return views.Market(margin=margin(league, seat, own=False), page=page, pages=pages, players=table)
+
+
+@query
+def get_youth_academy(league: League, seat: int) -> views.Academy:
+    """Your youths, and the wage each would get if promoted."""
+    players, club = league.players, league.clubs[seat]
+    rows = players.at(ACADEMY + seat)
+    columns = describe(league, seat, rows, own=True)
+    return views.Academy(
+        level=club.levels["academy"],
+        youth_budget=club.youth_budget,
+        margin=margin(league, seat, own=True),
+        players=Table(views.YouthRow, **columns, value=players.value[rows], wage=players.going_wage[rows]),
+    )
+
+
+def visible_player(league: League, seat: int, player_id: int) -> int:
+    """The row of a player whom the seat may look up. Rivals' youths are refused like ids that nobody has."""
+    row = league.players.row_of.get(player_id)
+    if row is not None:
+        place = league.register.place[row]
+        in_public = place != seat and not ACADEMY <= place < ABROAD
+        if in_public or _is_own(league, seat, row):
+            return row
+    raise Refused("unknown_player", f"There is no player {player_id}. Use an id from one of the tables.")
+
+
+def _is_own(league: League, seat: int, row: int) -> bool:
+    return league.players.place[row] in (seat, ACADEMY + seat)
+
+
+def _terms(league: League, seat: int, row: int, place: int) -> dict[str, Any]:
+    players = league.players
+    if place == DRAFT_POOL:
+        return {"until": int(players.until[row]), "wage": int(players.wage[row])}
+    if place == ACADEMY + seat:
+        return {"wage": int(players.going_wage[row])}
+    lengths = range(1, contracts.longest_contract(league, row) + 1)
+    if place == seat:
+        return {
+            "until": int(players.until[row]),
+            "listed_at": int(players.listed_at[row]) or None,
+            "wage": int(players.wage[row]),
+            "asks_by_years": tuple(contracts.renewal_wage(league, row, years) for years in lengths),
+            "severance": contracts.severance(league, row),
+        }
+    terms: dict[str, Any] = {"asks_by_years": tuple(contracts.joining_wage(league, row, n) for n in lengths)}
+    if place == FREE:
+        terms["signing_fee"] = contracts.signing_fee(league, row)
+    elif is_league_club(place):
+        terms["until"] = int(league.register.until[row])
+        terms["listed_at"] = int(league.register.listed_at[row]) or None
+        terms["allowed_fees"] = fair_fees(league, seat, place, row)
+    return terms
+
+
+def _from_source(league: League, seat: int, source: str | None) -> NDArray[np.bool_]:
+    place = league.register.place
+    rivals = (place >= 0) & (place < c.CLUBS) & (place != seat)
+    wanted: NDArray[np.bool_]
+    match source:
+        case "abroad":
+            wanted = place >= ABROAD
+        case "league":
+            wanted = rivals
+        case "listed":
+            wanted = rivals & (league.register.listed_at > 0)
+        case "free":
+            wanted = place == FREE
+        case _:
+            wanted = rivals | (place >= ABROAD) | (place == FREE)
+    return wanted
+
+
+def _merit(league: League, seat: int, rows: Ints, sort: str) -> Ints:
+    if sort == "cheapest":
+        return -league.players.value[rows]
+    if sort == "rating":
+        return np.array([rating or 0 for rating in recent_output(league.players, rows)[1]], dtype=np.int64)
+    ability, potential = estimates(league, seat, rows, own=False)
+    return ability if sort == "ability" else potential

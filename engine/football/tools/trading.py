@@ -1,0 +1,226 @@
+"""Tools for buying, selling and contracts. Whatever concerns another club waits for market.py."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from arena.engine.errors import Refused
+from arena.engine.football import constants as c
+from arena.engine.football import contracts
+from arena.engine.football.club import Offer, Sponsor
+from arena.engine.football.deals import credit_left, fair_fees
+from arena.engine.football.events import ContractEvent
+from arena.engine.football.league import League
+from arena.engine.football.players import ACADEMY, FREE
+from arena.engine.football.tools import common
+from arena.engine.football.tools.common import Id, Money, Years, action, done, negotiation
+from arena.engine.football.tools.scouts import visible_player
+from arena.engine.football.views import ContractReply
+from arena.engine.views import Done
+
+
+@negotiation
+def make_transfer_offer(
+    league: League,
+    seat: int,
+    *,
+    player_id: Id,
+    fee: Money,
+    years: Years | None = None,
+    instalments: Annotated[int, Field(ge=1, le=c.MOST_INSTALMENTS)] = 1,
+) -> Done:
+    """Make a sealed bid for another club's player while the window is open."""
+    common.require_squad(league)
+    row = visible_player(league, seat, player_id)
+    seller = int(league.register.place[row])
+    if seller in (seat, ACADEMY + seat):
+        raise Refused("own_player", "He is yours already. To sell him, use list_player.")
+    if seller == FREE:
+        raise Refused("free_agent", "He is a free agent. Use offer_contract.")
+    if not league.window_open:
+        raise Refused("window_shut", "Bids can't be made at this stop. Wait for one with window_open: yes.")
+    _require_fair(league, seat, seller, row, fee)
+    years = _length(league, row, years)
+    bid = Offer(player_id, seat, seller, fee, contracts.joining_wage(league, row, years), years, instalments)
+    terms = f"He would earn {bid.wage} to season {league.season + years}. {_place(league, bid)}"
+    return done(league, seat, f"Bid {fee} for {league.players.label(row)}", terms)
+
+
+@negotiation
+def respond_to_offer(
+    league: League,
+    seat: int,
+    *,
+    offer_id: Id,
+    action: Literal["accept", "reject", "counter"],
+    fee: Annotated[Money | None, "for a counter"] = None,
+) -> Done:
+    """Answer a bid, a counter or a sponsor. Reject also withdraws a bid made at this stop."""
+    club = league.clubs[seat]
+    for sponsor in club.sponsor_offers:
+        if sponsor.offer_id == offer_id:
+            return _answer_sponsor(league, seat, sponsor, action)
+    for bid in club.bids:
+        if bid.id == offer_id:
+            if action != "reject":
+                raise Refused(
+                    "own_bid", "That is your own bid. Reject it to withdraw, or advance to send it."
+                )
+            club.bids.remove(bid)
+            return done(league, seat, f"Withdrew the bid for {bid.player}")
+    for offer in league.offers:
+        if offer.waiting_on == seat and offer.id == offer_id:
+            return _answer_offer(league, seat, offer, action, fee)
+    raise Refused(
+        "unknown_offer", f"Offer {offer_id} is not open. Use an offer_id from this stop's briefing."
+    )
+
+
+@negotiation
+def offer_contract(
+    league: League,
+    seat: int,
+    *,
+    player_id: Id,
+    wage: Annotated[Money | None, "default: what he asks"] = None,
+    years: Years | None = None,
+) -> ContractReply | Done:
+    """Renew your player's contract, or make a sealed offer to a free agent."""
+    common.require_squad(league)
+    row = visible_player(league, seat, player_id)
+    if league.register.place[row] == FREE:
+        return _court_free_agent(league, seat, row, wage, _length(league, row, years))
+    if league.register.place[row] not in (seat, ACADEMY + seat):
+        raise Refused("under_contract", "He plays for another club. Use make_transfer_offer.")
+    common.own_player(league, seat, player_id)
+    return _renew(league, seat, row, wage, _length(league, row, years))
+
+
+@action
+def list_player(
+    league: League,
+    seat: int,
+    *,
+    player_id: Id,
+    price: Annotated[Money | None, "bids this high are accepted; default his value; 0 unlists"] = None,
+) -> Done:
+    """Put your player up for sale."""
+    players, row = league.players, common.own_player(league, seat, player_id)
+    players.listed_at[row] = players.value[row] if price is None else price
+    if price == 0:
+        return done(league, seat, f"Unlisted {players.label(row)}")
+    deed = f"Listed {players.label(row)} at {players.listed_at[row]}"
+    return done(league, seat, deed, "Bids come when a window stop ends.")
+
+
+def _length(league: League, row: int, years: int | None) -> int:
+    if years is None:
+        return contracts.usual_contract(league, row)
+    if years > (longest := contracts.longest_contract(league, row)):
+        advice = f"Give years up to {longest}." if longest else "Leave out years."
+        raise Refused("too_long", f"He retires after season {league.season + longest}. {advice}")
+    return years
+
+
+def _require_fair(league: League, buyer: int, seller: int, row: int, fee: int) -> None:
+    lowest, highest = fair_fees(league, buyer, seller, row)
+    if not lowest <= fee <= highest:
+        raise Refused("unfair_fee", f"The league allows a fee from {lowest} to {highest} (thousands) here.")
+
+
+def _require_means(league: League, offer: Offer, replaced: Offer | None) -> None:
+    """A purchase reserves a place in the squad, its down payment and its credit."""
+    if replaced is None:
+        common.require_room(league, offer.buyer)
+    freed_cash, freed_credit = (replaced.down_payment, replaced.credit) if replaced else (0, 0)
+    common.require_cash(league, offer.buyer, offer.down_payment, "Look for a cheaper deal.", freed=freed_cash)
+    if offer.credit > (credit := max(credit_left(league, offer.buyer) + freed_credit, 0)):
+        raise Refused(
+            "no_credit", f"That defers {offer.credit} and you may defer {credit}. Pay more at once."
+        )
+
+
+def _place(league: League, bid: Offer) -> str:
+    """A second bid for the same player takes the place of the first."""
+    club = league.clubs[bid.buyer]
+    earlier = next((old for old in club.bids if old.player == bid.player), None)
+    _require_means(league, bid, earlier)
+    bid.id = earlier.id if earlier else club.next_offer_id()
+    club.bids = [*(old for old in club.bids if old is not earlier), bid]
+    return f"Offer {bid.id} reserves {bid.down_payment} and is answered after you advance."
+
+
+def _court_free_agent(league: League, seat: int, row: int, wage: int | None, years: int) -> Done:
+    if league.stop_kind in ("follow_up", "alert"):
+        raise Refused("not_now", "Free agents listen only at regular stops. Offer at your next one.")
+    wage = contracts.joining_wage(league, row, years) if wage is None else wage
+    _require_sane_wage(league, seat, wage)
+    offer = Offer(int(league.players.id[row]), seat, FREE, contracts.signing_fee(league, row), wage, years)
+    receipt = _place(league, offer)
+    return done(league, seat, f"Offered {league.players.label(row)} a wage of {wage}", receipt)
+
+
+def _require_sane_wage(league: League, seat: int, wage: int) -> None:
+    if wage > (revenue := league.clubs[seat].revenue):
+        raise Refused(
+            "wage_too_high", f"Wages are in thousands a year. Offer less than your revenue, {revenue}."
+        )
+
+
+def _renew(league: League, seat: int, row: int, wage: int | None, years: int) -> ContractReply:
+    players = league.players
+    left, until = int(players.until[row]) - league.season, league.season + years
+    if years <= left:
+        can_extend = left < contracts.longest_contract(league, row)
+        advice = f"Give years above {left}." if can_extend else "It can't be made longer now, so leave it."
+        raise Refused("not_longer", f"His contract already runs to season {players.until[row]}. {advice}")
+    asked = contracts.renewal_wage(league, row, years)
+    wage = asked if wage is None else wage
+    _require_sane_wage(league, seat, wage)
+    accepted = wage >= contracts.lowest_renewal_wage(league, row, years)
+    facts = {"wage": wage, "asked": asked, "years": years, "months_left": contracts.months_left(league, row)}
+    league.record(ContractEvent, seat, player=int(players.id[row]), accepted=accepted, **facts)
+    if accepted:
+        contracts.sign(league, row, seat, wage, years)
+        deed = done(league, seat, f"Renewed {players.label(row)} at {wage} to season {until}")
+        return ContractReply(accepted=True, message=deed.message, wage=wage)
+    players.snubs[row] = min(players.snubs[row] + 1, c.MOST_SNUBS)
+    asks = contracts.renewal_wage(league, row, years)
+    deed = done(league, seat, f"{players.label(row)} turned down {wage}", "He would sign for this wage.")
+    return ContractReply(accepted=False, message=deed.message, wage=asks)
+
+
+def _answer_sponsor(league: League, seat: int, sponsor: Sponsor, answer: str) -> Done:
+    club = league.clubs[seat]
+    if answer == "counter":
+        raise Refused("no_counter", "Sponsors don't bargain. Accept one of their offers.")
+    if answer == "reject":
+        club.sponsor_offers.remove(sponsor)
+        return done(league, seat, f"Rejected sponsor offer {sponsor.offer_id}")
+    club.sponsor, club.sponsor_offers = sponsor, []
+    return done(
+        league, seat, f"Signed a sponsor to season {sponsor.until}", "It pays when the summer window shuts."
+    )
+
+
+def _answer_offer(league: League, seat: int, offer: Offer, answer: str, fee: int | None) -> Done:
+    row = league.players.row_of[offer.player]
+    if answer == "counter":
+        if offer.countered:
+            raise Refused("no_counter", "A counter is final. Accept or reject it.")
+        if fee is None or fee <= offer.fee:
+            raise Refused("bad_counter", f"Give a fee above their {offer.fee}, or accept the bid.")
+        _require_fair(league, offer.buyer, seat, row, fee)
+    if answer != "reject" and offer.seller == seat:
+        common.own_player(league, seat, offer.player)
+        common.require_spare_player(league, seat, offer.player)
+    elif answer == "accept":
+        _require_means(league, offer, offer if offer.answer == "accept" else None)
+    offer.answer, offer.counter_fee = answer, fee if fee and answer == "counter" else 0
+    deed = {"accept": "Accepted", "reject": "Rejected", "counter": f"Asked {fee} instead of"}[answer]
+    return done(
+        league,
+        seat,
+        f"{deed} {offer.fee} for {league.players.label(row)}",
+        "It takes effect when you advance.",
+    )
