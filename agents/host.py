@@ -3,20 +3,22 @@
 import asyncio
 import json
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from types import FrameType
 from typing import Any
 
-from arena.agents.agent import Agent, Turn
+from arena.agents.agent import Agent, Seating, Turn
 from arena.agents.clock import StopClock
 from arena.agents.desk import HostedDesk
 from arena.agents.errors import GaveUp, Paused, StopEnded, Unavailable
 from arena.agents.hosting import MOST_STATE_CHARACTERS, Closing, Line, Opening, to_json
+from arena.agents.llm import LLMAgent
 from arena.agents.loading import AgentSource
 from arena.agents.model_calls import storable
 from arena.agents.models.gateway import Gateway
+from arena.agents.models.preflight import check_settings
 from arena.agents.models.settings import ModelSettings
 from arena.engine import BadInput
 
@@ -32,6 +34,21 @@ class EntrantSpec:
     params: dict[str, Any]
     settings: ModelSettings
     stop_timeout: float
+    # Whether a budget applies, which only works with a known price.
+    budgeted: bool
+
+    def check_model(self) -> None:
+        """Refuse a missing key or an unusable setting, without sending anything."""
+        agent_class = self.source.load()
+        if issubclass(agent_class, LLMAgent):
+            own_client = agent_class.complete is not LLMAgent.complete
+            check_settings(self.settings, needs_price=self.budgeted, own_client=own_client)
+        elif self.settings.model:
+            check_settings(self.settings, needs_price=self.budgeted, own_client=False)
+
+
+def task_name(seating: Seating) -> str:
+    return f"{seating.match}/{seating.seat}"
 
 
 class AgentHost:
@@ -54,7 +71,7 @@ class AgentHost:
             raise Paused(str(error)) from None
         clock = StopClock(self._spec.stop_timeout)
         desk = HostedDesk(line, opening, self._spec.settings, self._gateway, clock)
-        playing = asyncio.create_task(self._play(agent_class, opening, desk))
+        playing = asyncio.create_task(self._play(agent_class, opening, desk), name=task_name(opening.seating))
         timer = asyncio.create_task(clock.run_out())
         racing: list[asyncio.Future[Any]] = [playing, timer, desk.halted]
         try:
@@ -117,8 +134,9 @@ class AgentHost:
             return (
                 replace(outcome, ending="timeout", detail=late) if isinstance(outcome, Closing) else outcome
             )
-        stack = "".join(traceback.StackSummary.extract(_awaiting(playing.get_coro())).format())
-        return Closing("timeout", f"{late} It was waiting here:\n{stack}"[-_LONGEST_TRACEBACK:])
+        return Closing(
+            "timeout", f"{late} It was waiting here:\n{agent_stack(_awaiting(playing.get_coro()))}"
+        )
 
     async def _loaded_class(self) -> type[Agent]:
         # In a thread, so that a slow `setup` doesn't look like a blocked event loop.
@@ -128,6 +146,8 @@ class AgentHost:
     def _set_up(self) -> type[Agent]:
         try:
             agent_class = self._spec.source.load()
+            # Checked here too, since on a cluster this process's environment is not the driver's.
+            self._spec.check_model()
             self._gateway.prepare()
             agent_class.setup()
         except (Exception, SystemExit) as error:
@@ -168,9 +188,16 @@ def _describe(error: BaseException) -> str:
     return storable("".join(traceback.format_exception(type(error), error, frames))[-_LONGEST_TRACEBACK:])
 
 
+def agent_stack(frames: Iterable[tuple[FrameType, int]]) -> str:
+    """A stack, given outermost first, from the agent's own frame on."""
+    stack = list(frames)
+    ours = [at for at, (frame, _) in enumerate(stack) if frame.f_code.co_filename == __file__]
+    summary = traceback.StackSummary.extract(iter(stack[ours[-1] + 1 :] if ours else stack))
+    return storable("".join(summary.format())[-_LONGEST_TRACEBACK:])
+
+
 def _awaiting(coroutine: Any) -> Iterator[tuple[FrameType, int]]:
-    """The frames of a suspended coroutine, outermost first, without this module's."""
+    """The frames of a suspended coroutine, outermost first."""
     while frame := getattr(coroutine, "cr_frame", None):
-        if frame.f_code.co_filename != __file__:
-            yield frame, frame.f_lineno
+        yield frame, frame.f_lineno
         coroutine = coroutine.cr_await

@@ -9,6 +9,7 @@ import tempfile
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
 from importlib import import_module, invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
@@ -47,12 +48,7 @@ class AgentSource:
         home = self.home
         if home is None or all(_holds(home / name, body) for name, body in self.files.items()):
             return home
-        copy = Path(tempfile.mkdtemp(prefix="arena-agent-"))
-        atexit.register(shutil.rmtree, copy, ignore_errors=True)
-        for name, body in self.files.items():
-            (copy / name).parent.mkdir(parents=True, exist_ok=True)
-            (copy / name).write_bytes(body)
-        return copy
+        return _unpack(tuple(self.files.items()))
 
 
 def find_agent(reference: str, beside: Path) -> AgentSource:
@@ -72,6 +68,16 @@ def find_agent(reference: str, beside: Path) -> AgentSource:
     files = _own_files([home / module] if module.endswith(".py") else _files_of(module, home), home)
     _check_size(sum(map(len, files.values())), module)
     return AgentSource(module, class_name, home if files else None, files)
+
+
+@cache
+def _unpack(files: tuple[tuple[str, bytes], ...]) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="arena-agent-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name, body in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(body)
+    return folder
 
 
 def _import(module: str, folder: Path | None) -> ModuleType:

@@ -46,7 +46,9 @@ def play_tournament(
     check_folder(folder)
     finished = _finished_matches(folder)
     standing, needed = _survey(tournament, finished)
-    tournament.check_models(needed)
+    if address is None:
+        # On a cluster the keys need only be where the entrants run, and each host checks its own.
+        tournament.check_models(needed)
     entrants = [tournament.hosted[name] for name in sorted(needed)]
     at_once = min(tournament.file.concurrent_matches, standing.total - standing.finished)
 
@@ -63,11 +65,12 @@ def play_tournament(
         if at_once and backend == "local":
             asyncio.run(play(db, local_backend(entrants)))
         elif at_once:
-            wants_gpus = any(spec.source.load().resources.get("num_gpus") for spec in entrants)
+            requests = {spec.name: tournament.resources[spec.name] for spec in entrants}
+            wants_gpus = any(request.num_gpus for request in requests.values())
             stack.enter_context(ray_session(address, wants_gpus=wants_gpus))
             from arena.tournaments.ray_backend import ray_backend
 
-            asyncio.run(play(db, ray_backend(entrants, at_once)))
+            asyncio.run(play(db, ray_backend(entrants, requests, at_once)))
     return standing
 
 

@@ -1,57 +1,40 @@
-"""Match workers and entrant actors. Import this only inside `ray_session`."""
+"""Starts a run's actors and shares matches among its workers. Import this only inside `ray_session`."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
 import ray
 
-from arena.agents.errors import Paused
-from arena.agents.host import AgentHost, EntrantSpec
-from arena.agents.hosting import Closing, HostLost, Line, Opening
-from arena.engine import BadInput
+from arena.agents.host import EntrantSpec
+from arena.agents.hosting import HostLost
+from arena.tournaments.entrant_actor import EntrantActor, RemoteHost
 from arena.tournaments.hosted import Hosting
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.records import History, MatchRecord
 from arena.tournaments.referee import Referees
 from arena.tournaments.relay import Relay, RelayServer
+from arena.tournaments.resources import Resources, check_placement
 
-# Restarted without end, since the referee and the driver decide when to give up. Never detached.
+# Restarted without end, since the referee and the driver decide when to give up. Workers reserve no core,
+# so that they never crowd out an entrant that asks for one.
 _ACTOR_OPTIONS = {"max_restarts": -1, "num_cpus": 0, "scheduling_strategy": "SPREAD"}
 
-
-class EntrantActor(RelayServer):
-    def __init__(self, spec: EntrantSpec) -> None:
-        super().__init__(AgentHost(spec))
+HostedEntrants = Sequence[tuple[EntrantSpec, Any]]
 
 
 class MatchWorker(RelayServer):
-    def __init__(self, name: str, entrants: Mapping[str, tuple[Any, float]]) -> None:
-        hostings = {
-            entrant: Hosting(RemoteHost(actor, name), outage_seconds)
-            for entrant, (actor, outage_seconds) in entrants.items()
-        }
-        super().__init__(Referees(hostings))
-
-
-class RemoteHost:
-    def __init__(self, actor: Any, caller: str) -> None:
-        self._relay = Relay(actor, caller, Line)
-
-    async def play(self, line: Line, opening: Opening) -> Closing:
-        closing: Closing = await self._relay.run("play", opening, callback=line)
-        return closing
-
-    async def forget(self, match: str) -> None:
-        # A host that has died has forgotten everything.
-        with suppress(HostLost, Paused):
-            await self._relay.run("forget", match)
+    """Serves `Referees`."""
 
 
 class Workers:
-    def __init__(self, actors: Sequence[Any]) -> None:
-        self._load = {Relay(actor, "driver", MatchRecord): 0 for actor in actors}
+    def __init__(self, actors: Sequence[Any], entrants: HostedEntrants) -> None:
+        self._load = {
+            Relay(actor, "driver", partial(_referees, f"worker-{index}", entrants), MatchRecord): 0
+            for index, actor in enumerate(actors)
+        }
         # A match returns to its worker after a restart, whose new connections clear away the old jobs.
         self._interrupted: dict[str, Relay] = {}
 
@@ -72,34 +55,34 @@ class Workers:
 
 
 @asynccontextmanager
-async def ray_backend(entrants: Sequence[EntrantSpec], matches_at_once: int) -> AsyncIterator[Workers]:
-    actors = []
+async def ray_backend(
+    entrants: Sequence[EntrantSpec], requests: Mapping[str, Resources], matches_at_once: int
+) -> AsyncIterator[Workers]:
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
+    check_placement(requests, nodes, ray.available_resources())
+    worker_count = max(1, min(int(sum(node.get("CPU", 0) for node in nodes)), matches_at_once))
+    remote: Any = ray.remote
+    entrant_actor, match_worker = remote(concurrency_groups={"watch": 1})(EntrantActor), remote(MatchWorker)
 
-    def launch(actor_class: type, resources: Mapping[str, Any], *arguments: Any) -> Any:
-        remote: Any = ray.remote(actor_class)
-        actors.append(remote.options(**_ACTOR_OPTIONS | dict(resources)).remote(*arguments))
-        return actors[-1]
-
-    workers = None
+    hosted = [
+        (spec, entrant_actor.options(**_ACTOR_OPTIONS | requests[spec.name].actor_options()).remote())
+        for spec in entrants
+    ]
+    worker_actors = [match_worker.options(**_ACTOR_OPTIONS).remote() for _ in range(worker_count)]
+    workers = Workers(worker_actors, hosted)
     try:
-        hosts = {spec.name: launch(EntrantActor, spec.source.load().resources, spec) for spec in entrants}
-        reachable = {spec.name: (hosts[spec.name], spec.settings.outage_seconds) for spec in entrants}
-        count = max(1, min(int(ray.cluster_resources().get("CPU", 1)), matches_at_once))
-        workers = Workers([launch(MatchWorker, {}, f"worker-{index}", reachable) for index in range(count)])
-        await asyncio.gather(*(_start(name, actor) for name, actor in hosts.items()))
+        await asyncio.gather(*(RemoteHost(spec, actor, "driver").start() for spec, actor in hosted))
         yield workers
     finally:
-        if workers:
-            workers.close()
-        for actor in actors:
+        workers.close()
+        for actor in (*worker_actors, *(actor for _, actor in hosted)):
             ray.kill(actor)
 
 
-async def _start(name: str, actor: Any) -> None:
-    relay = Relay(actor, "driver", Line)
-    try:
-        await relay.run("start")
-    except (HostLost, Paused) as error:
-        raise BadInput(f"Entrant {name!r} could not be set up: its process died. {error}") from None
-    finally:
-        relay.close()
+def _referees(worker: str, entrants: HostedEntrants) -> Referees:
+    return Referees(
+        {
+            spec.name: Hosting(RemoteHost(spec, actor, worker), spec.settings.outage_seconds)
+            for spec, actor in entrants
+        }
+    )

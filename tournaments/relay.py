@@ -12,7 +12,7 @@ from collections.abc import Awaitable, Callable, Collection, Coroutine
 from functools import partial
 from typing import Any, NamedTuple
 
-from ray.exceptions import RayError
+from ray.exceptions import RayActorError
 
 from arena.agents.errors import Paused, StopEnded, Unavailable
 from arena.agents.hosting import HostLost
@@ -23,6 +23,7 @@ _MEANINGFUL = (BadInput, Paused, Refused, StopEnded, Unavailable)
 # A poll returns this often even when there is nothing to say, to show that the event loop is turning.
 HEARTBEAT_SECONDS = 1.0
 _LONGEST_WAIT_FOR_RESTART_SECONDS = 120
+_SECONDS_BETWEEN_CONNECTS = 0.1
 
 
 class Invoke(NamedTuple):
@@ -106,14 +107,16 @@ class _End:
 
 
 class RelayServer:
-    """The actor's side. A job is a method of `target`, whose first argument calls the caller back."""
+    """The actor's side. A job is a method of its target, whose first argument calls the caller back."""
 
-    def __init__(self, target: object) -> None:
-        self._target = target
+    def __init__(self) -> None:
+        self._target: object = None
         self._ends: dict[str, _End] = {}
 
-    async def connect(self, caller: str) -> None:
-        """A caller that connects again has lost its old jobs, so they are cancelled."""
+    async def connect(self, caller: str, build_target: Callable[[], object]) -> None:
+        # Not built in the constructor, whose arguments Ray may have lost by the time of a restart.
+        self._target = self._target or build_target()
+        # A caller that connects again has lost its old jobs, so they are cancelled.
         if old := self._ends.get(caller):
             old.break_off(HostLost("The caller has connected again."))
         self._ends[caller] = _End()
@@ -147,9 +150,10 @@ class _Callback:
 class Relay:
     """The caller's side. When the actor dies its jobs raise `HostLost`, and the next awaits its restart."""
 
-    def __init__(self, actor: Any, caller: str, protocol: type) -> None:
-        """`protocol` names the methods that a job may call back."""
+    def __init__(self, actor: Any, caller: str, build_target: Callable[[], object], protocol: type) -> None:
+        """`build_target` runs in the actor. `protocol` names the methods that a job may call back."""
         self._actor = actor
+        self._build_target = build_target
         self._caller = caller
         self._allowed: Collection[str] = {name for name in vars(protocol) if not name.startswith("_")}
         self._end: _End | None = None
@@ -171,6 +175,15 @@ class Relay:
         if self._end:
             self._end.break_off(HostLost("The connection was closed."))
 
+    async def _connect(self) -> None:
+        while True:
+            try:
+                await self._actor.connect.remote(self._caller, self._build_target)
+            except RayActorError:
+                await asyncio.sleep(_SECONDS_BETWEEN_CONNECTS)
+            else:
+                return
+
     async def _collect(self) -> list[Letter]:
         letters: list[Letter] = await self._actor.collect.remote(self._caller)
         return letters
@@ -191,18 +204,17 @@ class Relay:
                 end.receive(await self._collect(), answer)
 
         try:
-            # The one call that Ray may retry: it waits out a restart, and running it twice is harmless.
-            async with asyncio.timeout(_LONGEST_WAIT_FOR_RESTART_SECONDS):
-                await self._actor.connect.options(max_task_retries=-1).remote(self._caller)
-        except (TimeoutError, RayError):
-            end.break_off(
-                Paused("Ray could not start its actor again. Is a node with its resources missing?")
-            )
+            await asyncio.wait_for(self._connect(), _LONGEST_WAIT_FOR_RESTART_SECONDS)
+        except TimeoutError:
+            end.break_off(Paused("Ray found no node for its actor. Are its resources missing or taken?"))
+            return
+        except Exception as error:
+            end.break_off(RuntimeError(f"The actor could not be set up: {error}"))
             return
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(send())
                 group.create_task(listen())
         except* Exception as errors:
-            error = errors.exceptions[0]
-            end.break_off(error if isinstance(error, HostLost) else HostLost(str(error).strip()))
+            cause = errors.exceptions[0]
+            end.break_off(cause if isinstance(cause, HostLost) else HostLost(str(cause).strip()))

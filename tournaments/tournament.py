@@ -9,16 +9,15 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from arena.agents import LLMAgent
 from arena.agents.anchors import anchors_for
 from arena.agents.host import EntrantSpec
 from arena.agents.loading import AgentSource, find_agent
-from arena.agents.models.preflight import check_settings
 from arena.engine import Game
 from arena.engine.catalogue import find_games
 from arena.engine.errors import BadInput, quote, suggest
 from arena.engine.streams import derive_seed
 from arena.tournaments.file import Entrant, TournamentFile, locate, read_file, validate
+from arena.tournaments.resources import Resources
 
 _LLM_AGENT = AgentSource("arena.agents", "LLMAgent")
 
@@ -32,6 +31,7 @@ class Tournament:
     options: dict[str, dict[str, Any]]
     # The entrants that a host plays: all but the anchors.
     hosted: dict[str, EntrantSpec]
+    resources: dict[str, Resources]
 
     @property
     def entrants(self) -> dict[str, Entrant]:
@@ -50,14 +50,9 @@ class Tournament:
         return resolved
 
     def check_models(self, names: Iterable[str]) -> None:
-        """Refuse a missing key or an unusable setting, without sending anything."""
         for name in sorted(names):
-            entrant, agent_class = self.entrants[name], self.hosted[name].source.load()
-            own_client = issubclass(agent_class, LLMAgent) and agent_class.complete is not LLMAgent.complete
-            if entrant.model or issubclass(agent_class, LLMAgent):
-                budgeted = self.file.budget_usd is not None or entrant.budget_usd is not None
-                with _blaming(f"{self.path}: entrant {name!r}"):
-                    check_settings(entrant, needs_price=budgeted, own_client=own_client)
+            with _blaming(f"{self.path}: entrant {name!r}"):
+                self.hosted[name].check_model()
 
 
 def load_tournament(file_or_preset: str | Path) -> Tournament:
@@ -69,15 +64,18 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
         if file.salt_env and not os.environ.get(file.salt_env):
             raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
         options = _resolve_options(file, games)
-        hosted = {}
+        hosted, resources = {}, {}
         for entrant in file.entrants:
             with _blaming(f"entrant {entrant.name!r}"):
                 if source := _resolve_agent(entrant, games, path.parent):
                     _check_params(entrant, source)
+                    budgeted = file.budget_usd is not None or entrant.budget_usd is not None
                     hosted[entrant.name] = EntrantSpec(
-                        entrant.name, source, entrant.params, entrant, entrant.stop_timeout
+                        entrant.name, source, entrant.params, entrant, entrant.stop_timeout, budgeted
                     )
-    return Tournament(path, file, games, options, hosted)
+                    asked = dict(source.load().resources)
+                    resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
+    return Tournament(path, file, games, options, hosted, resources)
 
 
 def _resolve_options(file: TournamentFile, games: dict[str, Game]) -> dict[str, dict[str, Any]]:

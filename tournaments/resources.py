@@ -1,0 +1,50 @@
+"""What entrants' classes ask of a cluster. Ray would wait for ever on a request that no node can meet."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from arena.engine import BadInput
+
+
+class Resources(BaseModel):
+    """`Agent.resources`, in the words of Ray's actor options."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    num_cpus: float = Field(default=0, ge=0)
+    num_gpus: float = Field(default=0, ge=0)
+    memory: float = Field(default=0, ge=0)
+    resources: dict[str, float] = {}
+
+    def amounts(self) -> dict[str, float]:
+        """By the names under which nodes list them."""
+        amounts = {"CPU": self.num_cpus, "GPU": self.num_gpus, "memory": self.memory, **self.resources}
+        return {name: amount for name, amount in amounts.items() if amount}
+
+    def actor_options(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)
+
+
+def check_placement(
+    requests: Mapping[str, Resources], nodes: Sequence[Mapping[str, float]], free: Mapping[str, float]
+) -> None:
+    """Each request must fit one node, and all of them what the cluster has free."""
+    left = dict(free)
+    for entrant, request in requests.items():
+        amounts = request.amounts()
+        asks = f"Entrant {entrant!r} asks for {_list(amounts)} (Agent.resources)"
+        if not any(all(node.get(name, 0) >= amount for name, amount in amounts.items()) for node in nodes):
+            most = {name: max(node.get(name, 0) for node in nodes) for name in amounts}
+            raise BadInput(f"{asks}, but no node has that. The most on any one is {_list(most)}.")
+        for name, amount in amounts.items():
+            if amount > left.get(name, 0) + 1e-9:
+                raise BadInput(
+                    f"{asks}, but other entrants and jobs leave only {_list({name: left.get(name, 0)})}."
+                )
+            left[name] -= amount
+
+
+def _list(amounts: Mapping[str, float]) -> str:
+    return " and ".join(f"{amount:g} {name}" for name, amount in amounts.items())
