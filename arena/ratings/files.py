@@ -67,7 +67,7 @@ def _notes(sheet: Sheet, mirrored: Mask) -> list[str]:
     if mirrored.any():
         notes.append(
             f"left out {count(mirrored.sum(), 'row')} in which an entrant meets itself, "
-            f"first at {sheet.unit} {sheet.cells.index[mirrored.argmax()]}."
+            f"first at {sheet.unit} {sheet.cells.index[mirrored][0]}."
         )
     # One of them may be a misspelt `count` or `block`.
     if ignored := sorted(sheet.header - {"", *sheet.cells}):
