@@ -41,8 +41,7 @@ class EntrantSpec:
         """Refuse a missing key or an unusable setting, without sending anything."""
         agent_class = self.source.load()
         if issubclass(agent_class, LLMAgent):
-            own_client = agent_class.complete is not LLMAgent.complete
-            check_settings(self.settings, needs_price=self.budgeted, own_client=own_client)
+            check_settings(self.settings, needs_price=self.budgeted, own_client=agent_class.has_own_client())
         elif self.settings.model:
             check_settings(self.settings, needs_price=self.budgeted, own_client=False)
 

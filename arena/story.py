@@ -89,6 +89,8 @@ def _visit(db: sqlite3.Connection, key: tuple[int, int, int], entrant: str) -> I
             yield from _block("reply", row["reply"] or "")
         else:
             reply = json.loads(row["reply"])
+            if reply["finish_reason"] == "context_overflow":
+                yield "(The conversation outgrew the model's context window.)"
             yield from _block("thought", reply["reasoning"])
             yield from _block("said", reply["text"])
     if turn and (mistakes := json.loads(turn["mistakes"])):

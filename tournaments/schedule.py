@@ -58,8 +58,12 @@ class _Field:
         worlds = ceil(count / self._game.seats)
         order = Stream(seed, "field").permutation(count)
         world_of = np.argsort(order) % worlds
-        _spread_meetings(world_of, self._meetings)
-        self._meetings += (world_of[:, None] == world_of) & ~np.eye(count, dtype=bool)
+        others = ~np.eye(count, dtype=bool)
+        if worlds > 1:
+            # Cubed, so that the pairs furthest from the usual count are seen to first.
+            excess = 2 * (self._meetings - int(self._meetings[others].mean())) - 1
+            _spread_meetings(world_of, excess**3 * others)
+        self._meetings += (world_of[:, None] == world_of) & others
         for world in range(worlds):
             yield self._seat([self._entrants[index] for index in order if world_of[index] == world], seed)
 
@@ -70,13 +74,12 @@ class _Field:
         return tuple(taken.get(seat) or house_occupant(self._game, seat) for seat in range(self._game.seats))
 
 
-def _spread_meetings(world_of: Ints, meetings: Ints) -> None:
-    """Swap entrants between worlds while that parts those who have met most often."""
+def _spread_meetings(world_of: Ints, aversion: Ints) -> None:
+    """Swap entrants between worlds while that lowers the total aversion between those who share one."""
     everyone = np.arange(len(world_of))
     for _ in range(_MOST_SWAPS):
-        # How often each entrant has met the members of each world.
-        familiarity = meetings @ (world_of[:, None] == np.arange(world_of.max() + 1))
-        moving = familiarity[:, world_of] - familiarity[everyone, world_of][:, None] - meetings
+        to_worlds = aversion @ (world_of[:, None] == np.arange(world_of.max() + 1))
+        moving = to_worlds[:, world_of] - to_worlds[everyone, world_of][:, None] - aversion
         change = np.where(world_of[:, None] == world_of, 0, moving + moving.T)
         first, second = np.unravel_index(change.argmin(), change.shape)
         if change[first, second] >= 0:

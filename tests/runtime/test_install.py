@@ -1,5 +1,6 @@
 """The package as users get it: built, and installed away from the checkout."""
 
+import shlex
 import shutil
 import subprocess
 import sys
@@ -27,30 +28,12 @@ def test_only_arena_is_installed_and_it_plays(tmp_path, route):
         sh(UV, "build", "--out-dir", tmp_path / "dist", cwd=source)
         (requirement,) = (tmp_path / "dist").glob("*.whl")
     else:
-        git = [
-            "git",
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "commit.gpgsign=false",
-        ]
+        git = shlex.split("git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false")
         for words in (["init"], ["add", "."], ["commit", "-m", "Everything"]):
             sh(*git, *words, cwd=source)
         requirement = f"git+{source.as_uri()}"
-    sh(
-        UV,
-        "pip",
-        "install",
-        "--python",
-        sys.executable,
-        "--no-deps",
-        "--target",
-        site,
-        requirement,
-        cwd=tmp_path,
-    )
+    install = [UV, "pip", "install", "--python", sys.executable, "--no-deps", "--target", site]
+    sh(*install, requirement, cwd=tmp_path)
     shutil.rmtree(source)
     installed = {path.name for path in site.iterdir() if not path.name.endswith((".dist-info", ".lock"))}
     assert installed == {"arena", "bin"}

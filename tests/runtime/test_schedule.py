@@ -34,7 +34,7 @@ def test_a_large_field_is_spread_over_balanced_worlds(tmp_path, count, worlds):
     assert Counter(name for plan in matches for name in entrants(plan)) == dict.fromkeys(names, 12)
     met = Counter(pair for plan in matches for pair in combinations(entrants(plan), 2))
     times = [met[pair] for pair in combinations(names, 2)]
-    # Grouping at random spreads these over about ten meetings, and leaves pairs who never meet.
+    # Grouping at random gives a range of eight to ten, and can leave pairs who never meet.
     assert min(times) >= 1
     assert max(times) - min(times) <= 6
 

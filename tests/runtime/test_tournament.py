@@ -1,4 +1,4 @@
-"""The main job: models, a user's class and anchors share one world on Ray, and it can be checked afterwards."""
+"""The main job: models, a user's class and anchors share one world on Ray, and the run verifies."""
 
 import asyncio
 import csv
@@ -24,7 +24,9 @@ class Seller(Agent):
             spare = min(squad.players, key=lambda player: player.value)
             await turn.call("list_player", player_id=spare.id, price={ASKING_PRICE})
         for offer in turn.briefing.offers:
-            await turn.call("respond_to_offer", offer_id=offer.offer_id, action="accept" if offer.fee % 10 == 1 else "reject")
+            # Only the buying model's fees end in 1.
+            action = "accept" if offer.fee % 10 == 1 else "reject"
+            await turn.call("respond_to_offer", offer_id=offer.offer_id, action=action)
 """
 
 
@@ -82,10 +84,10 @@ def test_the_run_prints_ratings_and_stores_every_exchange(played):
 def test_one_manager_buys_a_player_from_another(played):
     transfers = query(
         played[0] / "ray",
-        """SELECT events.match FROM events
-           JOIN seats AS buyer ON buyer.match = events.match AND buyer.seat = json_extract(data, '$.buyer')
-           JOIN seats AS seller ON seller.match = events.match AND seller.seat = json_extract(data, '$.seller')
-           WHERE events.kind = 'transfer' AND buyer.entrant = 'buyer' AND seller.entrant = 'seller'""",
+        """SELECT e.match FROM events AS e
+           JOIN seats AS buyer ON buyer.match = e.match AND buyer.seat = json_extract(data, '$.buyer')
+           JOIN seats AS seller ON seller.match = e.match AND seller.seat = json_extract(data, '$.seller')
+           WHERE e.kind = 'transfer' AND buyer.entrant = 'buyer' AND seller.entrant = 'seller'""",
     )
     assert len(transfers) == 2
 
