@@ -2,6 +2,7 @@
 
 import codecs
 import tomllib
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from importlib.resources import files
@@ -34,7 +35,7 @@ PRESETS = Path(str(files(__package__))) / "presets"
 
 def _plain_name(name: str) -> str:
     name = name.strip()
-    if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
+    if not 0 < len(name) <= _LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name):
         raise ValueError(f"a name is 1 to {_LONGEST_NAME} printable characters")
     return name
 
@@ -155,6 +156,10 @@ def _toml_advice(data: bytes) -> str:
     text = _decode(data)
     if "“" in text or "”" in text:
         return ' It holds curly quotation marks; strings need straight ones (").'
+    if "\N{NO-BREAK SPACE}" in text:
+        return " It holds no-break spaces, as text pasted from a web page may; type ordinary ones."
+    if text.lstrip().startswith("```"):
+        return " Remove the ``` lines around it."
     if "\\" in text:
         return " If that is a Windows path, write it with forward slashes or in single quotes."
     return ""

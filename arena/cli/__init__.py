@@ -1,5 +1,6 @@
 """The `arena` command. Each subcommand imports what it needs when it runs, to keep `--help` quick."""
 
+import io
 import os
 import sys
 
@@ -28,6 +29,9 @@ for command in (run, verify, rate, export, show, games):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that an ASCII locale can't show is spelt out.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="arena")
     except BrokenPipeError:

@@ -82,6 +82,7 @@ def test_a_bad_entrant(tmp_path, keys, phrases):
         ("options.football", "options.footbal", ["Did you mean 'football'?"]),
         ('name = "cup"', "name = cup", ["not valid TOML", "line 1"]),
         ('name = "cup"', "name = “cup”", ["curly quotation marks"]),
+        ('name = "cup"', 'name =\xa0"cup"', ["no-break spaces"]),
         ('"calm"', '"House Stark"', ["start with 'house'"]),
         ('"idle"', '"idle"\n[[entrants]]\nname = "Calm"\nagent = "random"', ["'Calm' is used twice"]),
         pytest.param("seeds = 1", "#" * 1_000_001, ["at most 1,000,000 bytes"], id="huge"),
