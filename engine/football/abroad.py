@@ -6,7 +6,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import between, one_between, share
 from arena.engine.football.club import Offer
 from arena.engine.football.league import League
-from arena.engine.football.players import ABROAD
+from arena.engine.football.players import ABROAD, in_league, rows_where
 
 
 def deal_markups(league: League) -> None:
@@ -45,7 +45,7 @@ def is_quick_resale(league: League, row: int) -> bool:
 def foreign_bids(league: League) -> list[Offer]:
     """One window round's bids for the league's players."""
     players, luck = league.players, league.luck
-    rows = ((players.place >= 0) & (players.place < c.CLUBS)).nonzero()[0]
+    rows = rows_where(in_league(players.place))
     chance = np.where(players.listed_at[rows] > 0, c.LISTED_BID_CHANCE, c.UNLISTED_BID_CHANCE)
     bids = []
     for row in rows[luck["interest"].below(100, league.today, players.id[rows]) < chance].tolist():

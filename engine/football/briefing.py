@@ -161,8 +161,9 @@ def _squad_warnings(league: League, squad: Ints) -> list[str]:
 
 
 def _renewable(league: League, squad: Ints) -> Ints:
-    expiring = squad[league.players.until[squad] == league.season]
-    return expiring[league.players.age[expiring] < c.RETIREMENT_AGE - 1]
+    players = league.players
+    expiring = (players.until[squad] == league.season) & (players.age[squad] < c.RETIREMENT_AGE - 1)
+    return squad.compress(expiring)
 
 
 def _unread(club: Club) -> tuple[str, ...]:

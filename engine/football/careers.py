@@ -1,7 +1,6 @@
 """How players come into the world, grow, decline and leave it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import between
@@ -9,7 +8,17 @@ from arena.engine.football.contracts import sign
 from arena.engine.football.events import ArrivalEvent, DepartureEvent
 from arena.engine.football.fixtures import expected_rating
 from arena.engine.football.league import League
-from arena.engine.football.players import ABROAD, ACADEMY, FREE, Players, new_players, within_range
+from arena.engine.football.players import (
+    ABROAD,
+    ACADEMY,
+    FREE,
+    Mask,
+    Players,
+    in_league,
+    new_players,
+    rows_where,
+    within_range,
+)
 from arena.engine.football.scouting import appraise, reputation
 from arena.engine.streams import Ints
 
@@ -35,7 +44,7 @@ def develop(league: League) -> None:
     at_a_club = (players.place >= 0) & ~abroad
     training[at_a_club] = levels[players.place[at_a_club] % ACADEMY]
     if league.results.played and league.day <= c.SEASON_END:
-        _play_abroad(league, abroad.nonzero()[0])
+        _play_abroad(league, rows_where(abroad))
         players.month_starts[in_academy] = c.ACADEMY_MONTHLY_STARTS
 
     pace = c.GROWTH_BASE + c.GROWTH_PER_TRAINING_LEVEL * (training - 1)
@@ -89,10 +98,10 @@ def turn_the_year(league: League) -> None:
 
     staying = ~(retired | unsigned)
     # Lots thin the foreign market. Dropping the weakest would raise its quality year after year.
-    abroad = (staying & (players.place >= ABROAD)).nonzero()[0]
+    abroad = rows_where(staying & (players.place >= ABROAD))
     lots = np.argsort(league.luck["thinning"].below(2**62, league.season, players.id[abroad]), kind="stable")
     staying[abroad[lots[c.FOREIGN_PLAYERS - c.FOREIGN_COHORT :]]] = False
-    league.players = players.select(staying.nonzero()[0])
+    league.players = players.select(rows_where(staying))
     _add_foreigners(league, c.FOREIGN_COHORT, c.FOREIGN_COHORT_AGES)
     _add_free_agents(league)
 
@@ -106,16 +115,16 @@ def close_summer_window(league: League) -> None:
     """The better free agents go abroad, and boards make up squads that are too small."""
     players = league.players
     wanted = reputation(players) >= c.WANTED_ABROAD_REPUTATION * c.POINT
-    send_abroad(league, (wanted & (players.place == FREE)).nonzero()[0])
+    send_abroad(league, rows_where(wanted & (players.place == FREE)))
     for seat in range(c.CLUBS):
         if (missing := c.SMALLEST_SQUAD - len(league.squad(seat))) > 0:
             _add_journeymen(league, seat, missing)
 
 
-def _end_contracts(league: League, retired: NDArray[np.bool_]) -> None:
+def _end_contracts(league: League, retired: Mask) -> None:
     players = league.players
-    expired = (players.place >= 0) & (players.place < c.CLUBS) & (players.until < league.season)
-    for row in expired.nonzero()[0].tolist():
+    expired = in_league(players.place) & (players.until < league.season)
+    for row in rows_where(expired).tolist():
         seat, how = int(players.place[row]), "retired" if retired[row] else "expired"
         facts = {"value": int(players.value[row]), "starts": int(players.starts[row])}
         league.record(DepartureEvent, seat, player=int(players.id[row]), how=how, **facts)
@@ -123,7 +132,7 @@ def _end_contracts(league: League, retired: NDArray[np.bool_]) -> None:
             seat, f"{players.label(row)} {'retired' if retired[row] else 'left: his contract ended'}."
         )
     too_old = (players.place >= ACADEMY) & (players.place < ABROAD) & (players.age >= c.ACADEMY_LEAVING_AGE)
-    for row in too_old.nonzero()[0].tolist():
+    for row in rows_where(too_old).tolist():
         league.tell(int(players.place[row]) - ACADEMY, f"{players.label(row)} outgrew the academy and left.")
     leaving = expired | too_old
     players.place[leaving] = FREE

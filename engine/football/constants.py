@@ -110,7 +110,7 @@ RATING_PER_GOAL = 6
 PAR_REPUTATION = 70
 PAR_VALUE = 5_000
 VALUE_DOUBLES_EVERY = 7
-PAR_WAGE = 1_750
+PAR_WAGE = 2_000
 WAGE_DOUBLES_EVERY = 9
 PROMISE_PRICED = 45
 # From PEAK_AGE on, a year at a time.
@@ -157,17 +157,20 @@ STYLE_BEATS = {"possession": "direct", "direct": "counter", "counter": "possessi
 STYLE_EDGE = 100
 PRESSING_EDGE = {"low": -70, "medium": 0, "high": 70}
 PRESSING_LOAD = {"low": 6, "medium": 8, "high": 11}
-ATTACK_WEIGHTS = (0, 1, 3, 5)
-DEFENCE_WEIGHTS = (6, 4, 2, 0)
+# The two overlap, so that a generation of fine forwards or keepers doesn't swing the whole league's goals.
+ATTACK_WEIGHTS = (0, 2, 3, 4)
+DEFENCE_WEIGHTS = (6, 4, 3, 2)
 SCORING_WEIGHTS = (0, 1, 4, 10)
 OUT_OF_POSITION = 10
 OUT_OF_GOAL = 25
 STAND_IN_ABILITY = 35
-HOME_EDGE = 150
-# Thousandths of a goal expected between equal sides; they double with each lead of so many points.
-PAR_GOALS = 1_290
-GOALS_DOUBLE_EVERY = 9
-WIDEST_GAP = 15
+HOME_EDGE = 130
+# Thousandths of a goal expected when attack and defence are equal. A lead adds to them only in a straight
+# line, since a side that is far ahead eases off: otherwise one ruined club would swell the league's goals.
+PAR_GOALS = 1_350
+GOALS_HALVE_EVERY = 7
+GOALS_PER_POINT_OF_LEAD = 130
+WIDEST_GAP = 14
 CHANCES = 24
 POINTS_FOR_A_WIN = 3
 
@@ -214,11 +217,11 @@ QUICK_RESALE_BID = 65
 BUYER_STRETCH = 15
 
 # Money, by the year unless a name says otherwise.
-BROADCAST = 28_000
+BROADCAST = 23_000
 OPERATIONS = 10_000
-PRIZE_PER_PLACE = 900
+PRIZE_PER_PLACE = 1_400
 TITLE_PRIZE = 3_000
-OPENING_REVENUE = 68_000
+OPENING_REVENUE = 66_000
 OVERDRAFT_INTEREST = 12
 OPENING_FANS = 30_000
 # Support moves a share of the way, each summer, to what the last finish deserves.

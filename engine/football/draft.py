@@ -8,7 +8,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import Luck, between
 from arena.engine.football.events import ArrivalEvent
 from arena.engine.football.league import League
-from arena.engine.football.players import DRAFT_POOL, Players, new_players, within_range
+from arena.engine.football.players import DRAFT_POOL, Players, new_players, rows_where, within_range
 from arena.engine.football.scouting import appraise
 
 POOL_SIZE = sum(c.DRAFT_POOL_SHAPE)
@@ -63,7 +63,7 @@ def default_picks(players: Players) -> list[int]:
 def hand_out_squads(league: League) -> None:
     """Give each club its copies, charge for them, and put the pool away."""
     everyone = league.players
-    players = everyone.select((everyone.place != DRAFT_POOL).nonzero()[0])
+    players = everyone.select(rows_where(everyone.place != DRAFT_POOL))
     for club in league.clubs:
         if not club.picks:
             club.picks = default_picks(everyone)
@@ -80,6 +80,6 @@ def hand_out_squads(league: League) -> None:
 
 
 def _cheapest_first(players: Players, position: int) -> list[int]:
-    rows = ((players.place == DRAFT_POOL) & (players.position == position)).nonzero()[0]
+    rows = rows_where((players.place == DRAFT_POOL) & (players.position == position))
     ids: list[int] = players.id[rows[np.argsort(players.value[rows], kind="stable")]].tolist()
     return ids

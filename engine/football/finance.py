@@ -1,5 +1,7 @@
 """Income, running costs, facilities, and what a club is worth."""
 
+import numpy as np
+
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import share
 from arena.engine.football.club import REVENUE, Club, Sponsor
@@ -52,7 +54,7 @@ def court_sponsors(league: League, club: Club) -> None:
     """At the start of a season, for a club whose deal has run out."""
     if club.sponsor and club.sponsor.until >= league.season:
         return
-    flat = league.inflated(club.fans * c.SPONSOR_PER_THOUSAND_FANS // 1000)
+    flat = _sponsor_rate(league, club)
     base = share(flat, c.SPONSOR_RESULTS_BASE)
     terms = [
         (flat, 0, league.season),
@@ -66,8 +68,7 @@ def court_sponsors(league: League, club: Club) -> None:
 def collect_sponsorship(league: League, club: Club) -> None:
     """When the summer window shuts."""
     if club.sponsor is None:
-        flat = league.inflated(club.fans * c.SPONSOR_PER_THOUSAND_FANS // 1000)
-        club.sponsor = Sponsor(0, share(flat, c.SPONSOR_UNANSWERED), 0, league.season)
+        club.sponsor = Sponsor(0, share(_sponsor_rate(league, club), c.SPONSOR_UNANSWERED), 0, league.season)
         league.tell(club.seat, f"You chose no sponsor, so the board settled for {club.sponsor.yearly}.")
     club.sponsor_offers = []
     club.ledger.post("sponsor", club.sponsor.yearly)
@@ -92,8 +93,14 @@ def upgrade_cost(club: Club, facility: str) -> int:
 
 
 def net_worth(league: League, club: Club) -> int:
-    useful = c.USEFUL_WAGE_BILLS * league.wage_bill(club.seat)
+    players, squad = league.players, league.squad(club.seat)
+    # Wages above the going rate don't count, or a late pay rise would turn idle cash into useful cash.
+    useful = c.USEFUL_WAGE_BILLS * int(np.minimum(players.wage[squad], players.going_wage[squad]).sum())
     cash = min(club.cash, useful) + share(max(club.cash - useful, 0), c.IDLE_CASH_WORTH)
     spent_on_facilities = club.built + sum(works.cost for works in club.works.values()) // 2
     facilities = league.inflated(share(spent_on_facilities, c.FACILITY_WORTH))
     return cash + share(league.squad_value(club.seat), c.SQUAD_WORTH) + facilities - club.owed
+
+
+def _sponsor_rate(league: League, club: Club) -> int:
+    return league.inflated(club.fans * c.SPONSOR_PER_THOUSAND_FANS // 1000)

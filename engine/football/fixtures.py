@@ -10,7 +10,7 @@ from arena.engine.football.club import Tactics
 from arena.engine.football.events import FixtureEvent
 from arena.engine.football.finance import take_matchday_money
 from arena.engine.football.league import League
-from arena.engine.football.players import KEEPER, Players
+from arena.engine.football.players import KEEPER, Players, in_league, rows_where
 from arena.engine.football.season import ELEVEN, rounds_before_next_stop
 from arena.engine.football.selection import STAND_IN, pick_eleven, slots
 from arena.engine.streams import Ints
@@ -18,7 +18,12 @@ from arena.engine.streams import Ints
 # The goal curve has an entry for each tenth of a point between an attack and the defence that it meets.
 _STEPS = 10
 _WIDEST = c.WIDEST_GAP * _STEPS
-_EXPECTED_GOALS = doubling_table(-_WIDEST, _WIDEST, c.PAR_GOALS, c.GOALS_DOUBLE_EVERY * _STEPS)
+_EXPECTED_GOALS = np.concatenate(
+    [
+        doubling_table(-_WIDEST, -1, c.PAR_GOALS, c.GOALS_HALVE_EVERY * _STEPS),
+        c.PAR_GOALS + c.GOALS_PER_POINT_OF_LEAD * np.arange(_WIDEST + 1) // _STEPS,
+    ]
+)
 _ATTACK, _DEFENCE, _SCORING = map(np.array, (c.ATTACK_WEIGHTS, c.DEFENCE_WEIGHTS, c.SCORING_WEIGHTS))
 _SEATS = np.arange(c.CLUBS)
 _RATINGS = (1, 99)
@@ -60,13 +65,14 @@ def play_round(league: League) -> None:
 
 def strengths(players: Players, rows: Ints, roles: Ints) -> Ints:
     """What each starter is worth today, in hundredths."""
-    strength = players.ability[rows] + players.form[rows]
+    strength: Ints = players.ability[rows] + players.form[rows]
     strength -= players.fatigue[rows] * c.POINT // c.FATIGUE_PER_POINT
     strength += (players.morale[rows] - c.MORALE_NEUTRAL) * c.POINT // c.MORALE_PER_POINT
     natural = players.position[rows]
     penalty = np.where((natural == KEEPER) | (roles == KEEPER), c.OUT_OF_GOAL, c.OUT_OF_POSITION)
     strength -= (natural != roles) * penalty * c.POINT
-    return np.where(rows == STAND_IN, c.STAND_IN_ABILITY * c.POINT, strength)
+    strength[rows == STAND_IN] = c.STAND_IN_ABILITY * c.POINT
+    return strength
 
 
 def expected_goals(
@@ -91,7 +97,8 @@ def expected_goals(
 
 def expected_rating(players: Players, rows: Ints, strength: Ints) -> Ints:
     """A rating gains one for every two points of strength."""
-    return c.RATING_BASE + (strength + players.rating_bias[rows] + c.POINT) // (2 * c.POINT)
+    seeming: Ints = strength + players.rating_bias[rows]
+    return c.RATING_BASE + (seeming + c.POINT) // (2 * c.POINT)
 
 
 def _weighted_mean(values: Ints, weights: Ints) -> Ints:
@@ -123,7 +130,8 @@ def _ratings(league: League, rows: Ints, roles: Ints, strength: Ints, scorers: I
     bonus = (c.RATING_PER_GOAL * surplus + total // 2) // total
     noise = league.luck["rating"].normal(c.RATING_NOISE, league.today, league.players.id[rows])
     ratings: Ints = np.clip(expected_rating(league.players, rows, strength) + bonus + noise, *_RATINGS)
-    return ratings * (rows != STAND_IN)
+    ratings[rows == STAND_IN] = 0
+    return ratings
 
 
 def _injure(league: League, starters: Ints) -> None:
@@ -151,11 +159,11 @@ def _tire(league: League, starters: Ints) -> None:
 
 
 def _move_morale(players: Players, starters: Ints, margins: Ints, today: int) -> None:
-    in_league = ((players.place >= 0) & (players.place < c.CLUBS)).nonzero()[0]
+    seniors = rows_where(in_league(players.place))
     change = np.zeros_like(players.morale)
-    change[in_league] = c.MORALE_PER_OMISSION * (players.fit_on[in_league] <= today)
+    change[seniors] = c.MORALE_PER_OMISSION * (players.fit_on[seniors] <= today)
     change[starters] = c.MORALE_PER_START
-    change[in_league] += c.MORALE_PER_WIN * margins[players.place[in_league]]
+    change[seniors] += c.MORALE_PER_WIN * margins[players.place[seniors]]
     players.morale = np.clip(players.morale + change, 0, 100)
 
 

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import Luck
 from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES, PLAYER_NAMES
 from arena.engine.streams import Ints, Key
+
+Mask: TypeAlias = NDArray[np.bool_]
 
 # A player's `place` is a seat number, or one of these. Being one column, it can't put him in two places.
 FREE = -1
@@ -27,6 +30,14 @@ _POSITION_LOTTERY = np.repeat(np.arange(len(c.POSITIONS)), c.POSITION_SHARES)
 
 def is_league_club(place: int) -> bool:
     return 0 <= place < c.CLUBS
+
+
+def in_league(places: Ints) -> Mask:
+    return (places >= 0) & (places < c.CLUBS)
+
+
+def rows_where(mask: Mask) -> Ints:
+    return mask.nonzero()[0]
 
 
 def place_name(place: int) -> str:
@@ -82,7 +93,7 @@ class Players:
         return {player: row for row, player in enumerate(self.id.tolist())}
 
     def at(self, place: int) -> Ints:
-        return (self.place == place).nonzero()[0]
+        return rows_where(self.place == place)
 
     def label(self, row: int) -> str:
         """How messages name a player: with the id that tools take."""

@@ -12,7 +12,7 @@ from arena.engine.football.club import Tactics
 from arena.engine.football.draft import POOL_SIZE
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES
-from arena.engine.football.players import ABROAD, ACADEMY, FREE
+from arena.engine.football.players import ABROAD, ACADEMY, FREE, in_league, rows_where
 from arena.engine.football.season import ELEVEN
 from arena.engine.streams import Ints
 
@@ -124,8 +124,8 @@ class _Sampler:
 
     def bid(self) -> Arguments:
         place = self.league.register.place
-        rivals = (place >= 0) & (place < c.CLUBS) & (place != self.seat)
-        rows = (rivals if self.rng.random() < 0.6 else place >= ABROAD).nonzero()[0]
+        rivals = in_league(place) & (place != self.seat)
+        rows = rows_where(rivals if self.rng.random() < 0.6 else place >= ABROAD)
         # Often from one short list, so that seats bid against each other.
         player, value, _ = self.one(rows[-4:] if self.rng.random() < 0.3 else rows)
         fee = share(value, self.rng.randint(70, 150))
@@ -144,7 +144,7 @@ class _Sampler:
         return {"player_ids": self.rng.sample(squad, min(ELEVEN, len(squad)))}
 
     def contract(self) -> Arguments:
-        free_agents = (self.league.register.place == FREE).nonzero()[0]
+        free_agents = rows_where(self.league.register.place == FREE)
         player, _, wage = self.one(self.rng.choice([free_agents, self.league.squad(self.seat)]))
         years = self.rng.randint(1, c.LONGEST_CONTRACT)
         return {"player_id": player, "wage": share(wage, self.rng.randint(80, 150)), "years": years}

@@ -1,5 +1,7 @@
 """The rules as a model reads them. Figures come from constants.py, so the text can't drift from the code."""
 
+from collections.abc import Iterable
+
 from arena.engine.football import constants as c
 from arena.engine.football.league import FootballOptions
 
@@ -23,94 +25,111 @@ def _aim(options: FootballOptions) -> str:
         f"{weight}*ln(1+%s/{scale})" for weight, scale in (c.HONOURS_TERM, c.GROWTH_TERM, c.SQUAD_TERM)
     )
     return f"""
-    You manage one of {c.CLUBS} football clubs for {options.seasons} seasons of {c.ROUNDS} rounds. All money is
-    in thousands (5000 is five million); wages are yearly. Prices rise {c.INFLATION}% a season.
-    SCORE = {honours % "H"} + sign(V)*{growth % "|V|"} + {squad % "M"}.
-    H: {c.TITLE_HONOURS} a title, {c.TOP_FINISH_HONOURS} another top-{c.TOP_FINISH} finish. V: net worth gained
-    since the draft, less bail-outs. M: squad value. V and M are in first-season millions, averaged over your
-    last {c.SEASONS_AVERAGED} season ends. Net worth = cash (only {c.IDLE_CASH_WORTH}% of any beyond
-    {c.USEFUL_WAGE_BILLS} wage bills) + {c.SQUAD_WORTH}% of squad value + {c.FACILITY_WORTH}% of what upgrades
-    cost (half that while building) - instalments owed."""
+    You manage one of {c.CLUBS} football clubs for {options.seasons} seasons of {c.ROUNDS} rounds. All
+    money is in thousands (5000 is five million); wages are yearly. Prices, and the sums in these rules,
+    rise {c.INFLATION}% a season. SCORE = {honours % "H"} + sign(V)*{growth % "|V|"} + {squad % "M"}. H:
+    {c.TITLE_HONOURS} a title, {c.TOP_FINISH_HONOURS} another top-{c.TOP_FINISH} finish. V: net worth
+    gained since the draft, less bail-outs. M: squad value. V and M are in first-season millions, averaged
+    over your last {c.SEASONS_AVERAGED} season ends. Net worth = cash (only {c.IDLE_CASH_WORTH}% of any
+    beyond {c.USEFUL_WAGE_BILLS} wage bills, at no more than market rates) + {c.SQUAD_WORTH}% of squad
+    value + {c.FACILITY_WORTH}% of what upgrades cost (half that while building) - instalments owed."""
 
 
 def _stops() -> str:
     shape = ", ".join(f"{count} {name}" for count, name in zip(c.SMALLEST_SHAPE, c.POSITIONS, strict=True))
     return f"""
-    STOPS. You act at stops, about monthly, and end each with advance. A stop allows {c.BUDGETS["query"]} get_
-    calls and {c.BUDGETS["negotiation"]} offers or responses. You forget everything between stops: keep plans
-    with append_note and rewrite_notes. Settings last until changed. First comes the draft: every club buys its
-    own copies from one list with {c.DRAFT_BUDGET}, and keeps what is left. Draft at least {shape}; the
-    cheapest fill any gap. A squad holds {c.SMALLEST_SQUAD}-{c.LARGEST_SQUAD}."""
+    STOPS. You act at stops, about monthly, and end each with advance. A stop allows {c.BUDGETS["query"]}
+    get_ calls and {c.BUDGETS["negotiation"]} offers or responses. You forget everything between stops:
+    keep plans with append_note and rewrite_notes. Settings last until changed. First comes the draft:
+    every club buys its own copies from one list with {c.DRAFT_BUDGET}, and keeps what is left. Draft at
+    least {shape}; the cheapest fill any gap. A squad holds {c.SMALLEST_SQUAD}-{c.LARGEST_SQUAD}; after 1
+    Aug the board fills a smaller one with very weak players. The last season (seasons_left 0) ends on 1
+    Jun."""
 
 
 def _players() -> str:
     return f"""
     PLAYERS. Ability and potential are estimates with a lasting error: true ability is within margin
-    ({c.COACH_MARGIN} for yours, {c.SCOUT_MARGIN} for others). Values and wages follow the market's separate,
-    worse estimate, so bargains exist. Rating (mean of this season and last) is a third signal: about
-    {c.RATING_BASE} + strength/2. Players grow toward potential until {c.PEAK_AGE}, faster with
-    {c.GROWTH_STARTS_COUNTED} starts a month and better training; they decline and lose value from about
-    {c.DECLINE_AGE} and retire at {c.RETIREMENT_AGE}. Each March {c.INTAKE_SIZE} youths aged {c.INTAKE_AGE} join
-    your academy, unpaid; unpromoted, they leave at {c.ACADEMY_LEAVING_AGE}."""
+    ({c.COACH_MARGIN} for yours, {c.SCOUT_MARGIN} for others). Values and wages follow the market's
+    separate, worse estimate, so bargains exist: value doubles every {c.VALUE_DOUBLES_EVERY} points,
+    counting {c.PROMISE_PRICED}% of the room to grow, and wage every {c.WAGE_DOUBLES_EVERY}. Rating (mean
+    of this season and last) is a third signal: about {c.RATING_BASE} + strength/2. Players grow toward
+    potential until {c.PEAK_AGE}, faster with {c.GROWTH_STARTS_COUNTED} starts a month and better
+    training; they lose value after that, lose ability from {c.DECLINE_AGE}, faster each year, and retire
+    at {c.RETIREMENT_AGE}. Each March {c.INTAKE_SIZE} youths aged {c.INTAKE_AGE} join your academy,
+    unpaid; unpromoted, they leave at {c.ACADEMY_LEAVING_AGE}."""
 
 
 def _fixtures() -> str:
     beats = ", ".join(f"{winner} beats {loser}" for winner, loser in c.STYLE_BEATS.items())
+    attack, defence = _slashed(c.ATTACK_WEIGHTS), _slashed(c.DEFENCE_WEIGHTS)
     return f"""
     FIXTURES. Three a month, August to May. Strength = ability + form - fatigue/{c.FATIGUE_PER_POINT} +
     (morale-{c.MORALE_NEUTRAL})/{c.MORALE_PER_POINT}, less {c.OUT_OF_POSITION} out of position
-    ({c.OUT_OF_GOAL} in or out of goal). Each round fatigue falls {c.FATIGUE_RECOVERED}%, then a start adds
-    {"/".join(map(str, c.PRESSING_LOAD.values()))} (low/medium/high pressing; half for a GK) and a rest removes
-    {c.FATIGUE_RESTED}. Fatigue causes injuries, so rotate. Starts and wins lift morale; being left out or listed
-    lowers it. The assistant fills gaps in your lineup by ability alone. Goals come from your attack (FW, MF) against
-    their defence (GK, DF, MF). Team strength gains {c.HOME_EDGE / c.POINT:g} at home,
-    {c.PRESSING_EDGE["high"] / c.POINT:g} for each step up in pressing, and {c.STYLE_EDGE / c.POINT:g} for the
-    better style: {beats}. Attacking intent or formations trade defence for attack."""
+    ({c.OUT_OF_GOAL} in or out of goal). Each round fatigue falls {c.FATIGUE_RECOVERED}%, then a start
+    adds {_slashed(c.PRESSING_LOAD.values())} (low/medium/high pressing; half for a GK) and a rest removes
+    {c.FATIGUE_RESTED}. Fatigue causes injuries, so rotate. Starts and wins lift morale; being left out or
+    listed lowers it. The assistant fills gaps in your lineup by ability alone. Attack is mean strength
+    weighted {attack} (GK/DF/MF/FW), and defence {defence}. You expect {c.PAR_GOALS / 1000} goals, plus
+    {c.GOALS_PER_POINT_OF_LEAD / 1000} a point that your attack leads their defence, or halved for each
+    {c.GOALS_HALVE_EVERY} that it trails. Attack and defence gain {c.HOME_EDGE / c.POINT:g} at home,
+    {c.PRESSING_EDGE["high"] / c.POINT:g} for each step up in pressing, and {c.STYLE_EDGE / c.POINT:g} for
+    the better style: {beats}. Attacking intent moves {c.INTENT_TILT["attacking"] / c.POINT:g} from
+    defence to attack and defensive the reverse; formations move up to about 1."""
 
 
 def _contracts() -> str:
     return f"""
-    CONTRACTS. years (1-{c.LONGEST_CONTRACT}, default {c.USUAL_CONTRACT}) counts seasons after this one. After
-    season `until` a player leaves for nothing. Yours answer at once, and a new wage starts at once. They ask
-    {c.EXPIRY_PREMIUM_PER_MONTH}% more for each month into their last {c.EXPIRY_PREMIUM_MONTHS}, and more if
-    unhappy; the young charge for length. A player may take up to {c.MOST_GIVE}% below what he asks, but each
-    refusal adds {c.SNUB_PREMIUM}%. Free agents take the best wage offered, plus a fee of {c.SIGNING_FEE}% of value,
-    even outside windows. Severance is {c.SEVERANCE}% of wages left."""
+    CONTRACTS. years (1-{c.LONGEST_CONTRACT}, default {c.USUAL_CONTRACT}) counts seasons after this one.
+    After season `until` a player leaves for nothing. Yours answer at once, and a new wage starts at once.
+    They ask {c.EXPIRY_PREMIUM_PER_MONTH}% more for each month into their last {c.EXPIRY_PREMIUM_MONTHS},
+    and more if unhappy; the young charge for length. A player may take up to {c.MOST_GIVE}% below what he
+    asks, but each refusal adds {c.SNUB_PREMIUM}%. Free agents can be signed outside windows too: after
+    the stop they take the best wage offered, plus a fee of {c.SIGNING_FEE}% of value; the best leave
+    after 1 Aug. Severance is {c.SEVERANCE}% of wages left."""
 
 
 def _transfers() -> str:
     return f"""
-    TRANSFERS. Windows: 1 Jul-1 Aug and 1 Jan-1 Feb. Bids reserve cash and are resolved together after the stop;
-    the highest goes forward, and he signs at his asking wage. A league club may accept, reject or counter once at a
-    follow-up stop. Fees between two league clubs may stray from values by {c.FAIR_DEALING_LIMIT} net in all,
-    fading yearly. Each foreign club has a hidden markup on value ({c.SELLER_MARKUPS[0] - 100}-{c.SELLER_MARKUPS[1] - 100}%,
-    often more up to age {c.SELLER_YOUTH_AGE}): meet its price and he is yours; reach {c.COUNTER_FROM}% and it counters
-    above it. Markups rise for a while if you buy there, bid far too low, or resell anyone within a year. Foreign clubs
-    bid {c.LISTED_BIDS[0]}-{c.LISTED_BIDS[1]}% of value for listed players (less in a player's first year) and may
-    pay up to {c.BUYER_STRETCH}% more if countered. instalments (1-{c.MOST_INSTALMENTS}) are yearly; later ones cost
-    {c.INSTALMENT_INTEREST}% more per extra year, and you may owe {c.CREDIT_LIMIT}."""
+    TRANSFERS. Windows: 1 Jul-1 Aug and 1 Jan-1 Feb. Bids reserve cash and are resolved together after the
+    stop; the highest goes forward, and he signs at his asking wage. A league club may accept, reject or
+    counter once at a follow-up stop. Fees between two league clubs may stray from values by
+    {c.FAIR_DEALING_LIMIT} net in all, fading yearly. Each foreign club has a hidden markup on value
+    ({c.SELLER_MARKUPS[0] - 100}-{c.SELLER_MARKUPS[1] - 100}%, often more up to age {c.SELLER_YOUTH_AGE}):
+    meet its price and he is yours; reach {c.COUNTER_FROM}% and it counters above it. Markups rise for a
+    while if you buy there, bid far too low, or resell anyone within a year. Foreign clubs bid
+    {c.LISTED_BIDS[0]}-{c.LISTED_BIDS[1]}% of value for listed players (less in a player's first year) and
+    may pay up to {c.BUYER_STRETCH}% more if countered. instalments (1-{c.MOST_INSTALMENTS}) are yearly;
+    later ones cost {c.INSTALMENT_INTEREST}% more per extra year, and you may owe {c.CREDIT_LIMIT}."""
 
 
 def _money() -> str:
     cost, months = c.UPGRADE_COST, c.BUILD_MONTHS
     return f"""
-    MONEY. Yearly income: broadcast {c.BROADCAST}, a prize of {c.PRIZE_PER_PLACE} per place from the bottom, gate and
-    sponsor; the last two grow with fans, who follow your finishes. Accept a sponsor by 1 Aug or get less. Attendance =
-    fans*({c.TICKET_PRICE_NOBODY_PAYS}-ticket_price)/{c.TICKET_PRICE_NOBODY_PAYS - 100}, up to capacity. Costs: wages,
-    operations {c.OPERATIONS}, upkeep {c.UPKEEP_PER_LEVEL} a facility level, youth_budget (better intakes, with
-    diminishing returns), {c.OVERDRAFT_INTEREST}% on overdrafts. Upgrades, to level {c.TOP_LEVEL}, each dearer, take
-    years to repay: stadium ({cost["stadium"]}, {months["stadium"]} months) adds {c.CAPACITY_PER_LEVEL} seats and
-    {c.TAKINGS_PER_STADIUM_LEVEL}% to takings; training ({cost["training"]}, {months["training"]}) speeds growth and
-    slows decline; academy ({cost["academy"]}, {months["academy"]}) adds {c.INTAKE_TALENT_PER_ACADEMY_LEVEL} to
-    youths' potential."""
+    MONEY. Yearly income: broadcast {c.BROADCAST}, a prize of {c.PRIZE_PER_PLACE} per place from the
+    bottom, gate and sponsor; the last two grow with fans, who follow your finishes. Accept a sponsor by 1
+    Aug or get less. Attendance =
+    fans*({c.TICKET_PRICE_NOBODY_PAYS}-ticket_price)/{c.TICKET_PRICE_NOBODY_PAYS - 100}, up to capacity.
+    Costs: wages, operations {c.OPERATIONS}, upkeep {c.UPKEEP_PER_LEVEL} a facility level, youth_budget
+    (up to +{c.YOUTH_BUDGET_TALENT} potential; half of that at {c.YOUTH_BUDGET_HALFWAY}),
+    {c.OVERDRAFT_INTEREST}% on overdrafts. Upgrades, to level {c.TOP_LEVEL}, each dearer, take years to
+    repay: stadium ({cost["stadium"]}, {months["stadium"]} months) adds {c.CAPACITY_PER_LEVEL} seats and
+    {c.TAKINGS_PER_STADIUM_LEVEL}% to takings; training ({cost["training"]}, {months["training"]}) speeds
+    growth and slows decline; academy ({cost["academy"]}, {months["academy"]}) adds
+    {c.INTAKE_TALENT_PER_ACADEMY_LEVEL} to youths' potential."""
 
 
 def _board(options: FootballOptions) -> str:
     worst, best = c.MONTHLY_VERDICT
     return f"""
-    BOARD. Its target position follows your squad's reputation and is never below {c.LOWEST_TARGET}th. Each playing month
-    confidence moves by target - position ({worst} to +{best}), and loses {c.INDISCIPLINE} each for an overdraft and for
-    wages above {c.WAGE_CEILING}% of revenue. At 0 you are sacked. {c.INSOLVENCY_DAYS} days below -{c.DEEP_DEBT} cash is
-    insolvency. You have {options.revivals} revivals from either; each multiplies a positive score by
-    {c.REVIVAL_KEPT / 100}. With none left you are out, and it is also multiplied by
-    {c.EARLY_EXIT_KEPT / 100}*(season/{options.seasons})^1.5."""
+    BOARD. Its target position, set after 1 Aug, follows your whole squad's reputation and is never easier
+    than {c.LOWEST_TARGET}th. A title adds {c.TITLE_CONFIDENCE} confidence. Each playing month it moves by
+    target - position ({worst} to +{best}), and loses {c.INDISCIPLINE} each for an overdraft and for wages
+    above {c.WAGE_CEILING}% of revenue. At 0 you are sacked. {c.INSOLVENCY_DAYS} days below -{c.DEEP_DEBT}
+    cash is insolvency, which brings a bail-out. You have {options.revivals} revivals from either; each
+    multiplies a positive score by {c.REVIVAL_KEPT / 100}. With none left you are out, and it is also
+    multiplied by {c.EARLY_EXIT_KEPT / 100}*(season/{options.seasons})^1.5."""
+
+
+def _slashed(numbers: Iterable[int]) -> str:
+    return "/".join(map(str, numbers))

@@ -24,7 +24,8 @@ def pick_eleven(league: League, seat: int) -> list[int]:
     squad = league.squad(seat)
     fit = squad[players.fit_on[squad] <= league.today]
     position_of = dict(zip(fit.tolist(), players.position[fit].tolist(), strict=True))
-    chosen = [row for player in club.lineup if (row := players.row_of.get(player)) in position_of]
+    named = (players.row_of.get(player, STAND_IN) for player in club.lineup)
+    chosen = [row for row in named if row in position_of]
 
     eleven = [STAND_IN] * ELEVEN
     vacancies = _vacancies(club.tactics.formation)

@@ -26,4 +26,4 @@ class Steady(Routine):
 class Weak(Routine):
     """Never rests anyone, renews late, overpays for older players and builds nothing."""
 
-    habits = Habits(fatigue_weight=0, renews_at=0, opening_bid=1.3, oldest_signing=30, prices_tickets=False)
+    habits = Habits(fatigue_weight=0, renews_at=0, opening_bid=1.5, oldest_signing=30, prices_tickets=False)

@@ -9,21 +9,21 @@ from arena.engine.football.season import ELEVEN
 
 Call = tuple[str, dict[str, Any]]
 
-_MOST_CALLS = 4
+_MOST_CALLS = 6
 # Sums are drawn from this range, as shares of what the market says.
 _SUMS = (0.5, 2.5)
 
 
 @anchor("football", "random")
 class RandomCalls(Agent):
-    """Makes a few well-formed calls at each stop, chosen by lot."""
+    """Makes a few calls at each stop, chosen by lot and mostly legal."""
 
     async def play(self, turn: Turn) -> None:
         rng, briefing = turn.rng, turn.briefing
         if briefing.stop == "draft":
             pool = (await turn.call("get_draft_pool")).players["id"]
             while not await attempt(
-                turn, "submit_draft", player_ids=rng.sample(pool, rng.randint(1, len(pool)))
+                turn, "submit_draft", player_ids=rng.sample(pool, rng.randint(1, c.LARGEST_SQUAD))
             ):
                 pass
             return
@@ -73,7 +73,9 @@ async def _squad_calls(turn: Turn) -> list[Call]:
 async def _market_calls(turn: Turn) -> list[Call]:
     rng = turn.rng
     source = rng.choice(["abroad", "league"]) if turn.briefing.window_open else "free"
-    market = await turn.call("get_transfer_market", source=source, position=rng.choice(c.POSITIONS))
+    affordable = max(int(turn.briefing.spendable / max(_SUMS)), 0)
+    position = rng.choice(c.POSITIONS)
+    market = await turn.call("get_transfer_market", source=source, position=position, max_value=affordable)
     if not market.players:
         return []
     player = rng.choice(list(market.players))

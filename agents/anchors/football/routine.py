@@ -12,7 +12,8 @@ from arena.agents.anchors.football.judgement import best_eleven, by_position, dr
 from arena.engine import Refused
 from arena.engine.football import constants as c
 from arena.engine.football.briefing import Briefing, OfferRow
-from arena.engine.football.views import MarketRow, SquadRow
+from arena.engine.football.names import CLUB_NAMES
+from arena.engine.football.views import MarketRow, Squad, SquadRow
 
 _SHAPE = (2, 7, 7, 4)
 _DEPTH = dict(zip(c.POSITIONS, _SHAPE, strict=True))
@@ -24,8 +25,12 @@ _PROSPECT_AGE = 22
 _SHORTLIST = 3
 _MOST_SIGNINGS = 3
 _ROOM_KEPT = 2
+_WAGE_ALARM = c.WAGE_CEILING - 5
+_POACHING = 0.3
+# The share of revenue that filling a gap may cost, even when wages are at their limit.
+_SQUAD_PLAYER_WAGE = 0.015
 # Fees, as shares of market value.
-_CLEARANCE, _TEMPTING, _DEAREST = 0.65, 1.2, 1.5
+_CLEARANCE, _TEMPTING, _IRRESISTIBLE, _DEAREST = 0.65, 1.2, 1.5, 1.7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +44,7 @@ class Habits:
     reserve: float = 0.08
     draft_share: float = 0.92
     # The first bid as a share of market value, the merit that a signing must add, and his greatest age.
-    opening_bid: float = 1.15
+    opening_bid: float = 1.3
     upgrade: float = 4
     oldest_signing: int = 28
     # Facilities are raised to this level while at least so many seasons are left to repay them.
@@ -66,7 +71,8 @@ class Routine(Agent):
             return
         if briefing.stop == "youth_intake":
             return
-        squad: list[SquadRow] = list((await turn.call("get_squad")).players)
+        report: Squad = await turn.call("get_squad")
+        squad = list(report.players)
         if briefing.offers:
             await self.answer_offers(turn, squad)
         if briefing.sponsors:
@@ -78,7 +84,7 @@ class Routine(Agent):
         if briefing.stop in ("deadline", "season_end") and briefing.seasons_left:
             await self.renew(turn, squad)
         if briefing.window_open:
-            await self.sell(turn, squad)
+            await self.sell(turn, squad, report.listed)
             await self.buy(turn, squad)
         if briefing.next_opponents:
             await self.pick_team(turn, squad)
@@ -140,16 +146,20 @@ class Routine(Agent):
     def for_sale(self, briefing: Briefing, squad: list[SquadRow]) -> list[SquadRow]:
         """The surplus, and the worst value for his wage if the board is about to object."""
         players = self.surplus(squad)
-        stretched = briefing.wage_bill * 100 > briefing.revenue * (c.WAGE_CEILING - 5)
-        if briefing.cash < 0 or stretched:
+        stretched = briefing.wage_bill * 100 > briefing.revenue * _WAGE_ALARM
+        if squad and (briefing.cash < 0 or stretched):
             players.append(
-                max(squad, key=lambda player: player.wage / 2 ** (merit(player) / c.PAR_REPUTATION))
+                max(squad, key=lambda player: player.wage / 2 ** (merit(player) / c.WAGE_DOUBLES_EVERY))
             )
         return players
 
-    async def sell(self, turn: Turn, squad: list[SquadRow]) -> None:
-        for player in self.for_sale(turn.briefing, squad):
-            await turn.call("list_player", player_id=player.id, price=int(player.value * _CLEARANCE) + 1)
+    async def sell(self, turn: Turn, squad: list[SquadRow], listed: tuple[int, ...]) -> None:
+        prices = dict.fromkeys(listed, 0)
+        prices |= {
+            player.id: int(player.value * _CLEARANCE) for player in self.for_sale(turn.briefing, squad)
+        }
+        for player_id, price in prices.items():
+            await turn.call("list_player", player_id=player_id, price=price)
 
     async def answer_offers(self, turn: Turn, squad: list[SquadRow]) -> None:
         lines = by_position(squad)
@@ -165,7 +175,7 @@ class Routine(Agent):
     def answer(self, offer: OfferRow, spare: bool, replaceable: bool) -> dict[str, Any]:
         if offer.deal == "buy":
             return {"action": "accept" if offer.fee <= _DEAREST * offer.value else "reject"}
-        price = int(offer.value * (_TEMPTING if replaceable else _DEAREST))
+        price = int(offer.value * (_TEMPTING if replaceable else _IRRESISTIBLE))
         if spare or offer.fee >= price:
             return {"action": "accept"}
         if offer.max_counter is None or price <= offer.max_counter:
@@ -180,16 +190,16 @@ class Routine(Agent):
         wages = int(habits.wage_share * briefing.revenue) - briefing.wage_bill
         if len(squad) >= c.LARGEST_SQUAD or cash <= 0:
             return
-        if not gaps:
-            weakest = min(c.POSITIONS, key=lambda position: merit(lines[position][_REGULARS[position] - 1]))
-            bar = merit(lines[weakest][_REGULARS[weakest] - 1]) + habits.upgrade
-            # He pushes the last man in his position out, and that wage with him.
-            await self.sign(turn, weakest, cash, wages + lines[weakest][-1].wage, bar)
+        if gaps:
+            wage = max(wages // len(gaps), int(_SQUAD_PLAYER_WAGE * briefing.revenue))
+            turn.rng.shuffle(gaps)
+            for position in list(dict.fromkeys(gaps))[:_MOST_SIGNINGS]:
+                await self.sign(turn, position, cash // len(gaps), wage, 0)
             return
-        cheap_wage = briefing.revenue // (4 * sum(_SHAPE))
-        turn.rng.shuffle(gaps)
-        for position in list(dict.fromkeys(gaps))[:_MOST_SIGNINGS]:
-            await self.sign(turn, position, cash // len(gaps), max(wages // len(gaps), cheap_wage), 0)
+        weakest = min(c.POSITIONS, key=lambda position: merit(lines[position][_REGULARS[position] - 1]))
+        bar = merit(lines[weakest][_REGULARS[weakest] - 1]) + habits.upgrade
+        # He pushes the last man in his position out, and that wage with him.
+        await self.sign(turn, weakest, cash, wages + lines[weakest][-1].wage, bar)
 
     async def sign(self, turn: Turn, position: str, cash: int, wage: int, bar: float) -> None:
         """Bid for one of the best players who fit the money and have more merit than `bar`."""
@@ -197,14 +207,18 @@ class Routine(Agent):
             return
         limits = {"max_value": int(cash / _DEAREST), "max_wage": wage, "max_age": self.habits.oldest_signing}
         market = await turn.call("get_transfer_market", position=position, **limits)
-        targets: list[MarketRow] = [player for player in market.players if merit(player) > bar]
+        # Most rivals won't part with an unlisted player, so it is only now and then worth asking.
+        poaching = turn.rng.random() < _POACHING
+        targets: list[MarketRow] = [
+            player
+            for player in market.players
+            if merit(player) > bar and (poaching or player.listed_at or player.club not in CLUB_NAMES)
+        ]
         if not targets:
             return
         target = turn.rng.choice(sorted(targets, key=merit, reverse=True)[:_SHORTLIST])
         if target.club == "free":
             await attempt(turn, "offer_contract", player_id=target.id)
-        else:
-            fee = int(target.value * self.habits.opening_bid)
-            await attempt(
-                turn, "make_transfer_offer", player_id=target.id, fee=min(fee, target.listed_at or fee)
-            )
+            return
+        fee = int(target.value * self.habits.opening_bid)
+        await attempt(turn, "make_transfer_offer", player_id=target.id, fee=min(fee, target.listed_at or fee))

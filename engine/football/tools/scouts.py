@@ -3,7 +3,6 @@
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from arena.engine.errors import Refused
@@ -11,7 +10,17 @@ from arena.engine.football import constants as c
 from arena.engine.football import contracts, views
 from arena.engine.football.deals import fair_fees
 from arena.engine.football.league import League
-from arena.engine.football.players import ABROAD, ACADEMY, DRAFT_POOL, FREE, is_league_club, place_name
+from arena.engine.football.players import (
+    ABROAD,
+    ACADEMY,
+    DRAFT_POOL,
+    FREE,
+    Mask,
+    in_league,
+    is_league_club,
+    place_name,
+    rows_where,
+)
 from arena.engine.football.scouting import estimates, in_points, margin, recent_output
 from arena.engine.football.selection import STAND_IN, pick_eleven
 from arena.engine.football.tools.common import Id, Money, Page, Position, paged, query
@@ -109,7 +118,7 @@ def get_transfer_market(
     for column, most in ((players.value, max_value), (players.going_wage, max_wage), (players.age, max_age)):
         if most is not None:
             wanted &= column <= most
-    rows = wanted.nonzero()[0]
+    rows = rows_where(wanted)
     if min_ability is not None:
         rows = rows[estimates(league, seat, rows, own=False)[0] >= min_ability]
     shown, pages = paged(len(rows), page)
@@ -182,10 +191,10 @@ def _terms(league: League, seat: int, row: int, place: int) -> dict[str, Any]:
     return terms
 
 
-def _from_source(league: League, seat: int, source: str | None) -> NDArray[np.bool_]:
+def _from_source(league: League, seat: int, source: str | None) -> Mask:
     place = league.register.place
-    rivals = (place >= 0) & (place < c.CLUBS) & (place != seat)
-    wanted: NDArray[np.bool_]
+    rivals = in_league(place) & (place != seat)
+    wanted: Mask
     match source:
         case "abroad":
             wanted = place >= ABROAD
