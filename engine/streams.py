@@ -18,6 +18,7 @@ _MASK = 2**64 - 1
 _STEP, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 # The mean and standard deviation of a sum of four uniform 16-bit numbers.
 _SUM_MEAN, _SUM_DEVIATION = 131_070, 37_837
+_FOUR_ONES = np.ones(4, dtype=np.int64)
 
 
 def derive_seed(*parts: object) -> int:
@@ -49,9 +50,8 @@ class Stream:
 
     def normal(self, deviation: Key, *keys: Key) -> Ints:
         """Bell-shaped integers around zero, never beyond 3.5 deviations."""
-        bits = self._bits(keys)
-        total = sum((bits >> np.uint64(shift)) & np.uint64(0xFFFF) for shift in (0, 16, 32, 48))
-        centred = np.asarray(total).astype(np.int64) - _SUM_MEAN
+        quarters = self._bits(keys)[..., None].view(np.uint16)
+        centred: Ints = quarters @ _FOUR_ONES - _SUM_MEAN
         return (centred * deviation + _SUM_DEVIATION // 2) // _SUM_DEVIATION
 
     def permutation(self, count: int, *keys: int) -> Ints:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, partial
-from typing import Any, Generic, Self, TypeVar, dataclass_transform, overload
+from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, overload
 
 import numpy as np
 
@@ -17,11 +17,14 @@ class View:
     Fields hold plain values, tuples, tables and other views. `view.cash` and `view["cash"]` are the same.
     """
 
+    _keys: ClassVar[tuple[str, ...]] = ()
+
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True)(cls)
+        cls._keys = tuple(field.name for field in fields(cls))  # type: ignore[arg-type]
 
     def keys(self) -> tuple[str, ...]:
-        return tuple(field.name for field in fields(self))  # type: ignore[arg-type]
+        return self._keys
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.keys())
@@ -67,7 +70,10 @@ class Table(Sequence[RowT], Generic[RowT]):
 
     def __init__(self, row_type: type[RowT], /, **columns: Iterable[Any]) -> None:
         self._row_type = row_type
-        self._columns = {name: _frozen_column(columns[name]) for name in _row_fields(row_type)}
+        self._columns: dict[str, tuple[Any, ...]] = {}
+        for name in _row_fields(row_type):
+            cells = columns[name]
+            self._columns[name] = tuple(cells.tolist() if isinstance(cells, np.ndarray) else cells)
 
     @classmethod
     def of(cls, row_type: type[RowT], rows: Iterable[tuple[Any, ...]]) -> Self:
@@ -128,11 +134,9 @@ def _row_maker(row_type: Any) -> Any:
     return partial(tuple.__new__, keyed)
 
 
-def _frozen_column(values: Iterable[Any]) -> tuple[Any, ...]:
-    return tuple(values.tolist() if isinstance(values, np.ndarray) else values)
-
-
 def _to_json(value: Any) -> Any:
+    if isinstance(value, (int, str)):
+        return value
     if isinstance(value, View | Table):
         return value.to_json()
     return [_to_json(item) for item in value] if isinstance(value, tuple) else value

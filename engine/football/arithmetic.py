@@ -14,6 +14,11 @@ def share(amount: int, percent: int) -> int:
     return amount * percent // 100
 
 
+def clamp(values: Ints, lowest: int, highest: int) -> Ints:
+    """`np.clip`, whose checks cost more than the work on arrays as small as ours."""
+    return np.minimum(np.maximum(values, lowest), highest)
+
+
 def doubling_table(first_step: int, last_step: int, at_zero: int, doubles_every: int) -> Ints:
     """`at_zero * 2 ** (step / doubles_every)` for each step from the first to the last."""
     ratio = EXACT.power(2, EXACT.divide(1, doubles_every))

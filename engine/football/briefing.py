@@ -122,7 +122,7 @@ def _next_opponents(league: League, seat: int) -> tuple[str, ...]:
     """Those to be met before the next regular stop."""
     results, coming = league.results, []
     for index in rounds_before_next_stop(league.day):
-        opponent = results.opponent[index, seat]
+        opponent = results.opponent.item(index, seat)
         style = f", {results.tactics[-1][opponent].style}" if results.played else ""
         coming.append(f"{CLUB_NAMES[opponent]} ({'home' if results.at_home[index, seat] else 'away'}{style})")
     return tuple(coming)

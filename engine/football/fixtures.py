@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from arena.engine.football import constants as c
-from arena.engine.football.arithmetic import doubling_table
+from arena.engine.football.arithmetic import clamp, doubling_table
 from arena.engine.football.club import Tactics
 from arena.engine.football.events import FixtureEvent
 from arena.engine.football.finance import take_matchday_money
@@ -91,7 +91,7 @@ def expected_goals(
     attack = _weighted_mean(strength, _ATTACK[roles]) + edge + tilt
     defence = _weighted_mean(strength, _DEFENCE[roles]) + edge - tilt
     gap = (attack - defence[opponent]) * _STEPS // c.POINT
-    expected: Ints = _EXPECTED_GOALS[np.clip(gap, -_WIDEST, _WIDEST) + _WIDEST]
+    expected: Ints = _EXPECTED_GOALS[clamp(gap, -_WIDEST, _WIDEST) + _WIDEST]
     return expected
 
 
@@ -129,7 +129,7 @@ def _ratings(league: League, rows: Ints, roles: Ints, strength: Ints, scorers: I
     surplus = scorers * total - weights * scorers.sum(axis=1, keepdims=True)
     bonus = (c.RATING_PER_GOAL * surplus + total // 2) // total
     noise = league.luck["rating"].normal(c.RATING_NOISE, league.today, league.players.id[rows])
-    ratings: Ints = np.clip(expected_rating(league.players, rows, strength) + bonus + noise, *_RATINGS)
+    ratings = clamp(expected_rating(league.players, rows, strength) + bonus + noise, *_RATINGS)
     ratings[rows == STAND_IN] = 0
     return ratings
 
@@ -155,7 +155,7 @@ def _tire(league: League, starters: Ints) -> None:
     ]
     change = np.full(len(players.id), -c.FATIGUE_RESTED)
     change[starters] = np.where(players.position[starters] == KEEPER, load * c.KEEPER_LOAD // 100, load)
-    players.fatigue = np.clip(players.fatigue * (100 - c.FATIGUE_RECOVERED) // 100 + change, 0, 100)
+    players.fatigue = clamp(players.fatigue * (100 - c.FATIGUE_RECOVERED) // 100 + change, 0, 100)
 
 
 def _move_morale(players: Players, starters: Ints, margins: Ints, today: int) -> None:
@@ -164,7 +164,7 @@ def _move_morale(players: Players, starters: Ints, margins: Ints, today: int) ->
     change[seniors] = c.MORALE_PER_OMISSION * (players.fit_on[seniors] <= today)
     change[starters] = c.MORALE_PER_START
     change[seniors] += c.MORALE_PER_WIN * margins[players.place[seniors]]
-    players.morale = np.clip(players.morale + change, 0, 100)
+    players.morale = clamp(players.morale + change, 0, 100)
 
 
 def _report(league: League, index: int) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.engine.football import constants as c
-from arena.engine.football.arithmetic import Luck
+from arena.engine.football.arithmetic import Luck, clamp
 from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES, PLAYER_NAMES
 from arena.engine.streams import Ints, Key
 
@@ -93,7 +93,7 @@ class Players:
         return {player: row for row, player in enumerate(self.id.tolist())}
 
     def at(self, place: int) -> Ints:
-        return rows_where(self.place == place)
+        return (self.place == place).nonzero()[0]
 
     def label(self, row: int) -> str:
         """How messages name a player: with the id that tools take."""
@@ -144,10 +144,10 @@ def new_players(luck: Luck, ids: Ints, *, place: Key, age: Key, talent: Key) -> 
 
 def within_range(ability: Ints) -> Ints:
     lowest, highest = c.ABILITY_RANGE
-    return np.clip(ability, lowest * c.POINT, highest * c.POINT)
+    return clamp(ability, lowest * c.POINT, highest * c.POINT)
 
 
 def _inside(bias: Ints, margin: int) -> Ints:
     """Keep the truth inside the band even after the estimate is rounded."""
     widest = margin * c.POINT - c.POINT // 2
-    return np.clip(bias, -widest, widest)
+    return clamp(bias, -widest, widest)

@@ -2,11 +2,10 @@
 
 from functools import cache
 
-import numpy as np
-
 from arena.engine.football import constants as c
 from arena.engine.football.league import League
 from arena.engine.football.season import ELEVEN
+from arena.engine.streams import Ints
 
 # The row, and the id, of an amateur who makes up the numbers.
 STAND_IN = -1
@@ -21,38 +20,46 @@ def slots(formation: str) -> tuple[int, ...]:
 def pick_eleven(league: League, seat: int) -> list[int]:
     """The rows that would start today, in the order of the formation's slots."""
     players, club = league.players, league.clubs[seat]
-    squad = league.squad(seat)
-    fit = squad[players.fit_on[squad] <= league.today]
-    position_of = dict(zip(fit.tolist(), players.position[fit].tolist(), strict=True))
-    named = (players.row_of.get(player, STAND_IN) for player in club.lineup)
-    chosen = [row for row in named if row in position_of]
+    chosen = _available(league, seat)
+    # The usual case needs no shuffling: all are fit, and were named in the order of their own slots.
+    if tuple(map(players.position.item, chosen)) == slots(club.tactics.formation):
+        return chosen
 
     eleven = [STAND_IN] * ELEVEN
-    vacancies = _vacancies(club.tactics.formation)
-    _fill(eleven, vacancies, chosen, position_of)
+    vacancies = [list(own) for own in _slots_by_position(club.tactics.formation)]
+    _fill(eleven, vacancies, chosen, players.position)
     if len(chosen) < ELEVEN:
+        squad = league.squad(seat)
+        fit = squad[players.fit_on[squad] <= league.today]
         # The assistant goes by the coaches' estimate alone: resting players is the manager's job.
         merit = players.ability[fit] + players.coach_bias[fit, seat]
-        others = [row for row in fit[np.argsort(-merit, kind="stable")].tolist() if row not in chosen]
-        _fill(eleven, vacancies, others, position_of)
+        others = [row for row in fit[(-merit).argsort(kind="stable")].tolist() if row not in chosen]
+        _fill(eleven, vacancies, others, players.position)
     return eleven
 
 
-def _vacancies(formation: str) -> list[list[int]]:
+def _available(league: League, seat: int) -> list[int]:
+    """The rows of those named in the lineup who are still at the club, and fit."""
+    place, fit_on, today = league.players.place, league.players.fit_on, league.today
+    named = map(league.players.row_of.get, league.clubs[seat].lineup)
+    return [row for row in named if row is not None and place.item(row) == seat and fit_on.item(row) <= today]
+
+
+@cache
+def _slots_by_position(formation: str) -> tuple[tuple[int, ...], ...]:
     """Each position's slots, last first."""
-    vacancies: list[list[int]] = [[] for _ in c.POSITIONS]
-    for slot, position in enumerate(slots(formation)):
-        vacancies[position].insert(0, slot)
-    return vacancies
+    roles = slots(formation)
+    return tuple(
+        tuple(slot for slot in reversed(range(ELEVEN)) if roles[slot] == position)
+        for position in range(len(c.POSITIONS))
+    )
 
 
-def _fill(
-    eleven: list[int], vacancies: list[list[int]], rows: list[int], position_of: dict[int, int]
-) -> None:
+def _fill(eleven: list[int], vacancies: list[list[int]], rows: list[int], positions: Ints) -> None:
     """Players take their own positions in the order given. The rest take what is left, the goal last."""
     spare = []
     for row in rows:
-        if own := vacancies[position_of[row]]:
+        if own := vacancies[positions.item(row)]:
             eleven[own.pop()] = row
         else:
             spare.append(row)

@@ -31,7 +31,8 @@ PlayerT = TypeVar("PlayerT", bound=Scouted)
 def merit(player: Scouted) -> float:
     """Roughly his ability over the next few seasons."""
     promise = _PROMISE_COUNTED * (player.potential - player.ability)
-    return player.ability + promise - max(player.age - _AGEING_FROM, 0)
+    decline = player.age - _AGEING_FROM if player.age > _AGEING_FROM else 0
+    return player.ability + promise - decline
 
 
 def by_position(

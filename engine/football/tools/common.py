@@ -1,6 +1,5 @@
 """Argument types and checks that several tools share. A check refuses; it never changes anything."""
 
-from collections import Counter
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
@@ -51,16 +50,16 @@ def own_player(league: League, seat: int, player_id: int) -> int:
     """The row of one of the seat's senior players."""
     require_squad(league)
     row = league.players.row_of.get(player_id)
-    if row is not None and league.players.place[row] == ACADEMY + seat:
+    if row is not None and league.players.place.item(row) == seat:
+        return row
+    if row is not None and league.players.place.item(row) == ACADEMY + seat:
         raise Refused("in_academy", f"Player {player_id} is in your academy. Use promote_youth first.")
-    if row is None or league.players.place[row] != seat:
-        raise Refused("not_your_player", f"Player {player_id} is not in your squad. get_squad lists the ids.")
-    return row
+    raise Refused("not_your_player", f"Player {player_id} is not in your squad. get_squad lists the ids.")
 
 
 def require_distinct(player_ids: list[int]) -> None:
-    for player, count in Counter(player_ids).items():
-        if count > 1:
+    for player in player_ids:
+        if (count := player_ids.count(player)) > 1:
             raise Refused("repeated_player", f"Player {player} is named {count} times. Name each once.")
 
 

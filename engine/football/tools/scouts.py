@@ -48,7 +48,7 @@ def describe(league: League, seat: int, rows: Ints, *, own: bool) -> dict[str, A
 def get_squad(league: League, seat: int) -> views.Squad:
     """Your players, and the eleven who would start today."""
     players, rows = league.players, league.squad(seat)
-    rows = rows[np.argsort(players.position[rows], kind="stable")]
+    rows = rows[players.position[rows].argsort(kind="stable")]
     # Draft picks can still be changed, so they must not get the coaches' closer look.
     own = not league.drafting
     eleven = [row for row in pick_eleven(league, seat) if row != STAND_IN]
@@ -68,7 +68,7 @@ def get_squad(league: League, seat: int) -> views.Squad:
     return views.Squad(
         margin=margin(league, seat, own=own),
         players=table,
-        next_eleven=tuple(players.id[eleven].tolist()) if own else (),
+        next_eleven=tuple(map(players.id.item, eleven)) if own else (),
         listed=tuple(players.id[rows[players.listed_at[rows] > 0]].tolist()),
     )
 

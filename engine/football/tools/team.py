@@ -26,13 +26,13 @@ def set_lineup(league: League, seat: int, *, player_ids: Ids, formation: Formati
         raise Refused("not_eleven", f"You named {len(player_ids)} players. Name {ELEVEN}, with one GK.")
     common.require_distinct(player_ids)
     rows = [common.own_player(league, seat, player) for player in player_ids]
-    club = league.clubs[seat]
+    players, club, today = league.players, league.clubs[seat], league.today
     club.lineup = player_ids
     if formation:
         club.tactics = club.tactics._replace(formation=formation)
     if not player_ids:
         return done(league, seat, "Left the lineup to the assistant")
-    injured = [league.players.label(row) for row in rows if league.players.fit_on[row] > league.today]
+    injured = [players.label(row) for row in rows if players.fit_on.item(row) > today]
     absent = f"Injured, and replaced until fit: {', '.join(injured)}. " if injured else ""
     return done(league, seat, f"Set a {club.tactics.formation} lineup", absent + _misfits(league, seat))
 
@@ -94,6 +94,6 @@ def _misfits(league: League, seat: int) -> str:
     misfits = [
         f"{players.label(row)} as {c.POSITIONS[role]}"
         for row, role in zip(pick_eleven(league, seat), roles, strict=True)
-        if row != STAND_IN and players.position[row] != role
+        if row != STAND_IN and players.position.item(row) != role
     ]
     return f"Out of position, and much weaker: {', '.join(misfits)}." if misfits else ""
