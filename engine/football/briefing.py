@@ -78,7 +78,7 @@ _NO_OFFERS, _NO_SPONSORS = Table.of(OfferRow, ()), Table.of(SponsorRow, ())
 
 def brief(league: League, seat: int) -> Briefing:
     club, results, squad = league.clubs[seat], league.results, league.squad(seat)
-    wage_bill = int(league.players.wage[squad].sum())
+    wage_bill = sum(league.players.wage[squad].tolist())
     offers = [_offer_row(league, offer) for offer in league.offers if offer.waiting_on == seat]
     sponsors = [(*terms[:3], terms.until - league.season + 1) for terms in club.sponsor_offers]
     return Briefing(

@@ -100,10 +100,10 @@ class League(World):
         return self.players.at(seat)
 
     def wage_bill(self, seat: int) -> int:
-        return int(self.players.wage[self.squad(seat)].sum())
+        return sum(self.players.wage[self.squad(seat)].tolist())
 
     def squad_value(self, seat: int) -> int:
-        return int(self.players.value[self.squad(seat)].sum())
+        return sum(self.players.value[self.squad(seat)].tolist())
 
     def tell(self, seat: int, message: str) -> None:
         club = self.clubs[seat]

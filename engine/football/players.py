@@ -93,7 +93,7 @@ class Players:
         return {player: row for row, player in enumerate(self.id.tolist())}
 
     def at(self, place: int) -> Ints:
-        return (self.place == place).nonzero()[0]
+        return rows_where(self.place == place)
 
     def label(self, row: int) -> str:
         """How messages name a player: with the id that tools take."""

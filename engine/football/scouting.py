@@ -22,12 +22,13 @@ def estimates(league: League, seat: int, rows: Ints, *, own: bool) -> tuple[Ints
     ability = players.ability[rows]
     headroom = players.potential[rows] - ability
     if not _sees_truth(league, seat):
-        ability = ability + (players.coach_bias if own else players.scout_bias)[rows, seat]
-        headroom = headroom + players.promise_bias[rows, seat]
+        ability += (players.coach_bias if own else players.scout_bias)[:, seat][rows]
+        headroom += players.promise_bias[:, seat][rows]
+    headroom[players.age[rows] >= c.PEAK_AGE] = 0
     # Potential is shown as the estimate plus the room to grow, lest it be a second reading of ability.
-    potential = ability + np.maximum(headroom, 0) * (players.age[rows] < c.PEAK_AGE)
-    highest = c.ABILITY_RANGE[1]
-    return np.minimum(in_points(ability), highest), np.minimum(in_points(potential), highest)
+    potential = ability + np.maximum(headroom, 0)
+    shown = np.minimum(in_points(np.array([ability, potential])), c.ABILITY_RANGE[1])
+    return shown[0], shown[1]
 
 
 def margin(league: League, seat: int, *, own: bool) -> int:
