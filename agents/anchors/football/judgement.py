@@ -1,17 +1,28 @@
-"""How a house manager sizes up players. Frozen with the house: see house.py."""
+"""How a house manager sizes up players. Frozen with the house: see house.py.
+
+Anchors must make the same calls everywhere, so floats meet only basic arithmetic: `**` differs between
+machines, and `sum` between versions of Python.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from math import fsum
+from operator import mul
 from typing import Protocol, TypeVar
 
 from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import doubling_table
 from arena.engine.football.views import DraftRow, SquadRow
 
 _AGEING_FROM = 28
 _PROMISE_COUNTED = 0.35
 _WAGE_YEARS_COUNTED = 1.5
 # Points of merit that a thousand is worth, from nearly nothing upward, until the squad is affordable.
-_PRICE_SENSITIVITIES = tuple(0.0001 * 1.1**step for step in range(80))
+_PRICE_SENSITIVITIES = tuple(accumulate([1.1] * 79, mul, initial=0.0001))
 _DAYS_TO_FIRST_FIXTURE = 5
+# Wages in proportion to each other, with an entry for each tenth of a point of merit.
+_STEPS = 10
+_FAIR_WAGES: list[int] = doubling_table(0, 100 * _STEPS, 10**6, c.WAGE_DOUBLES_EVERY * _STEPS).tolist()
 
 
 class Scouted(Protocol):
@@ -33,6 +44,11 @@ def merit(player: Scouted) -> float:
     promise = _PROMISE_COUNTED * (player.potential - player.ability)
     decline = player.age - _AGEING_FROM if player.age > _AGEING_FROM else 0
     return player.ability + promise - decline
+
+
+def dearness(player: SquadRow) -> float:
+    """His wage over a fair one for his merit. Only good for comparing players."""
+    return player.wage / _FAIR_WAGES[max(round(merit(player) * _STEPS), 0)]
 
 
 def by_position(
@@ -72,7 +88,7 @@ def best_eleven(
     for formation in formations:
         shape = c.FORMATIONS[formation]
         eleven = [pick for line, count in zip(lines.values(), shape, strict=True) for pick in line[:count]]
-        total = sum(strength for strength, _ in eleven)
+        total = fsum([strength for strength, _ in eleven])
         if len(eleven) == sum(shape) and total > best[0]:
             best = (total, formation, eleven)
     return best[1], [player for _, player in best[2]]

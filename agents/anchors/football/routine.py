@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from arena.agents.agent import Agent, Turn
-from arena.agents.anchors.football.judgement import best_eleven, by_position, draft, merit
+from arena.agents.anchors.football.judgement import best_eleven, by_position, dearness, draft, merit
 from arena.engine import Refused
 from arena.engine.football import constants as c
 from arena.engine.football.briefing import Briefing, OfferRow
@@ -148,9 +148,7 @@ class Routine(Agent):
         players = self.surplus(squad)
         stretched = briefing.wage_bill * 100 > briefing.revenue * _WAGE_ALARM
         if squad and (briefing.cash < 0 or stretched):
-            players.append(
-                max(squad, key=lambda player: player.wage / 2 ** (merit(player) / c.WAGE_DOUBLES_EVERY))
-            )
+            players.append(max(squad, key=dearness))
         return players
 
     async def sell(self, turn: Turn, squad: list[SquadRow], listed: tuple[int, ...]) -> None:
