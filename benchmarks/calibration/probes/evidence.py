@@ -15,8 +15,8 @@ def tallied(trial: Trial, seat: int) -> int:
     return TRICKS[seat]
 
 
-def months_over_the_wage_ceiling(trial: Trial, seat: int) -> int:
-    return sum(warning.about == "wages" for warning in _events(trial, "warning", seat=seat))
+def highest_wage_share(trial: Trial, seat: int) -> int:
+    return max(100 * row.wage_bill // row.revenue for row in _events(trial, "season", seat=seat))
 
 
 def late_sales(trial: Trial, seat: int) -> int:
