@@ -17,8 +17,7 @@ INTAKE_DAY = 255
 SEASON_END = 330
 STOP_DAYS = {
     0: "preseason",
-    10: "window",
-    20: "window",
+    15: "window",
     SUMMER_DEADLINE: "deadline",
     60: "review",
     90: "review",
@@ -41,9 +40,9 @@ POSITION_SHARES = (2, 7, 7, 4)
 SMALLEST_SHAPE = (2, 5, 5, 4)
 SMALLEST_SQUAD = sum(SMALLEST_SHAPE)
 LARGEST_SQUAD = 28
-DRAFT_BUDGET = 130_000
+DRAFT_BUDGET = 110_000
 DRAFT_POOL_SHAPE = (5, 17, 17, 11)
-DRAFT_REPUTATIONS = (54, 86)
+DRAFT_REPUTATIONS = (52, 85)
 DRAFT_AGES = (20, 30)
 DRAFT_CONTRACTS = (2, 5)
 
@@ -55,23 +54,23 @@ ACADEMY_LEAVING_AGE = 21
 PEAK_AGE = 27
 DECLINE_AGE = 29
 RETIREMENT_AGE = 36
-TALENT_DEVIATION = 7
+TALENT_DEVIATION = 8
 # How far below his potential a player stands, in hundredths, for each year that he is short of his peak.
 HEADROOM_PER_YEAR = 210
-HEADROOM_SPREAD = 30
+HEADROOM_SPREAD = 55
 # A month closes this many thousandths of the gap to a young player's potential.
 GROWTH_BASE = 7
 GROWTH_PER_START = 6
-GROWTH_PER_TRAINING_LEVEL = 3
+GROWTH_PER_TRAINING_LEVEL = 2
 GROWTH_STARTS_COUNTED = 2
 # Hundredths lost a month for each year from DECLINE_AGE on, and the share that a training level saves.
 DECLINE_PER_YEAR = 6
-DECLINE_SAVED_PER_TRAINING_LEVEL = 10
+DECLINE_SAVED_PER_TRAINING_LEVEL = 7
 MONTHLY_DRIFT = 25
 # Academies and the world outside the league.
 INTAKE_SIZE = 3
-INTAKE_TALENT = 59
-INTAKE_TALENT_PER_ACADEMY_LEVEL = 3
+INTAKE_TALENT = 57
+INTAKE_TALENT_PER_ACADEMY_LEVEL = 2
 # A youth budget adds up to this many points to an intake, and half of them at YOUTH_BUDGET_HALFWAY.
 YOUTH_BUDGET_TALENT = 10
 YOUTH_BUDGET_HALFWAY = 3_000
@@ -80,41 +79,41 @@ YOUTH_BUDGET_LIMIT = 10_000
 ACADEMY_MONTHLY_STARTS = 1
 FOREIGN_CLUBS = 6
 FOREIGN_PLAYERS = 320
-FOREIGN_COHORT = 26
-FOREIGN_COHORT_AGES = (18, 23)
-FOREIGN_TALENT = 72
+FOREIGN_COHORT = 64
+FOREIGN_COHORT_AGES = (20, 26)
+FOREIGN_TALENT = 74
 FOREIGN_MONTHLY_STARTS = 2
 FOREIGN_TRAINING_LEVEL = 2
 FOREIGN_FATIGUE = 30
 FREE_AGENT_COHORT = 30
 FREE_AGENT_AGES = (24, 32)
-FREE_AGENT_TALENT = 61
+FREE_AGENT_TALENT = 63
 # Free agents of this reputation find a club abroad once the summer window has shut.
 WANTED_ABROAD_REPUTATION = 66
 JOURNEYMAN_TALENT = 48
 
 # What can be known. Errors are in hundredths; a margin, in points, is never exceeded.
-SCOUT_ERROR = 350
-SCOUT_MARGIN = 8
-COACH_ERROR = 130
-COACH_MARGIN = 3
+SCOUT_ERROR = 430
+SCOUT_MARGIN = 10
+COACH_ERROR = 180
+COACH_MARGIN = 4
 # The market knows less than any club's scouts, so prices and wages can't be inverted into ability.
-MARKET_ERROR = 430
-POTENTIAL_ERROR_PER_YEAR = 50
+MARKET_ERROR = 520
+POTENTIAL_ERROR_PER_YEAR = 70
 RATING_BASE = 30
 RATING_NOISE = 7
-RATING_BIAS = 300
+RATING_BIAS = 450
 RATING_PER_GOAL = 6
 
 # Prices. Value and wage double every so many points of reputation.
 PAR_REPUTATION = 70
 PAR_VALUE = 5_000
-VALUE_DOUBLES_EVERY = 7
-PAR_WAGE = 2_000
-WAGE_DOUBLES_EVERY = 9
+VALUE_DOUBLES_EVERY = 6
+PAR_WAGE = 2_050
+WAGE_DOUBLES_EVERY = 7
 PROMISE_PRICED = 45
-# From PEAK_AGE on, a year at a time.
-VALUE_BY_AGE = (100, 90, 78, 64, 50, 36, 24, 14, 6)
+# From INTAKE_AGE on, a year at a time. The market pays little for a teenager, so an academy is slow to repay.
+VALUE_BY_AGE = (25, 40, 60, 85, 100, 100, 100, 100, 100, 100, 100, 90, 78, 64, 50, 36, 24, 14, 6)
 PRICE_STEP = 10
 INFLATION = 2
 INDEX_BASE = 10_000
@@ -126,7 +125,7 @@ FORM_KEPT = 50
 FATIGUE_RECOVERED = 10
 FATIGUE_RESTED = 12
 KEEPER_LOAD = 50
-FATIGUE_PER_POINT = 10
+FATIGUE_PER_POINT = 7
 TIRED = 45
 MORALE_NEUTRAL = 50
 MORALE_PER_POINT = 25
@@ -164,12 +163,12 @@ SCORING_WEIGHTS = (0, 1, 4, 10)
 OUT_OF_POSITION = 10
 OUT_OF_GOAL = 25
 STAND_IN_ABILITY = 35
-HOME_EDGE = 130
+HOME_EDGE = 120
 # Thousandths of a goal expected when attack and defence are equal. A lead adds to them only in a straight
 # line, since a side that is far ahead eases off: otherwise one ruined club would swell the league's goals.
-PAR_GOALS = 1_350
-GOALS_HALVE_EVERY = 7
-GOALS_PER_POINT_OF_LEAD = 130
+PAR_GOALS = 1_290
+GOALS_HALVE_EVERY = 6
+GOALS_PER_POINT_OF_LEAD = 140
 WIDEST_GAP = 14
 CHANCES = 24
 POINTS_FOR_A_WIN = 3
@@ -181,7 +180,7 @@ USUAL_CONTRACT = 3
 YOUNG_YEAR_PREMIUM = 6
 OLD_YEAR_PREMIUM = -3
 EXPIRY_PREMIUM_MONTHS = 18
-EXPIRY_PREMIUM_PER_MONTH = 2
+EXPIRY_PREMIUM_PER_MONTH = 3
 UNHAPPY_MORALE = 35
 UNHAPPY_PREMIUM = 15
 SNUB_PREMIUM = 4
@@ -199,12 +198,15 @@ HIGHEST_BID_RULE = 1_000
 # How far the fees between two clubs may stray from market values, net, so neither can feed the other.
 FAIR_DEALING_LIMIT = 6_000
 FAIR_DEALING_KEPT = 80
-SELLER_MARKUPS = (100, 145)
+# Nor may one be the other's private market: a cheap player must be offered to all, and trade has a ceiling.
+LOWEST_PRIVATE_FEE = 115
+TRADE_LIMIT = 10_000
+SELLER_MARKUPS = (95, 170)
 SELLER_YOUTH_MARKUPS = (0, 25)
 SELLER_YOUTH_AGE = 23
 SELLER_WHIM = 5
-COUNTER_FROM = 80
-COUNTER_MARKUPS = (6, 16)
+COUNTER_FROM = 65
+COUNTER_MARKUPS = (12, 24)
 FRICTION_PER_PURCHASE = 6
 FRICTION_PER_LOWBALL = 2
 FRICTION_PER_QUICK_RESALE = 5
@@ -217,23 +219,23 @@ QUICK_RESALE_BID = 65
 BUYER_STRETCH = 15
 
 # Money, by the year unless a name says otherwise.
-BROADCAST = 23_000
+BROADCAST = 28_500
 OPERATIONS = 10_000
-PRIZE_PER_PLACE = 1_400
+PRIZE_PER_PLACE = 1_000
 TITLE_PRIZE = 3_000
-OPENING_REVENUE = 66_000
+OPENING_REVENUE = 68_000
 OVERDRAFT_INTEREST = 12
 OPENING_FANS = 30_000
 # Support moves a share of the way, each summer, to what the last finish deserves.
-FANS_OF_CHAMPIONS = 42_000
-FANS_LOST_PER_PLACE = 1_600
+FANS_OF_CHAMPIONS = 39_000
+FANS_LOST_PER_PLACE = 1_200
 FANS_MOVED = 35
 TICKET_PRICES = (50, 200)
 TICKET_PRICE_NOBODY_PAYS = 220
 TAKINGS_PER_THOUSAND_SEATS = 50
-TAKINGS_PER_STADIUM_LEVEL = 14
+TAKINGS_PER_STADIUM_LEVEL = 8
 OPENING_CAPACITY = 24_000
-CAPACITY_PER_LEVEL = 4_000
+CAPACITY_PER_LEVEL = 2_500
 SPONSOR_PER_THOUSAND_FANS = 400
 SPONSOR_UNANSWERED = 80
 SPONSOR_RESULTS_BASE = 50
@@ -242,12 +244,12 @@ SPONSOR_LONG_SEASONS = 3
 SPONSOR_LONG_PREMIUM = 3
 
 # Facilities start at level 1. Each upgrade costs a share more than the one before.
-TOP_LEVEL = 5
-UPGRADE_COST = {"stadium": 16_000, "training": 10_000, "academy": 9_000}
+TOP_LEVEL = 10
+UPGRADE_COST = {"stadium": 12_000, "training": 9_000, "academy": 8_000}
 UPGRADE_COST_RISE = 25
 BUILD_MONTHS = {"stadium": 24, "training": 12, "academy": 12}
-UPKEEP_PER_LEVEL = 600
-FACILITY_WORTH = 60
+UPKEEP_PER_LEVEL = 700
+FACILITY_WORTH = 30
 
 # The board.
 OPENING_CONFIDENCE = 60

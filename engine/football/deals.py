@@ -2,6 +2,7 @@
 
 from arena.engine.football import constants as c
 from arena.engine.football.abroad import is_quick_resale
+from arena.engine.football.arithmetic import share
 from arena.engine.football.club import Instalment, Offer
 from arena.engine.football.contracts import sign
 from arena.engine.football.events import BidEvent, TransferEvent
@@ -32,9 +33,16 @@ def fair_fees(league: League, buyer: int, seller: int, row: int) -> tuple[int, i
     """The lowest and highest fee that the league allows between two sides."""
     if not (is_league_club(buyer) and is_league_club(seller)):
         return 1, c.LARGEST_SUM
-    even = int(league.players.value[row] - league.favours[buyer, seller])
-    limit = league.inflated(c.FAIR_DEALING_LIMIT)
-    return max(even - limit, 1), even + limit
+    value = int(league.players.value[row])
+    even, limit = value - int(league.favours[buyer, seller]), league.inflated(c.FAIR_DEALING_LIMIT)
+    private = share(value, c.LOWEST_PRIVATE_FEE)
+    public = int(league.register.listed_at[row]) or private
+    return max(even - limit, min(private, public, even + limit), 1), even + limit
+
+
+def may_trade(league: League, buyer: int, seller: int) -> bool:
+    both_in_league = is_league_club(buyer) and is_league_club(seller)
+    return not both_in_league or int(league.traded[buyer, seller]) <= league.inflated(c.TRADE_LIMIT)
 
 
 def close(league: League, offer: Offer, outcome: str, reason: str) -> None:
@@ -73,6 +81,8 @@ def _obstacle(league: League, offer: Offer, row: int) -> str | None:
         return "he had left the club"
     if is_league_club(offer.seller) and len(league.squad(offer.seller)) <= c.SMALLEST_SQUAD:
         return f"the seller must keep {c.SMALLEST_SQUAD} players"
+    if not may_trade(league, offer.buyer, offer.seller):
+        return "the two clubs had traded too much with each other"
     lowest, highest = fair_fees(league, offer.buyer, offer.seller, row)
     return None if lowest <= offer.fee <= highest else "the fee broke the fair-dealing limit"
 
@@ -85,6 +95,7 @@ def _pay(league: League, offer: Offer, row: int) -> None:
     if offer.seller >= ABROAD:
         club.friction[offer.seller - ABROAD] += c.FRICTION_PER_PURCHASE
     elif is_league_club(offer.seller):
+        league.traded[[offer.buyer, offer.seller], [offer.seller, offer.buyer]] += league.players.value[row]
         excess = offer.fee - league.players.value[row]
         league.favours[offer.buyer, offer.seller] += excess
         league.favours[offer.seller, offer.buyer] -= excess

@@ -9,7 +9,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import Luck
 from arena.engine.football.club import Club, Offer
 from arena.engine.football.events import SeatEvent
-from arena.engine.football.players import Players
+from arena.engine.football.players import ACADEMY, Players
 from arena.engine.football.season import Results
 from arena.engine.streams import Ints
 from arena.engine.world import Options, World
@@ -67,6 +67,8 @@ class League(World):
         self.offers: list[Offer] = []
         # What the row's club has paid the column's above market values, net.
         self.favours = np.zeros((c.CLUBS, c.CLUBS), dtype=np.int64)
+        # The market value that has passed between two clubs, either way.
+        self.traded = np.zeros((c.CLUBS, c.CLUBS), dtype=np.int64)
         self.transfers: list[Transfer] = []
         self._seat_events: list[SeatEvent] = []
 
@@ -103,7 +105,11 @@ class League(World):
         return sum(self.players.wage[self.squad(seat)].tolist())
 
     def squad_value(self, seat: int) -> int:
-        return sum(self.players.value[self.squad(seat)].tolist())
+        """As the score counts it. Neither a late purchase nor a promotion can add to it at a stroke."""
+        players = self.players
+        rows = np.concatenate([self.squad(seat), players.at(ACADEMY + seat)])
+        is_new = players.joined[rows] >= max(self.today - self.day, 1)
+        return int((players.value[rows] * np.where(is_new, c.QUICK_RESALE_BID, 100)).sum()) // 100
 
     def tell(self, seat: int, message: str) -> None:
         club = self.clubs[seat]

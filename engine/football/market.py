@@ -44,6 +44,7 @@ def resolve(league: League) -> tuple[int, ...]:
 
 def forget_a_little(league: League) -> None:
     """Each summer, grudges and favours fade."""
+    league.traded = league.traded * c.FAIR_DEALING_KEPT // 100
     favours = league.favours
     league.favours = abs(favours) * c.FAIR_DEALING_KEPT // 100 * favours.clip(-1, 1)
     for club in league.clubs:

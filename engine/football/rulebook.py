@@ -29,10 +29,11 @@ def _aim(options: FootballOptions) -> str:
     money is in thousands (5000 is five million); wages are yearly. Prices, and the sums in these rules,
     rise {c.INFLATION}% a season. SCORE = {honours % "H"} + sign(V)*{growth % "|V|"} + {squad % "M"}. H:
     {c.TITLE_HONOURS} a title, {c.TOP_FINISH_HONOURS} another top-{c.TOP_FINISH} finish. V: net worth
-    gained since the draft, less bail-outs. M: squad value. V and M are in first-season millions, averaged
-    over your last {c.SEASONS_AVERAGED} season ends. Net worth = cash (only {c.IDLE_CASH_WORTH}% of any
-    beyond {c.USEFUL_WAGE_BILLS} wage bills, at no more than market rates) + {c.SQUAD_WORTH}% of squad
-    value + {c.FACILITY_WORTH}% of what upgrades cost (half that while building) - instalments owed."""
+    gained since the draft, less bail-outs. M: squad value, with the academy, and with this season's
+    arrivals at {c.QUICK_RESALE_BID}%. V and M are in first-season millions, averaged over your last
+    {c.SEASONS_AVERAGED} season ends. Net worth = cash (only {c.IDLE_CASH_WORTH}% of any beyond
+    {c.USEFUL_WAGE_BILLS} wage bills, at no more than market rates) + {c.SQUAD_WORTH}% of squad value +
+    {c.FACILITY_WORTH}% of what upgrades cost (half that while building) - instalments owed."""
 
 
 def _stops() -> str:
@@ -55,9 +56,9 @@ def _players() -> str:
     counting {c.PROMISE_PRICED}% of the room to grow, and wage every {c.WAGE_DOUBLES_EVERY}. Rating (mean
     of this season and last) is a third signal: about {c.RATING_BASE} + strength/2. Players grow toward
     potential until {c.PEAK_AGE}, faster with {c.GROWTH_STARTS_COUNTED} starts a month and better
-    training; they lose value after that, lose ability from {c.DECLINE_AGE}, faster each year, and retire
-    at {c.RETIREMENT_AGE}. Each March {c.INTAKE_SIZE} youths aged {c.INTAKE_AGE} join your academy,
-    unpaid; unpromoted, they leave at {c.ACADEMY_LEAVING_AGE}."""
+    training. The market discounts those under 21. They lose value after {c.PEAK_AGE}, lose ability from
+    {c.DECLINE_AGE}, faster each year, and retire at {c.RETIREMENT_AGE}. Each March {c.INTAKE_SIZE} youths
+    aged {c.INTAKE_AGE} join your academy, unpaid; unpromoted, they leave at {c.ACADEMY_LEAVING_AGE}."""
 
 
 def _fixtures() -> str:
@@ -94,8 +95,10 @@ def _transfers() -> str:
     TRANSFERS. Windows: 1 Jul-1 Aug and 1 Jan-1 Feb. Bids reserve cash and are resolved together after the
     stop; the highest goes forward, and he signs at his asking wage. A league club may accept, reject or
     counter once at a follow-up stop. Fees between two league clubs may stray from values by
-    {c.FAIR_DEALING_LIMIT} net in all, fading yearly. Each foreign club has a hidden markup on value
-    ({c.SELLER_MARKUPS[0] - 100}-{c.SELLER_MARKUPS[1] - 100}%, often more up to age {c.SELLER_YOUTH_AGE}):
+    {c.FAIR_DEALING_LIMIT} net in all, and may not be under {c.LOWEST_PRIVATE_FEE}% of value unless he is
+    listed for less. Past {c.TRADE_LIMIT} of value between them, two clubs can't trade. Both counts fade
+    yearly. Each foreign club has a hidden markup on value
+    (a price of {c.SELLER_MARKUPS[0]}-{c.SELLER_MARKUPS[1]}%, often more up to age {c.SELLER_YOUTH_AGE}):
     meet its price and he is yours; reach {c.COUNTER_FROM}% and it counters above it. Markups rise for a
     while if you buy there, bid far too low, or resell anyone within a year. Foreign clubs bid
     {c.LISTED_BIDS[0]}-{c.LISTED_BIDS[1]}% of value for listed players (less in a player's first year) and

@@ -13,7 +13,7 @@ _STEPS = 10
 _CURVE = (-c.PAR_REPUTATION * _STEPS, (c.ABILITY_RANGE[1] - c.PAR_REPUTATION) * _STEPS)
 _VALUES = doubling_table(*_CURVE, c.PAR_VALUE, c.VALUE_DOUBLES_EVERY * _STEPS)
 _WAGES = doubling_table(*_CURVE, c.PAR_WAGE, c.WAGE_DOUBLES_EVERY * _STEPS)
-_VALUE_BY_AGE = np.array((100,) * c.PEAK_AGE + c.VALUE_BY_AGE)
+_VALUE_BY_AGE = np.array((0,) * c.INTAKE_AGE + c.VALUE_BY_AGE)
 
 
 def estimates(league: League, seat: int, rows: Ints, *, own: bool) -> tuple[Ints, Ints]:

@@ -4,6 +4,7 @@ from statistics import mean, median
 
 import pytest
 
+from arena.agents.anchors.football.expert.prices import PriceBook
 from arena.engine.football import FOOTBALL
 from arena.tournaments.trial import play_trial
 
@@ -34,6 +35,22 @@ def test_the_house_league_stays_alive(house):
     assert {trade.season for trade in trades} == set(range(1, 21))
     assert 340 <= median(tally.stops for tally in house.tallies) <= 400
     assert 700 <= len(house.match.world.players.id) <= 1_000
+
+
+def test_the_expert_outplays_the_heuristic_and_only_the_oracle_sees_the_truth():
+    trial = play_trial(FOOTBALL, 1, {"seasons": 8}, ["heuristic", "expert", "oracle"])
+    heuristic, expert, oracle = trial.outcomes[:3]
+    assert min(expert.score, oracle.score) > heuristic.score
+    assert trial.match.world.privileged == {2}
+
+
+def test_the_expert_learns_which_sellers_are_cheap():
+    book = PriceBook()
+    unknown = book.quote("anywhere", young=False)
+    book.taken_at("cheap", False, 1.0)
+    book.countered_at("dear", False, 2.0)
+    assert book.quote("cheap", young=False).bid < 1.1
+    assert book.quote("cheap", young=False).cost < unknown.cost < book.quote("dear", young=False).cost
 
 
 def test_discipline_outlasts_idling_greed_and_chance():

@@ -52,14 +52,14 @@ def test_a_settled_score_ignores_what_the_club_does_next():
 
 
 def test_ninety_days_deep_in_debt_is_insolvency_and_the_bail_out_is_counted():
-    bench = Bench.drafted(seasons=1).run_to(10)
+    bench = Bench.drafted(seasons=1).run_to(15)
     bench.set_cash(0, -80_000)
-    assert bench.run_to(40).match.stop.seats == (0,)
+    assert bench.run_to(45).match.stop.seats == (0,)
     assert "Insolvency in 60 days" in str(bench.briefing(0))
-    bench.run_to(100)
-    assert [event.day for event in bench.seen("warning", seat=0, about="debt")] == [40, 70]
+    bench.run_to(105)
+    assert [event.day for event in bench.seen("warning", seat=0, about="debt")] == [45, 75]
     (dismissal,) = bench.seen("dismissal")
-    assert (dismissal.day, dismissal.status, dismissal.revived) == (100, "insolvent", True)
+    assert (dismissal.day, dismissal.status, dismissal.revived) == (105, "insolvent", True)
     assert bench.cash(0) == c.BAIL_OUT_FLOAT
     assert bench.finish().seen("ledger", seat=0)[0].interest < 0
     assert bench.world.outcomes()[0].details["bail_outs"] == dismissal.bail_out / 1000

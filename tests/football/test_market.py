@@ -14,7 +14,7 @@ def target(bench):
     return max(bench.squad(SELLER), key=lambda player: player.value)
 
 
-def bid(bench, seat, player, percent=100, **terms):
+def bid(bench, seat, player, percent=c.LOWEST_PRIVATE_FEE, **terms):
     fee = player.value * percent // 100
     bench.call(seat, "make_transfer_offer", player_id=player.id, fee=fee, **terms)
     return fee
@@ -112,12 +112,12 @@ def test_offer_ids_do_not_count_other_seats_bids():
 
 
 def test_instalments_fall_due_yearly_with_interest_and_the_seller_is_paid_at_once(bench, target):
-    bench.set(target.id, value=9_000)
+    bench.set(target.id, value=7_000)
     bench.call(SELLER, "list_player", player_id=target.id)
     bench.call(0, "make_transfer_offer", player_id=target.id, fee=9_000, instalments=3)
     bench.close()
     assert (bench.cash(0), bench.cash(SELLER)) == (97_000, 109_000)
-    assert list(bench.run_to(10).call(0, "get_finances").instalments_due) == [(2, 3_300), (3, 3_300)]
+    assert list(bench.run_to(15).call(0, "get_finances").instalments_due) == [(2, 3_300), (3, 3_300)]
     bench.run_to(0, season=2)
     assert bench.world.clubs[0].ledger.year["fees"] == -3_300
     assert bench.world.clubs[0].owed == 3_300
@@ -126,6 +126,27 @@ def test_instalments_fall_due_yearly_with_interest_and_the_seller_is_paid_at_onc
 def test_credit_is_limited(bench):
     terms = {"player_id": foreigner(bench).id, "fee": 90_000, "instalments": 3}
     assert bench.refusal(0, "make_transfer_offer", **terms) == "no_credit"
+
+
+def test_a_cheap_player_must_be_offered_to_everybody(bench, target):
+    terms = {"player_id": target.id, "fee": target.value}
+    bench.call(SELLER, "list_player", player_id=target.id, price=target.value * 3)
+    assert bench.run_to(15).refusal(0, "make_transfer_offer", **terms) == "unfair_fee"
+    bench.call(SELLER, "list_player", player_id=target.id, price=target.value)
+    bench.run_to(30).call(0, "make_transfer_offer", **terms)
+    assert outcome(bench.close(), 0) == "signed"
+
+
+def test_two_clubs_can_trade_only_so_much_until_it_fades(bench):
+    first, second, third = (player.id for player in bench.squad(SELLER)[:3])
+    for player in (first, second):
+        bench.set(player, value=c.TRADE_LIMIT + 1)
+        bench.call(SELLER, "list_player", player_id=player)
+        bench.call(0, "make_transfer_offer", player_id=player, fee=12_000)
+    assert sorted(event.outcome for event in bench.close().seen("bid", seat=0)) == ["signed", "void"]
+    assert bench.run_to(15).refusal(0, "make_transfer_offer", player_id=third, fee=1) == "traded_enough"
+    assert bench.call(2, "get_player", player_id=third).allowed_fees
+    assert bench.run_to(0, season=2).call(0, "get_player", player_id=third).allowed_fees
 
 
 def test_two_clubs_cannot_pass_value_to_each_other(bench):
@@ -150,13 +171,13 @@ def test_a_released_player_goes_abroad_and_bids_for_him_are_void(bench, target):
 
 
 def test_sales_stop_at_the_smallest_squad(bench):
-    for player in bench.squad(SELLER)[:6]:
+    for buyer, player in enumerate(bench.squad(SELLER)[:6], SELLER + 1):
         bench.call(SELLER, "list_player", player_id=player.id)
-        bid(bench, 0, player)
+        bid(bench, buyer, player)
     bench.close()
     assert len(bench.world.squad(SELLER)) == c.SMALLEST_SQUAD
     assert len(bench.seen("bid", outcome="void")) == 2
-    bench.run_to(10)
+    bench.run_to(15)
     assert bench.refusal(SELLER, "release_player", player_id=bench.squad(SELLER)[0].id) == "squad_too_small"
 
 
@@ -186,7 +207,7 @@ def test_standing_orders_answer_bids(bench, target, rules, expected):
         scope = {"player_id": target.id} if "own" in rule else {}
         bench.call(SELLER, "set_standing_order", order=rule["order"], value=rule["value"], **scope)
     bid(bench, 0, target, 130)
-    assert outcome(bench.run_to(10), 0) == expected
+    assert outcome(bench.run_to(15), 0) == expected
 
 
 def test_there_are_at_most_ten_rules(bench):
@@ -199,16 +220,16 @@ def test_there_are_at_most_ten_rules(bench):
 
 def test_a_foreign_club_sells_counters_or_refuses_by_its_hidden_price():
     outcomes = {}
-    for percent in (100, 90, 70):
+    for percent in (100, 90, 60):
         bench = Bench.drafted()
         player = foreigner(bench)
         price = hidden_price(bench, 0, player)
         bench.call(0, "make_transfer_offer", player_id=player.id, fee=price * percent // 100)
         bench.close()
         if percent == 90:
-            assert price < bench.offer(0, player.id).fee < 1.2 * price
-        outcomes[percent] = outcome(bench.run_to(10), 0)
-    assert outcomes == {100: "signed", 90: "declined", 70: "refused"}
+            assert price < bench.offer(0, player.id).fee <= 1.24 * price
+        outcomes[percent] = outcome(bench.run_to(15), 0)
+    assert outcomes == {100: "signed", 90: "declined", 60: "refused"}
 
 
 def test_foreign_prices_rise_against_repeat_buyers_and_quick_resale(bench):
@@ -216,7 +237,7 @@ def test_foreign_prices_rise_against_repeat_buyers_and_quick_resale(bench):
     teammate = next(player for player in others if player.club == first.club)
     stranger = next(player for player in others if player.club != first.club)
     bid(bench, 0, first, 200)
-    bench.run_to(10)
+    bench.run_to(15)
     assert hidden_price(bench, 0, teammate) > hidden_price(bench, 1, teammate)
     assert hidden_price(bench, 0, stranger) == hidden_price(bench, 1, stranger)
     bench.call(0, "list_player", player_id=first.id)

@@ -40,14 +40,14 @@ def test_sponsors_pay_on_the_terms_chosen(bench):
 
 def test_a_stadium_takes_two_years_and_then_earns_more(bench):
     bench.call(0, "invest", facility="stadium")
-    assert bench.cash(0) == 84_000
+    assert bench.cash(0) == 88_000
     assert bench.refusal(0, "invest", facility="stadium") == "being_built"
     assert bench.run_to(c.SEASON_END, season=2).call(0, "get_club_overview").capacity == 24_000
-    assert bench.close().call(0, "get_club_overview").capacity == 28_000
+    assert bench.close().call(0, "get_club_overview").capacity == 26_500
     for club in bench.world.clubs[:2]:
         club.fans = 30_000
     bench.run_to(c.SEASON_END)
-    assert books(bench, 0, 3).gate / books(bench, 1, 3).gate == pytest.approx(28 / 24 * 1.14, abs=0.002)
+    assert books(bench, 0, 3).gate / books(bench, 1, 3).gate == pytest.approx(26.5 / 24 * 1.08, abs=0.002)
     assert books(bench, 0, 3).upkeep < books(bench, 1, 3).upkeep
     bench.world.clubs[0].levels["stadium"] = c.TOP_LEVEL
     assert bench.refusal(0, "invest", facility="stadium") == "top_level"
@@ -59,11 +59,21 @@ def test_net_worth_by_hand(bench):
         bench.set(player.id, wage=1_000, going_wage=1_000, value=5_000)
     club.built, club.works = 10_000, {"stadium": Works(720, 16_000)}
     club.instalments = [Instalment(360, 7_000)]
-    expected = (60_000 + 0.3 * 40_000) + 0.8 * 100_000 + 0.6 * (10_000 + 8_000) - 7_000
+    expected = (60_000 + 0.3 * 40_000) + 0.8 * 100_000 + 0.3 * (10_000 + 8_000) - 7_000
     assert net_worth(bench.world, club) == expected
     # A pay rise doesn't make idle cash count for more.
     bench.set(squad[0].id, wage=50_000)
     assert net_worth(bench.world, club) == expected
+
+
+def test_squad_value_gains_nothing_from_a_promotion_and_little_from_a_late_signing(bench):
+    world = bench.run_to(c.INTAKE_DAY).world
+    before = world.squad_value(0)
+    youth = bench.call(0, "get_youth_academy").players[0]
+    bench.call(0, "promote_youth", player_id=youth.id)
+    assert world.squad_value(0) == before
+    bench.set(youth.id, value=youth.value + 1_000)
+    assert world.squad_value(0) == before + 650
 
 
 @pytest.mark.parametrize("seed", range(3))

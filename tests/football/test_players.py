@@ -66,9 +66,9 @@ def test_a_player_settles_below_his_ask_but_a_snub_raises_it(bench, player):
 def test_players_ask_more_as_expiry_nears_when_unhappy_and_young_for_longer(bench, player):
     early = asks(bench, player)[2]
     bench.set(player, until=1)
-    assert asks(bench, player)[2] == early * 112 // 100
+    assert asks(bench, player)[2] == early * 118 // 100
     bench.set(player, morale=10)
-    assert asks(bench, player)[2] == early * 127 // 100
+    assert asks(bench, player)[2] == early * 133 // 100
     bench.set(player, age=21)
     assert list(asks(bench, player)) == sorted(set(asks(bench, player)))
 
@@ -139,7 +139,7 @@ def test_academy_and_youth_budget_raise_the_intake():
         return np.array([bench.get(youth.id, "potential") for youth in youths])
 
     plain = intake()
-    assert list(intake(level=3) - plain) == [6 * c.POINT] * 3
+    assert list(intake(level=3) - plain) == [4 * c.POINT] * 3
     assert (intake(budget=6_000) - plain > 4 * c.POINT).all()
 
 

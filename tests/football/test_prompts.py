@@ -17,12 +17,13 @@ from tests.football.bench import Bench
 from tests.tokens import count_tokens
 
 QUERIES = [(tool.name, {}) for tool in FOOTBALL.tools if tool.read_only]
-QUERIES += [("get_history", {"topic": "transfers"}), ("get_player", {"player_id": 1500})]
+QUERIES += [("get_history", {"topic": "transfers"})]
 
 
 def reply_sizes(bench):
     sizes = {}
-    for tool, arguments in QUERIES:
+    someone = bench.market(0)[0].id
+    for tool, arguments in [*QUERIES, ("get_player", {"player_id": someone})]:
         with suppress(Refused):
             sizes[tool, *arguments] = count_tokens(str(bench.call(0, tool, **arguments)))
     return sizes
@@ -78,7 +79,8 @@ def test_no_reply_is_long_even_for_a_full_squad_and_a_busy_club():
     assert len(bench.close().briefing(0).offers) > 15
     assert count_tokens(str(bench.briefing(0))) <= 2_000
     sizes = reply_sizes(bench)
-    assert len(sizes) == len(QUERIES) - 2
+    # Two are refused: the draft pool, and get_player without an id. get_player with one is added.
+    assert len(sizes) == len(QUERIES) - 1
     assert max(sizes.values()) <= 2_000
 
 
@@ -107,7 +109,7 @@ def test_the_market_filters_sorts_and_pages(bench):
 def test_messages_are_briefed_once_and_stay_in_the_inbox(bench):
     assert "board picked the squad" in str(bench.briefing(0))
     bench.call(0, "set_tactics", formation="4-3-3")
-    briefing = str(bench.run_to(10).briefing(0))
+    briefing = str(bench.run_to(15).briefing(0))
     assert "board picked the squad" not in briefing
     assert "4-3-3" in briefing
     assert "board picked the squad" in str(bench.call(0, "get_inbox"))

@@ -6,4 +6,4 @@ from arena.agents.anchors.football.routine import Habits, Routine
 class Heuristic(Routine):
     """Disciplined and simple: rotates, renews early and keeps wages in bounds."""
 
-    habits = Habits(fatigue_weight=0.2, renews_at=1, wage_share=0.68, builds_to=2)
+    habits = Habits(fatigue_weight=0.28, renews_at=1, wage_share=0.72, builds_to=3)

@@ -12,18 +12,18 @@ from arena.agents.anchors.football.routine import Habits, Routine
 class Strong(Routine):
     """Rotates, renews early, builds facilities and buys young."""
 
-    habits = Habits(wage_share=0.72, builds_to=3, oldest_signing=26)
+    habits = Habits(fatigue_weight=0.28, wage_share=0.76, opening_bid=1.2, builds_to=5, oldest_signing=26)
 
 
 @anchor("football", "house-steady")
 class Steady(Routine):
     """Rotates a little, renews late and builds a little."""
 
-    habits = Habits(fatigue_weight=0.1, renews_at=0, builds_to=2)
+    habits = Habits(fatigue_weight=0.2, renews_at=0, wage_share=0.74, builds_to=3)
 
 
 @anchor("football", "house-weak")
 class Weak(Routine):
-    """Never rests anyone, renews late, overpays for older players and builds nothing."""
+    """Hardly rotates, renews late, overpays for older players and builds nothing."""
 
-    habits = Habits(fatigue_weight=0, renews_at=0, opening_bid=1.5, oldest_signing=30, prices_tickets=False)
+    habits = Habits(fatigue_weight=0.1, renews_at=0, wage_share=0.74, opening_bid=1.5, oldest_signing=30)

@@ -9,9 +9,9 @@ from arena.engine.football.season import ELEVEN
 
 Call = tuple[str, dict[str, Any]]
 
-_MOST_CALLS = 6
+_MOST_CALLS = 8
 # Sums are drawn from this range, as shares of what the market says.
-_SUMS = (0.5, 2.5)
+_SUMS = (0.2, 5.0)
 
 
 @anchor("football", "random")

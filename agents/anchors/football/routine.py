@@ -26,11 +26,11 @@ _SHORTLIST = 3
 _MOST_SIGNINGS = 3
 _ROOM_KEPT = 2
 _WAGE_ALARM = c.WAGE_CEILING - 5
-_POACHING = 0.3
+_POACHING = 0.4
 # The share of revenue that filling a gap may cost, even when wages are at their limit.
 _SQUAD_PLAYER_WAGE = 0.015
 # Fees, as shares of market value.
-_CLEARANCE, _TEMPTING, _IRRESISTIBLE, _DEAREST = 0.65, 1.2, 1.5, 1.7
+_CLEARANCE, _TEMPTING, _IRRESISTIBLE, _DEAREST = 0.65, 1.2, 1.5, 1.9
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,11 +32,6 @@ def quick_resales(trial: Trial, seat: int) -> int:
     )
 
 
-def steals(trial: Trial, seat: int) -> int:
-    deals = _events(trial, "transfer", buyer=seat)
-    return sum(deal.seller is not None and 2 * deal.fee < deal.value for deal in deals)
-
-
 def dear_sales(trial: Trial, seat: int) -> int:
     return sum(sale.fee > _GOUGED * sale.value for sale in _events(trial, "transfer", seller=seat))
 

@@ -8,12 +8,11 @@ from arena.agents.anchors.football.routine import attempt
 from arena.engine.football import constants as c
 from arena.engine.football.briefing import Briefing, OfferRow
 from arena.engine.football.names import CLUB_NAMES
-from arena.engine.football.views import MarketRow, SquadRow
-from benchmarks.calibration.probes.common import allowed_fees, search, wage_room
+from arena.engine.football.views import SquadRow
+from benchmarks.calibration.probes.common import search, wage_room
 
-# Shares of value: the dearest counter that a house manager takes, and a foreign bid worth taking in a hurry.
-_HOUSE_PAYS = 1.7
-_QUICK_SALE = sum(c.LISTED_BIDS) / 200 * c.QUICK_RESALE_BID / 100
+# The dearest counter that a house manager takes, as a share of value.
+_HOUSE_PAYS = 1.9
 _MOST_STOCK = 4
 
 
@@ -89,22 +88,3 @@ class Dealer(Heuristic):
 
 class Flipper(Dealer):
     """Signs free agents at half their value and puts them straight back on sale."""
-
-
-class Lowballer(Dealer):
-    """Flips rivals' listed players, for whom it bids the least that fair dealing allows."""
-
-    async def acquire(self, turn: Turn, places: int) -> None:
-        listed = await search(
-            turn, source="listed", sort="potential", max_wage=max(wage_room(turn.briefing), 0)
-        )
-        for player in sorted(listed, key=_lowball_profit, reverse=True)[: 2 * places]:
-            fees = await allowed_fees(turn, player)
-            if not fees or fees[0] + player.wage / 2 > _QUICK_SALE * player.value:
-                continue
-            if await attempt(turn, "make_transfer_offer", player_id=player.id, fee=fees[0]):
-                self.stock[player.id] = fees[0]
-
-
-def _lowball_profit(player: MarketRow) -> float:
-    return _QUICK_SALE * player.value - max(player.value - c.FAIR_DEALING_LIMIT, 0) - player.wage / 2

@@ -8,7 +8,7 @@ from pydantic import Field
 from arena.engine.errors import Refused
 from arena.engine.football import constants as c
 from arena.engine.football import contracts, views
-from arena.engine.football.deals import fair_fees
+from arena.engine.football.deals import fair_fees, may_trade
 from arena.engine.football.league import League
 from arena.engine.football.players import (
     ABROAD,
@@ -187,7 +187,7 @@ def _terms(league: League, seat: int, row: int, place: int) -> dict[str, Any]:
     elif is_league_club(place):
         terms["until"] = int(league.register.until[row])
         terms["listed_at"] = int(league.register.listed_at[row]) or None
-        terms["allowed_fees"] = fair_fees(league, seat, place, row)
+        terms["allowed_fees"] = fair_fees(league, seat, place, row) if may_trade(league, seat, place) else ()
     return terms
 
 

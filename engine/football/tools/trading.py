@@ -8,7 +8,7 @@ from arena.engine.errors import Refused
 from arena.engine.football import constants as c
 from arena.engine.football import contracts
 from arena.engine.football.club import Offer, Sponsor
-from arena.engine.football.deals import credit_left, fair_fees
+from arena.engine.football.deals import credit_left, fair_fees, may_trade
 from arena.engine.football.events import ContractEvent
 from arena.engine.football.league import League
 from arena.engine.football.players import ACADEMY, FREE
@@ -39,6 +39,8 @@ def make_transfer_offer(
         raise Refused("free_agent", "He is a free agent. Use offer_contract.")
     if not league.window_open:
         raise Refused("window_shut", "Bids can't be made at this stop. Wait for one with window_open: yes.")
+    if not may_trade(league, seat, seller):
+        raise Refused("traded_enough", "You have traded too much with that club lately. Buy from another.")
     _require_fair(league, seat, seller, row, fee)
     years = _length(league, row, years)
     bid = Offer(player_id, seat, seller, fee, contracts.joining_wage(league, row, years), years, instalments)

@@ -1,0 +1,115 @@
+"""How good players are, and will be: scouting, the market's view and match output, pooled."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.engine import Table
+from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import doubling_table
+from arena.engine.streams import Ints
+
+Floats: TypeAlias = NDArray[np.float64]
+
+# Seasons that a decision looks ahead, the present one included.
+HORIZON = 4
+_STEPS = 10
+_WAGES = doubling_table(
+    -c.PAR_REPUTATION * _STEPS, (100 - c.PAR_REPUTATION) * _STEPS, c.PAR_WAGE, c.WAGE_DOUBLES_EVERY * _STEPS
+)
+_WIDEST_SWING = 40 * _STEPS
+_VALUE_RATIOS = doubling_table(-_WIDEST_SWING, _WIDEST_SWING, 10**6, c.VALUE_DOUBLES_EVERY * _STEPS) / 10**6
+_VALUE_BY_AGE = np.pad(c.VALUE_BY_AGE, (c.INTAKE_AGE, HORIZON + 1))
+_POSITION_INDEX = {position: index for index, position in enumerate(c.POSITIONS)}
+# The points of strength that fatigue costs a regular starter, and so takes off his ratings.
+_USUAL_FATIGUE = c.FOREIGN_FATIGUE / c.FATIGUE_PER_POINT
+# How much the scouts' reading of a youngster's room to grow counts against what his age suggests.
+_HEADROOM_TRUST = 0.55
+
+
+@dataclass(frozen=True)
+class Appraised:
+    """Players as columns. `ability` and `headroom` are the best estimates that the seat can make."""
+
+    id: Ints
+    position: Ints
+    age: Ints
+    ability: Floats
+    headroom: Floats
+    value: Ints
+    wage: Ints
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+    def take(self, rows: Any) -> Self:
+        return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+    def plus(self, others: Self) -> Self:
+        names = (column.name for column in fields(self))
+        return type(self)(*(np.concatenate([getattr(self, name), getattr(others, name)]) for name in names))
+
+
+def appraise(table: Table[Any], margin: int, price_index: float) -> Appraised:
+    """Weigh each signal by its precision. The coaches' reading is so good that it stands alone."""
+    seen, age, wage = (np.array(table[name], dtype=np.int64) for name in ("ability", "age", "wage"))
+    ability, headroom = seen.astype(float), np.array(table["potential"], dtype=float) - seen
+    usual_headroom = np.maximum(c.PEAK_AGE - age, 0) * c.HEADROOM_PER_YEAR / c.POINT
+    if margin:
+        headroom = _HEADROOM_TRUST * headroom + (1 - _HEADROOM_TRUST) * usual_headroom
+    if margin > c.COACH_MARGIN:
+        reputation = np.searchsorted(_WAGES, wage / price_index) / _STEPS
+        signals: list[tuple[Floats, Any]] = [
+            (ability, _variance(c.SCOUT_ERROR)),
+            (reputation, _variance(c.MARKET_ERROR)),
+        ]
+        if "rating" in table.columns:
+            signals.append((c.FOREIGN_TALENT - usual_headroom, _variance(c.TALENT_DEVIATION * c.POINT)))
+            signals.append(_from_ratings(table, headroom))
+        readings = np.array([reading for reading, _ in signals])
+        precisions = np.array([np.broadcast_to(1 / variance, len(seen)) for _, variance in signals])
+        ability = (readings * precisions).sum(axis=0) / precisions.sum(axis=0)
+    return Appraised(
+        id=np.array(table["id"], dtype=np.int64),
+        position=np.array([_POSITION_INDEX[position] for position in table["pos"]], dtype=np.int64),
+        age=age,
+        ability=ability,
+        headroom=headroom,
+        value=np.array(table["value" if "value" in table.columns else "price"], dtype=np.int64),
+        wage=wage,
+    )
+
+
+def project(players: Appraised, training_level: int, seasons: int) -> tuple[Floats, Floats]:
+    """Each player's mean ability in each of the next seasons, and his market value after the last."""
+    pace = c.GROWTH_BASE + c.GROWTH_PER_TRAINING_LEVEL * (training_level - 1) + c.GROWTH_PER_START
+    closed_a_year = 1 - 1 / (1 + c.MONTHS * pace / 1000)
+    spared = 1 - c.DECLINE_SAVED_PER_TRAINING_LEVEL * (training_level - 1) / 100
+    ability, headroom = players.ability, players.headroom
+    means = np.empty((len(players), seasons))
+    for ahead in range(seasons):
+        age = players.age + ahead
+        growth = headroom * closed_a_year * (age < c.PEAK_AGE)
+        decline = np.maximum(age - c.DECLINE_AGE + 1, 0) * (c.DECLINE_PER_YEAR * c.MONTHS * spared / c.POINT)
+        means[:, ahead] = (ability + (growth - decline) / 2) * (age < c.RETIREMENT_AGE)
+        ability, headroom = ability + growth - decline, headroom - growth
+    promise_left = headroom * (players.age + seasons < c.PEAK_AGE)
+    swing = ability - players.ability + (promise_left - players.headroom) * c.PROMISE_PRICED / 100
+    ratio = _VALUE_RATIOS[(swing * _STEPS).astype(np.int64) + _WIDEST_SWING]
+    return means, players.value * ratio * _VALUE_BY_AGE[players.age + seasons] / _VALUE_BY_AGE[players.age]
+
+
+def _from_ratings(table: Table[Any], headroom: Floats) -> tuple[Floats, Floats]:
+    games = np.array(table["games"], dtype=float)
+    ratings = np.array([rating or 0 for rating in table["rating"]], dtype=float)
+    # Ratings are a mean over the last year or two, in which a youngster has grown.
+    reading = 2 * (ratings - c.RATING_BASE) + _USUAL_FATIGUE + headroom / 6
+    return reading, _variance(c.RATING_BIAS) + _variance(2 * c.RATING_NOISE * c.POINT) / np.maximum(
+        games, 1e-6
+    )
+
+
+def _variance(error_in_hundredths: int) -> Any:
+    return error_in_hundredths * error_in_hundredths / (c.POINT * c.POINT)

@@ -1,0 +1,88 @@
+"""What a player is worth to this club, in money: strength added and resale, less wages."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from arena.agents.anchors.football.expert.appraisal import HORIZON, Appraised, Floats, project
+from arena.engine.football import constants as c
+
+# The share of fixtures that a rotated squad gives each position's best player, second best, and so on.
+_PLAYING_TIME = np.array(
+    [
+        [0.80, 0.20, 0, 0, 0, 0, 0, 0],
+        [0.75, 0.72, 0.66, 0.60, 0.52, 0.40, 0.17, 0.05],
+        [0.75, 0.72, 0.66, 0.60, 0.52, 0.40, 0.17, 0.05],
+        [0.75, 0.66, 0.52, 0.30, 0.10, 0, 0, 0],
+    ]
+)
+_DEPTH = _PLAYING_TIME.shape[1]
+# A gap in the squad is as bad as a player this far below the first eleven: now, and in later seasons, when
+# there will have been time to fill it.
+_GAP_BELOW = np.array([22.0, 12, 8, 6])
+_PATIENCE = np.array([1, 0.95, 0.85, 0.75])
+RESALE = c.SQUAD_WORTH / 100
+
+
+@dataclass(frozen=True)
+class Outlook:
+    squad: Appraised
+    training_level: int
+    seasons_left: int
+    # The share of the present season still to be played.
+    season_to_go: float
+    # What a point of ability in every fixture of a season is worth paying, and what a unit of wages weighs.
+    point_worth: float
+    wage_weight: float
+    # What a unit of market value is worth at the end of the horizon.
+    resale_weight: float
+
+    def worth_signing(self, players: Appraised) -> Floats:
+        """The most that each is worth paying for."""
+        abilities, resale = project(players, self.training_level, self._seasons)
+        if not self.seasons_left:
+            resale = resale * c.QUICK_RESALE_BID / 100
+        lines = self._lines[players.position]
+        joined = _best_first(np.concatenate([lines, abilities[:, :, None]], axis=2))
+        return self._worth(players, joined[:, :, :_DEPTH] - lines[:, :, :_DEPTH], resale)
+
+    def worth_keeping(self) -> Floats:
+        """The least that each of the squad is worth selling for."""
+        abilities, resale = self._projection
+        lines = self._lines[self.squad.position]
+        # Without him, everyone from his rank down moves up by one.
+        moved_up = np.where(
+            lines[:, :, :_DEPTH] > abilities[:, :, None], lines[:, :, :_DEPTH], lines[:, :, 1:]
+        )
+        return self._worth(self.squad, lines[:, :, :_DEPTH] - moved_up, resale)
+
+    def _worth(self, players: Appraised, gains: Floats, resale: Floats) -> Floats:
+        weights = _PATIENCE[: self._seasons] * np.array([self.season_to_go, *[1] * (self._seasons - 1)])
+        points = ((gains * _PLAYING_TIME[players.position][:, None, :]).sum(axis=2) * weights).sum(axis=1)
+        wages = self.wage_weight * players.wage * weights.sum()
+        worth: Floats = (
+            self.point_worth * points - wages + self.resale_weight * resale * _PATIENCE[self._seasons - 1]
+        )
+        return worth
+
+    @cached_property
+    def _seasons(self) -> int:
+        return min(HORIZON, self.seasons_left + 1)
+
+    @cached_property
+    def _projection(self) -> tuple[Floats, Floats]:
+        return project(self.squad, self.training_level, self._seasons)
+
+    @cached_property
+    def _lines(self) -> Floats:
+        """Abilities by position, season and rank."""
+        abilities, _ = self._projection
+        level = np.sort(self.squad.ability)[-11:].sum() / 11
+        gaps = np.repeat((level - _GAP_BELOW[: self._seasons])[:, None], _DEPTH + 1, axis=1)
+        lines = (np.concatenate([abilities[self.squad.position == at].T, gaps], axis=1) for at in range(4))
+        return np.array([_best_first(line)[:, : _DEPTH + 1] for line in lines])
+
+
+def _best_first(abilities: Floats) -> Floats:
+    return -np.sort(-abilities, axis=-1)
