@@ -163,12 +163,12 @@ SCORING_WEIGHTS = (0, 1, 4, 10)
 OUT_OF_POSITION = 10
 OUT_OF_GOAL = 25
 STAND_IN_ABILITY = 35
-HOME_EDGE = 120
+HOME_EDGE = 115
 # Thousandths of a goal expected when attack and defence are equal. A lead adds to them only in a straight
 # line, since a side that is far ahead eases off: otherwise one ruined club would swell the league's goals.
-PAR_GOALS = 1_290
+PAR_GOALS = 1_345
 GOALS_HALVE_EVERY = 6
-GOALS_PER_POINT_OF_LEAD = 140
+GOALS_PER_POINT_OF_LEAD = 160
 WIDEST_GAP = 14
 CHANCES = 24
 POINTS_FOR_A_WIN = 3
