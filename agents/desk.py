@@ -7,21 +7,37 @@ from typing import Any, NoReturn
 from arena.agents.agent import Send
 from arena.agents.clock import StopClock
 from arena.agents.errors import Paused, StopEnded
-from arena.agents.hosting import MOST_ARGUMENT_CHARACTERS, MOST_CALLS_A_STOP, Closing, Line, Opening, to_json
+from arena.agents.hosting import (
+    MOST_ARGUMENT_CHARACTERS,
+    MOST_CALLS_A_STOP,
+    MOST_REQUEST_BYTES,
+    Closing,
+    Line,
+    Opening,
+    to_json,
+)
 from arena.agents.model_calls import split_request, storable, to_model_call
+from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.messages import Reply, Request
 from arena.agents.models.meter import Exchange
 from arena.agents.models.settings import ModelSettings
 from arena.engine import View
 
+_NO_TICKET = 0
 _LONGEST_NAME = 64
 _LONGEST_REPORT = 500
 
 
 class HostedDesk:
     def __init__(
-        self, line: Line, opening: Opening, settings: ModelSettings, gateway: Gateway, clock: StopClock
+        self,
+        line: Line,
+        opening: Opening,
+        settings: ModelSettings,
+        gateway: Gateway,
+        clock: StopClock,
+        uses_reply_cache: bool,
     ) -> None:
         self.settings = settings
         self.ended = False
@@ -36,6 +52,7 @@ class HostedDesk:
         self._stored_texts: set[str] = set()
         self._warnings: list[str] = []
         self._calls = self._requests = 0
+        self._occurrences: Counter[str] | None = Counter() if uses_reply_cache else None
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> View:
         self._calls += 1
@@ -53,7 +70,12 @@ class HostedDesk:
         # LLMAgent has max_steps. This bounds a class that loops on its model without calling any tool.
         if self._requests > (most := max(MOST_CALLS_A_STOP, 2 * self.settings.max_steps)):
             await self._halt(Closing("call_limit", f"More than {most} model requests in one stop."))
+        if request.size > MOST_REQUEST_BYTES:
+            raise ContextOverflow(
+                f"A request holds at most {MOST_REQUEST_BYTES:,} bytes, not {request.size:,}."
+            )
         try:
+            await self._consult_cache(request)
             return await self._gateway.complete(request, self, self._clock, send)
         except Paused as paused:
             await self._halt(paused)
@@ -87,6 +109,18 @@ class HostedDesk:
     async def send_warnings(self) -> None:
         while self._warnings:
             await self._line.warn(self._warnings.pop(0))
+
+    async def _consult_cache(self, request: Request) -> None:
+        """A cached reply joins this stop's record, where the gateway finds it like any other."""
+        if self._occurrences is None:
+            return
+        outline, texts = split_request(request)
+        self._occurrences[outline] += 1
+        if all(call.request != outline for call in self._recorded):
+            with self._clock.held():
+                if call := await self._line.cached(outline, self._occurrences[outline] - 1):
+                    await self._line.settle(_NO_TICKET, call, texts)
+                    self._recorded.append(call)
 
     async def _halt(self, reason: Closing | Paused) -> NoReturn:
         """Park the agent until the host cancels it. An exception could be caught and become a move."""

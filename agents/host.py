@@ -36,6 +36,7 @@ class EntrantSpec:
     stop_timeout: float
     # Whether a budget applies, which only works with a known price.
     budgeted: bool
+    uses_reply_cache: bool
 
     def check_model(self) -> None:
         """Refuse a missing key or an unusable setting, without sending anything."""
@@ -69,7 +70,9 @@ class AgentHost:
             self._agent_class = None
             raise Paused(str(error)) from None
         clock = StopClock(self._spec.stop_timeout)
-        desk = HostedDesk(line, opening, self._spec.settings, self._gateway, clock)
+        desk = HostedDesk(
+            line, opening, self._spec.settings, self._gateway, clock, self._spec.uses_reply_cache
+        )
         playing = asyncio.create_task(self._play(agent_class, opening, desk), name=task_name(opening.seating))
         timer = asyncio.create_task(clock.run_out())
         racing: list[asyncio.Future[Any]] = [playing, timer, desk.halted]

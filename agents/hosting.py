@@ -13,6 +13,7 @@ from arena.engine import View
 
 MOST_CALLS_A_STOP = 200
 MOST_ARGUMENT_CHARACTERS = 50_000
+MOST_REQUEST_BYTES = 10_000_000
 MOST_STATE_CHARACTERS = 1_000_000
 
 Ending = Literal["done", "gave_up", "error", "timeout", "crash", "call_limit", "withdrawn"]
@@ -44,6 +45,8 @@ class Line(Protocol):
     """The referee, as one seat reaches it during one stop."""
 
     async def call(self, tool: str, arguments_json: str) -> View: ...
+
+    async def cached(self, request: str, occurrence: int) -> ModelCall | None: ...
 
     async def reserve(self, worst_case_usd: float) -> int: ...
 

@@ -22,6 +22,7 @@ class ModelCall(NamedTuple):
     cost_usd: float | None
     estimated: bool
     seconds: float
+    from_cache: bool = False
 
     def to_exchange(self, request: Request) -> Exchange:
         reply = Reply.from_json(json.loads(self.reply))

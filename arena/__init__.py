@@ -7,14 +7,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from arena.api import RunIncomplete, games, run, show, verify
+    from arena.api import RunIncomplete, check, games, run, show, status, verify
     from arena.engine import BadInput
     from arena.ratings import rate
     from arena.tables import export
+    from arena.tournaments.withdrawal import withdraw
 
-__all__ = ["BadInput", "RunIncomplete", "export", "games", "rate", "run", "show", "verify"]
+__all__ = [
+    "BadInput",
+    "RunIncomplete",
+    "check",
+    "export",
+    "games",
+    "rate",
+    "run",
+    "show",
+    "status",
+    "verify",
+    "withdraw",
+]
 
-_HOMES = {"BadInput": "arena.engine", "export": "arena.tables", "rate": "arena.ratings"}
+_HOMES = {
+    "BadInput": "arena.engine",
+    "export": "arena.tables",
+    "rate": "arena.ratings",
+    "withdraw": "arena.tournaments.withdrawal",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -2,19 +2,25 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
+from typing import TypeVar
 
 import pandas as pd
 
 from arena.catalogue import list_games
+from arena.checking import check_tournament
 from arena.ratings import rate
+from arena.run_status import read_status
 from arena.story import tell
 from arena.tournaments.driver import Standing
 from arena.tournaments.launch import BackendName, Display, default_folder, play_tournament
 from arena.tournaments.tournament import load_tournament
 from arena.tournaments.verify import Verdict, verify_run
+
+T = TypeVar("T")
 
 _log = logging.getLogger("arena")
 
@@ -47,21 +53,25 @@ def run(
         if abandoned.is_set():
             raise asyncio.CancelledError
 
-    def play() -> Standing:
-        return play_tournament(loaded, folder, backend, address, Display(stop_if_abandoned, _log.warning))
-
-    if _inside_event_loop():
-        # As in a notebook. The run needs a loop of its own, and must still stop when the cell is interrupted.
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                standing = thread.submit(play).result()
-            finally:
-                abandoned.set()
-    else:
-        standing = play()
+    display = Display(stop_if_abandoned, _log.warning)
+    standing = _outside_event_loop(
+        lambda: play_tournament(loaded, folder, backend, address, display), abandoned
+    )
     if standing.paused or standing.failed:
         raise RunIncomplete(folder, standing)
     return rate(folder)
+
+
+def check(tournament: str | Path, *, offline: bool = False) -> pd.DataFrame:
+    """One row a model or class: its estimated tokens and cost, and whether its trial was `ok`."""
+    return _outside_event_loop(lambda: check_tournament(tournament, offline=offline), Event()).entrants
+
+
+def status(folder: str | Path) -> pd.DataFrame:
+    """One row a model or class: its stops, requests and spend. `attrs` has `playing` and `matches`."""
+    found = read_status(Path(folder))
+    found.entrants.attrs.update(playing=found.playing, matches=found.matches)
+    return found.entrants
 
 
 def verify(folder: str | Path) -> pd.DataFrame:
@@ -78,9 +88,16 @@ def games() -> pd.DataFrame:
     return pd.DataFrame(list_games())
 
 
-def _inside_event_loop() -> bool:
+def _outside_event_loop(work: Callable[[], T], abandoned: Event) -> T:
+    """In a notebook a loop is running already, so the work gets a thread, and hears of any interrupt."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        return False
-    return True
+        pass
+    else:
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                return thread.submit(work).result()
+            finally:
+                abandoned.set()
+    return work()

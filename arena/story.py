@@ -95,7 +95,9 @@ def _visit(db: sqlite3.Connection, key: tuple[int, int, int], entrant: str) -> I
             yield from _block("said", reply["text"])
     if turn and (mistakes := json.loads(turn["mistakes"])):
         yield "slips: " + ", ".join(f"{for_terminal(kind)} ×{count}" for kind, count in mistakes.items())
-    if turn and turn["ending"] != "done":
+    if turn and turn["ending"] == "withdrawn":
+        yield "The entrant was withdrawn. From this stop on, the house plays its seat."
+    elif turn and turn["ending"] != "done":
         yield from _block(f"lost the stop ({turn['ending']})", turn["detail"] or "-")
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.engine.errors import BadInput, quote
 from arena.tournaments.schedule import schedule
+from arena.tournaments.store import read_meta
 from arena.tournaments.tournament import Tournament
 
 # These decide how requests travel and what they may cost, never what a model is asked.
@@ -31,7 +32,7 @@ _FREE_TO_CHANGE = frozenset(
 def check_extension(db: sqlite3.Connection, tournament: Tournament, folder: Path) -> None:
     if db.execute("SELECT 1 FROM matches").fetchone() is None:
         return
-    stored = json.loads(db.execute("SELECT value FROM meta WHERE key = 'tournament'").fetchone()[0])
+    stored = read_meta(db, "tournament")
     for check in (_changed_games, _changed_entrants, _dropped_matches):
         for change in check(db, stored, tournament):
             raise BadInput(
@@ -41,9 +42,10 @@ def check_extension(db: sqlite3.Connection, tournament: Tournament, folder: Path
 
 
 def _changed_games(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:
-    for key in ("name", "format"):
-        if stored[key] != (now := getattr(tournament.file, key)):
-            yield _was(key, stored[key], now)
+    if stored["name"] != tournament.file.name:
+        yield _was("name", stored["name"], tournament.file.name)
+    if (stored["format"] == "solo") != (tournament.file.format == "solo"):
+        yield _was("format", stored["format"], tournament.file.format)
     for name, rules_version, options in db.execute(
         "SELECT name, rules_version, options FROM games WHERE name IN (SELECT game FROM matches)"
     ):
@@ -83,12 +85,16 @@ def _changed_entrants(
 
 
 def _dropped_matches(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:
-    unplanned = {row["name"]: row for row in db.execute("SELECT name, seed, deal_seed, repeat FROM matches")}
+    matches = db.execute("SELECT name, seed, deal_seed, repeat, status FROM matches").fetchall()
+    if any(row["deal_seed"] != tournament.deal_seed(row["seed"]) for row in matches):
+        yield "the salt (salt_env, or the value of its variable) has changed"
+    # A gauntlet is played beside the finished matches of the table that it joins.
+    joining = tournament.file.format == "gauntlet"
+    unplanned = {row["name"]: row for row in matches if not (joining and row["status"] == "finished")}
     for plan in schedule(tournament):
-        if (row := unplanned.pop(plan.name, None)) and row["deal_seed"] != plan.deal_seed:
-            yield "the salt (salt_env, or the value of its variable) has changed"
         if not unplanned:
             return
+        unplanned.pop(plan.name, None)
     for row in unplanned.values():
         if row["seed"] not in tournament.file.seeds:
             yield f"seeds no longer holds {row['seed']}"
@@ -96,6 +102,11 @@ def _dropped_matches(db: sqlite3.Connection, stored: dict[str, Any], tournament:
             yield _was("repeats", stored["repeats"], tournament.file.repeats)
         elif changed := {entrant["name"] for entrant in stored["entrants"]} ^ set(tournament.entrants):
             yield f"adding or removing entrant {min(changed)!r} changes who shares a world"
+        elif (stored["format"], stored["challengers"]) != (
+            tournament.file.format,
+            tournament.file.challengers,
+        ):
+            yield f"with this format and these challengers, {row['name']} is not on the schedule"
         else:
             yield "the order of seeds has changed; add new ones at the end"
 

@@ -65,13 +65,15 @@ class TournamentFile(BaseModel):
 
     name: Name
     games: list[str] = Field(min_length=1)
-    format: Literal["round-robin", "solo"] = "round-robin"
+    format: Literal["round-robin", "solo", "gauntlet"] = "round-robin"
+    challengers: list[str] = Field(default_factory=list)
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(
         default=[1, 2, 3], min_length=1, max_length=MOST_SEEDS
     )
     repeats: int = Field(default=1, ge=1, le=1000)
     salt_env: str | None = None
     budget_usd: float | None = Field(default=None, ge=0)
+    reply_cache: str | None = None
     concurrent_matches: int = Field(default=32, ge=1, le=4096)
     options: dict[str, dict[str, Any]] = {}
     entrants: list[Entrant] = Field(min_length=1, max_length=MOST_ENTRANTS)

@@ -126,6 +126,9 @@ class _Line:
             raise StopEnded
         return self._sheet.call(self._visit, tool, json.loads(arguments_json))
 
+    async def cached(self, request: str, occurrence: int) -> ModelCall | None:
+        return await self._record.cached(self._visit.seat, request, occurrence)
+
     async def reserve(self, worst_case_usd: float) -> int:
         ticket = await self._record.reserve(self._visit.seat, worst_case_usd)
         if not self._open:

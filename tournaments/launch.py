@@ -3,7 +3,7 @@
 import asyncio
 import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,16 +13,14 @@ from arena.engine import BadInput
 from arena.tournaments.driver import Backend, Driver, Standing
 from arena.tournaments.extension import check_extension
 from arena.tournaments.local_backend import local_backend
-from arena.tournaments.plan import MatchPlan
 from arena.tournaments.ray_start import ray_session
 from arena.tournaments.recorder import Recorder, store_tournament
-from arena.tournaments.schedule import schedule
-from arena.tournaments.store import check_folder, create_run, open_run, sole_writer
+from arena.tournaments.reply_cache import open_reply_cache
+from arena.tournaments.store import check_folder, create_run, sole_writer
 from arena.tournaments.tournament import Tournament
+from arena.tournaments.workload import Workload
 
 BackendName = Literal["ray", "local"]
-
-MOST_MATCHES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -44,24 +42,27 @@ def play_tournament(
     if address and backend != "ray":
         raise BadInput("--address names a Ray cluster, so it can't go with --backend local.")
     check_folder(folder)
-    finished = _finished_matches(folder)
-    standing, needed = _survey(tournament, finished)
+    workload = Workload(tournament, folder)
+    standing = Standing(workload.total, workload.finished)
     if address is None:
         # On a cluster the keys need only be where the entrants run, and each host checks its own.
-        tournament.check_models(needed)
-    entrants = [tournament.hosted[name] for name in sorted(needed)]
+        tournament.check_models(workload.entrants)
+    entrants = [tournament.hosted[name] for name in sorted(workload.entrants)]
     at_once = min(tournament.file.concurrent_matches, standing.total - standing.finished)
 
     async def play(db: sqlite3.Connection, runtime: AbstractAsyncContextManager[Backend]) -> None:
         async with runtime as started:
-            driver = Driver(Recorder(db, tournament, display.warning), started, standing)
-            await driver.play(_unfinished(tournament, finished), at_once, display.progress)
+            driver = Driver(Recorder(db, tournament, cache, display.warning), started, standing)
+            await driver.play(workload.plans(), at_once, display.progress)
 
     with ExitStack() as stack:
+        cache = stack.enter_context(open_reply_cache(tournament))
         stack.enter_context(sole_writer(folder))
         db = stack.enter_context(closing(create_run(folder)))
         check_extension(db, tournament, folder)
-        store_tournament(db, tournament)
+        store_tournament(db, tournament, workload.total)
+        for advice in tournament.advice() if at_once else ():
+            display.warning(advice)
         if at_once and backend == "local":
             asyncio.run(play(db, local_backend(entrants)))
         elif at_once:
@@ -72,33 +73,3 @@ def play_tournament(
 
             asyncio.run(play(db, ray_backend(entrants, requests, at_once)))
     return standing
-
-
-def _finished_matches(folder: Path) -> set[str]:
-    try:
-        with closing(open_run(folder)) as db:
-            return {name for (name,) in db.execute("SELECT name FROM matches WHERE status = 'finished'")}
-    except BadInput:
-        # No run yet. If there is a damaged one, opening it for writing will say so.
-        return set()
-
-
-def _survey(tournament: Tournament, finished: set[str]) -> tuple[Standing, set[str]]:
-    """Count the matches, and name the hosted entrants that still have one to play."""
-    standing, needed = Standing(total=0, finished=0), set()
-    file = tournament.file
-    if len(file.seeds) * file.repeats * len(tournament.games) > MOST_MATCHES:
-        raise BadInput(
-            f"{tournament.path}: a run holds at most {MOST_MATCHES:,} matches. Lower seeds or repeats."
-        )
-    for plan in schedule(tournament):
-        standing.total += 1
-        if plan.name in finished:
-            standing.finished += 1
-        else:
-            needed |= plan.hosted_entrants
-    return standing, needed
-
-
-def _unfinished(tournament: Tournament, finished: set[str]) -> Iterator[MatchPlan]:
-    return (plan for plan in schedule(tournament) if plan.name not in finished)

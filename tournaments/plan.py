@@ -26,10 +26,12 @@ class MatchPlan:
     deal_seed: int
     repeat: int
     seats: tuple[Occupant, ...]
+    # Entrants whose seats go to the house at the first stop that they have not yet played.
+    withdrawn: frozenset[str] = frozenset()
 
     @property
     def hosted_entrants(self) -> set[str]:
-        return {occupant.entrant for occupant in self.seats if occupant.kind == "hosted"}
+        return {occupant.entrant for occupant in self.seats if occupant.kind == "hosted"} - self.withdrawn
 
 
 def house_occupant(game: Game, seat: int) -> Occupant:

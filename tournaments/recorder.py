@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.agents.errors import Paused
 from arena.agents.model_calls import ModelCall
@@ -13,8 +13,11 @@ from arena.tournaments.history import load_history
 from arena.tournaments.ledger import Ledger
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.records import Batch, History, Place, ResultRow, TurnRow
+from arena.tournaments.reply_cache import ReplyCache
 from arena.tournaments.tournament import Tournament
 from arena.tournaments.writer import Writer
+
+T = TypeVar("T")
 
 _SET_RESULT = "UPDATE seats SET {} WHERE match = ? AND seat = ?".format(
     ", ".join(f"{column} = ?" for column in ResultRow._fields[1:])
@@ -22,8 +25,15 @@ _SET_RESULT = "UPDATE seats SET {} WHERE match = ? AND seat = ?".format(
 
 
 class Recorder:
-    def __init__(self, db: sqlite3.Connection, tournament: Tournament, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        tournament: Tournament,
+        cache: ReplyCache | None,
+        warn: Callable[[str], None],
+    ) -> None:
         self.db = db
+        self._cache = cache
         self.writer = Writer(db)
         spent = db.execute("SELECT entrant, total(cost_usd) FROM model_calls GROUP BY entrant").fetchall()
         budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
@@ -66,6 +76,14 @@ class Recorder:
             self._warned.add((entrant, topic))
             self._warn(f"{entrant}: {text}" if entrant else text)
 
+    def use_cache(self, action: Callable[[ReplyCache], T]) -> T | None:
+        """A cache that fails costs money, but must not cost the run."""
+        try:
+            return action(self._cache) if self._cache else None
+        except sqlite3.Error as error:
+            self.warn_once("", "reply cache", f"The reply cache failed, and is passed over: {error}.")
+            return None
+
     async def note_model(self, entrant: str, model: str) -> None:
         before, self._models[entrant] = self._models.get(entrant, model), model
         if before != model:
@@ -90,8 +108,14 @@ class MatchRecorder:
         await self._recorder.writer.write(lambda: self._insert_batch(batch))
         self.progress = batch.progress
         for turn in batch.turns:
-            if turn.ending != "done":
+            if turn.ending not in ("done", "withdrawn"):
                 self._warn_of(turn)
+
+    async def cached(self, seat: int, request: str, occurrence: int) -> ModelCall | None:
+        entrant = self._entrant(seat)
+        return self._recorder.use_cache(
+            lambda cache: cache.find(entrant, self._plan.repeat, request, occurrence)
+        )
 
     async def reserve(self, seat: int, worst_case_usd: float) -> int:
         ticket = await self._recorder.ledger.reserve(self._entrant(seat), worst_case_usd)
@@ -116,6 +140,7 @@ class MatchRecorder:
         self._tickets.discard(ticket)
         self._recorder.ledger.settle(ticket, entrant, call.cost_usd or 0)
         await self._recorder.writer.write(insert)
+        self._recorder.use_cache(lambda cache: cache.add(entrant, self._plan.repeat, call))
         if call.model:
             await self._recorder.note_model(entrant, call.model)
 
@@ -165,8 +190,13 @@ class MatchRecorder:
         self._recorder.warn_once(self._entrant(turn.seat), turn.ending, text)
 
 
-def store_tournament(db: sqlite3.Connection, tournament: Tournament) -> None:
-    meta = {"tournament": tournament.to_json(), "arena_version": version("touchline-arena")}
+def store_tournament(db: sqlite3.Connection, tournament: Tournament, matches: int) -> None:
+    meta = {
+        "tournament": tournament.to_json(),
+        "matches": matches,
+        "hosted": list(tournament.hosted),
+        "arena_version": version("touchline-arena"),
+    }
     with db:
         db.execute("INSERT OR IGNORE INTO meta VALUES ('created', ?)", (json.dumps(_now()),))
         db.executemany(

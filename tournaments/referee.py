@@ -67,9 +67,15 @@ class Referee:
         number = self.sheet.match.stop_number
         live = []
         for visit in map(self.sheet.begin, seats):
+            turn = self._history.turns.get((number, visit.seat))
+            leaving = self.sheet.plan.seats[visit.seat].entrant in self.sheet.plan.withdrawn
             if not visit.hosted:
                 await self._scripted.play(visit)
-            elif turn := self._history.turns.get((number, visit.seat)):
+            elif turn.ending == "withdrawn" if turn else leaving:
+                handover, house = self.sheet.withdraw(visit)
+                self._batch.turns += [] if turn else [handover]
+                await self._scripted.play(house)
+            elif turn:
                 self.sheet.replay(visit, self._history.calls.get((number, visit.seat), []))
                 self.sheet.finish(visit, Closing(turn.ending))
             else:

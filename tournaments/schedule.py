@@ -18,15 +18,19 @@ def schedule(tournament: Tournament) -> Iterator[MatchPlan]:
     """Seed by seed, so that a run cut short has whole blocks to rate."""
     file = tournament.file
     fields = {name: _Field(tournament, game) for name, game in tournament.games.items()}
+    # A gauntlet is part of a round-robin, and its matches are stored and rated as such.
+    format = "solo" if file.format == "solo" else "round-robin"
     for seed in file.seeds:
         for name, field in fields.items():
-            for seats in field.solo(seed) if file.format == "solo" else field.shared(seed):
+            for seats in field.solo(seed) if format == "solo" else field.shared(seed):
+                if file.challengers and not any(seat.entrant in file.challengers for seat in seats):
+                    continue
                 for repeat in range(file.repeats):
                     yield MatchPlan(
-                        _match_name(name, file.format, seed, repeat, seats),
+                        _match_name(name, format, seed, repeat, seats),
                         name,
                         tournament.options[name],
-                        file.format,
+                        format,
                         seed,
                         tournament.deal_seed(seed),
                         repeat,

@@ -1,6 +1,7 @@
 -- The run store. Columns marked JSON hold JSON text. `match` is always matches.id.
 
--- Keys: tournament (the resolved file), arena_version, created.
+-- Keys: tournament (the resolved file), matches (how many are planned), hosted and withdrawn (entrants' names),
+-- arena_version, created.
 CREATE TABLE meta (
     key TEXT PRIMARY KEY,
     value TEXT NOT NULL -- JSON
@@ -118,6 +119,7 @@ CREATE TABLE model_calls (
     cost_usd REAL, -- null without a known price
     estimated INTEGER NOT NULL,
     seconds REAL NOT NULL,
+    from_cache INTEGER NOT NULL DEFAULT 0, -- answered by the reply cache, at no cost
     step INTEGER NOT NULL DEFAULT 0 -- the tool calls that the seat had made in this stop
 );
 CREATE INDEX model_calls_by_stop ON model_calls (match, stop, seat);

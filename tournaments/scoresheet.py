@@ -4,7 +4,7 @@ Live play, resuming and `verify` all go through this, so a replay writes the sam
 """
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
@@ -14,6 +14,12 @@ from arena.engine import Event, Game, Match, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.records import CallRow, Checkpoint, EventRow, ResultRow, TurnRow
+
+
+class Withdrawal(Event):
+    kind = "withdrawal"
+    seat: int
+    seasons_rated: int
 
 
 @dataclass
@@ -66,11 +72,14 @@ class Scoresheet:
         self._notebooks = [Notebook() for _ in plan.seats]
         self._visits: dict[int, Visit] = {}
         self._log_hash = sha256()
+        self._withdrawn: set[int] = set()
+        self._own_events: list[Event] = []
+        self._seasons_played = [0] * len(plan.seats)
         # Each resolved stop's calls, kept only where a hosted seat may have to be rolled back.
         self._resolved: list[list[CallRow]] | None = [] if plan.hosted_entrants else None
 
     def begin(self, seat: int) -> Visit:
-        counted = not self.match.world.is_out(seat)
+        counted = seat not in self._withdrawn and not self.match.world.is_out(seat)
         hosted = counted and self.plan.seats[seat].kind == "hosted"
         visit = Visit(seat, hosted, counted, self.match.world.briefing(seat), self._notebooks[seat].text)
         self._visits[seat] = visit
@@ -114,6 +123,13 @@ class Scoresheet:
             to_json(closing.mistakes),
         )
 
+    def withdraw(self, visit: Visit) -> tuple[TurnRow, Visit]:
+        """Give a hosted seat to the house for good, from this stop on. Returns the house's visit."""
+        turn = self.finish(visit, Closing("withdrawn"))
+        self._withdrawn.add(visit.seat)
+        self._own_events.append(Withdrawal(seat=visit.seat, seasons_rated=self._seasons_played[visit.seat]))
+        return turn, self.begin(visit.seat)
+
     def roll_back(self, visit: Visit) -> Visit:
         """Undo a seat's calls of this stop, leaving the other seats' as they are."""
         del self._visits[visit.seat]
@@ -136,7 +152,11 @@ class Scoresheet:
         if self._resolved is not None:
             self._resolved.append([row._replace(reply=None) for row in calls if self._changes_state(row)])
 
-        events = self.match.close_stop()
+        events = [*self._own_events, *self.match.close_stop()]
+        self._own_events.clear()
+        for event in events:
+            if event.kind == "season":
+                self._seasons_played[event["seat"]] += 1
         checkpoint = None
         if wants_checkpoint or self.match.stop is None:
             checkpoint = Checkpoint(number, self.match.state_hash(), self._log_hash.hexdigest())
@@ -148,7 +168,12 @@ class Scoresheet:
         )
 
     def results(self) -> list[ResultRow]:
-        outcomes = zip(self.match.world.outcomes(), self.tallies, strict=True)
+        ends = self.match.world.outcomes()
+        ends = [
+            replace(end, status="withdrawn") if seat in self._withdrawn else end
+            for seat, end in enumerate(ends)
+        ]
+        outcomes = zip(ends, self.tallies, strict=True)
         return [
             ResultRow(seat, end.role, end.score, end.status, to_json(dict(end.details)), **vars(tally))
             for seat, (end, tally) in enumerate(outcomes)

@@ -1,6 +1,7 @@
 """Opens and creates the one SQLite database in a run's folder."""
 
 import fcntl
+import json
 import os
 import sqlite3
 import time
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from arena.engine.errors import BadInput
 
@@ -49,6 +51,11 @@ def create_run(folder: Path) -> sqlite3.Connection:
     # A stored reply has been paid for, so it must outlast a power cut too.
     db.execute("PRAGMA synchronous = FULL")
     return db
+
+
+def read_meta(db: sqlite3.Connection, key: str) -> Any:
+    found = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return found and json.loads(found[0])
 
 
 def check_folder(folder: Path) -> None:

@@ -49,6 +49,14 @@ class Tournament:
             entrant["code_digest"] = spec and spec.source.digest
         return resolved
 
+    def advice(self) -> Iterator[str]:
+        """What is valid, but probably not what the user wants."""
+        if self.file.format == "gauntlet" and set(self.hosted) - set(self.file.challengers):
+            yield (
+                "In a shared world a challenger's rivals play, and are paid for, again. "
+                'To add a model to a table without that, play format = "solo" on the same seeds.'
+            )
+
     def check_models(self, names: Iterable[str]) -> None:
         for name in sorted(names):
             with _blaming(f"{self.path}: entrant {name!r}"):
@@ -63,6 +71,7 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
             games = {game.name: game for pattern in file.games for game in find_games(pattern)}
         if file.salt_env and not os.environ.get(file.salt_env):
             raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
+        _check_challengers(file)
         options = _resolve_options(file, games)
         hosted, resources = {}, {}
         for entrant in file.entrants:
@@ -71,11 +80,26 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
                     _check_params(entrant, source)
                     budgeted = file.budget_usd is not None or entrant.budget_usd is not None
                     hosted[entrant.name] = EntrantSpec(
-                        entrant.name, source, entrant.params, entrant, entrant.stop_timeout, budgeted
+                        entrant.name,
+                        source,
+                        entrant.params,
+                        entrant,
+                        entrant.stop_timeout,
+                        budgeted,
+                        file.reply_cache is not None,
                     )
                     asked = dict(source.load().resources)
                     resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
     return Tournament(path, file, games, options, hosted, resources)
+
+
+def _check_challengers(file: TournamentFile) -> None:
+    if bool(file.challengers) != (file.format == "gauntlet"):
+        raise BadInput('challengers: format = "gauntlet" and a list of challengers go together.')
+    names = [entrant.name for entrant in file.entrants]
+    for name in file.challengers:
+        if name not in names:
+            raise BadInput(f"challengers: there is no entrant {quote(name)}. {suggest(name, names)}")
 
 
 def _resolve_options(file: TournamentFile, games: dict[str, Game]) -> dict[str, dict[str, Any]]:

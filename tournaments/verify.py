@@ -73,13 +73,16 @@ def _verify_stop(sheet: Scoresheet, history: History, events: dict[int, list[Eve
     for visit in map(sheet.begin, sheet.match.stop.seats):
         place = f"stop {number}, seat {visit.seat}"
         calls = history.calls.pop((number, visit.seat), [])
+        turn = history.turns.pop((number, visit.seat), None) if visit.hosted else None
+        if visit.hosted and turn is None:
+            raise _Mismatch(f"{place}: its turn is missing from the record")
+        if turn and turn.ending == "withdrawn":
+            again, visit = sheet.withdraw(visit)
         sheet.replay(visit, calls)
         _compare(f"{place}: a call", calls, visit.log)
-        if visit.hosted:
-            turn = history.turns.pop((number, visit.seat), None)
-            if turn is None:
-                raise _Mismatch(f"{place}: its turn is missing from the record")
+        if turn and visit.hosted:
             again = sheet.finish(visit, Closing(turn.ending, turn.detail))._replace(mistakes=turn.mistakes)
+        if turn:
             _compare(f"{place}: the turn", [turn], [again])
     resolution = sheet.close_stop()
     _compare(f"stop {number}: an event", events.pop(number, []), resolution.event_rows)

@@ -6,13 +6,16 @@ import sys
 
 import typer
 
+from arena.cli.check import check
 from arena.cli.exit_status import BAD_INPUT, FAILED
 from arena.cli.export import export
 from arena.cli.games import games
 from arena.cli.rate import rate
 from arena.cli.run import run
 from arena.cli.show import show
+from arena.cli.status import status
 from arena.cli.verify import verify
+from arena.cli.withdraw import withdraw
 from arena.safe_text import for_terminal
 
 app = typer.Typer(
@@ -24,7 +27,7 @@ app = typer.Typer(
     # Rich tracebacks can show local variables, and those can hold keys.
     pretty_exceptions_enable=False,
 )
-for command in (run, verify, rate, export, show, games):
+for command in (run, check, status, show, withdraw, verify, rate, export, games):
     app.command()(command)
 
 

@@ -92,6 +92,7 @@ def test_each_match_has_its_own_instance_notes_and_stream(tmp_path):
         ("raise SystemExit(1)", "error", "SystemExit"),
         ("raise asyncio.CancelledError", "error", "CancelledError"),
         ("raise ValueError('half a pair: \\ud83d')", "error", "half a pair"),
+        ("await turn.complete([{'role': 'user', 'content': 'x' * 10**7}])", "error", "at most 10,000,000"),
         ("await asyncio.sleep(3600)", "timeout", "asyncio.sleep(3600)"),
         ("time.sleep(1.2)", "timeout", "stop_timeout (1 s)"),
         ("await self.loop(turn, 'get_squad')", "call_limit", "200 tool calls"),

@@ -1,0 +1,69 @@
+"""`arena check`."""
+
+import sys
+from contextlib import redirect_stdout
+from textwrap import indent
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli.exit_status import FAILED
+from arena.safe_text import for_terminal
+
+if TYPE_CHECKING:
+    from arena.checking import Check
+
+
+def check(
+    tournament: Annotated[str, typer.Argument(help="A TOML file, or a preset such as `demo`.")],
+    offline: Annotated[bool, typer.Option("--offline", help="Send no request, and need no key.")] = False,
+) -> None:
+    """Validate a tournament, show its schedule, try each model once, and estimate tokens and cost."""
+    from arena.checking import check_tournament
+
+    with redirect_stdout(sys.stderr):
+        found = check_tournament(tournament, offline=offline)
+    _print_schedule(found)
+    _print_estimate(found)
+    for entrant, ok, trial in found.entrants[["entrant", "ok", "trial"]].to_numpy():
+        verdict = "" if ok is None else "ok: " if ok else "FAILED: "
+        print(f"\n{for_terminal(entrant)}\n{indent(for_terminal(verdict + trial, keep_lines=True), '    ')}")
+    if found.entrants["ok"].eq(False).any():
+        raise typer.Exit(FAILED)
+
+
+def _print_schedule(found: "Check") -> None:
+    file = found.tournament.file
+    games = ", ".join(found.tournament.games)
+    print(for_terminal(f"{file.name} is valid: {file.format}, {games}. Matches: {found.matches:,}."))
+    for plan in found.first_matches:
+        entrants = ", ".join(seat.entrant for seat in plan.seats if seat.kind != "house")
+        print(for_terminal(f"  {plan.name}: {entrants}"))
+    if more := found.matches - len(found.first_matches):
+        print(f"  and {more:,} more")
+    for advice in found.tournament.advice():
+        print(for_terminal(advice), file=sys.stderr)
+
+
+def _print_estimate(found: "Check") -> None:
+    from arena.text_tables import TextTable, abbreviate, align, cells, dollars
+
+    rows = found.entrants.dropna(subset="requests_low")
+    if rows.empty:
+        return
+    columns = {"Entrant": list(rows["entrant"]), "Seats": cells(rows["seats"], str)}
+    for heading, name, show in (
+        ("Requests", "requests", abbreviate),
+        ("Tokens in", "input_tokens", abbreviate),
+        ("Tokens out", "output_tokens", abbreviate),
+        ("Cost", "cost_usd", dollars),
+    ):
+        ends = zip(cells(rows[f"{name}_low"], show), cells(rows[f"{name}_high"], show), strict=True)
+        columns[heading] = [low if low == high else f"{low} to {high}" for low, high in ends]
+    print("\nEstimate, from a terse model with prompt caching to a wordy one without")
+    print(align(TextTable("", columns)))
+    low, high = (rows[f"cost_usd_{end}"].sum() for end in ("low", "high"))
+    unpriced = " A model with no known price is left out." if rows["cost_usd_low"].isna().any() else ""
+    print(f"In all, {dollars(low)} to {dollars(high)}.{unpriced}")
+    if (budget := found.tournament.file.budget_usd) is not None and budget < high:
+        print(f"The run {'will' if budget < low else 'may'} pause at its budget of {dollars(budget)}.")

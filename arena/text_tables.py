@@ -1,0 +1,69 @@
+"""Columns of figures for a terminal."""
+
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from rich.cells import cell_len, chop_cells
+
+from arena.safe_text import for_terminal
+
+_MISSING = "-"
+_GUTTER = "  "
+TEXT_COLUMNS = ("Entrant", "Flags")
+_NARROWEST_TEXT_COLUMN = 12
+
+
+@dataclass(frozen=True)
+class TextTable:
+    title: str
+    # Cells by heading.
+    columns: dict[str, list[str]]
+
+
+def cells(values: "pd.Series[Any]", show: Callable[[Any], str]) -> list[str]:
+    return [_MISSING if pd.isna(value) else show(value) for value in values]
+
+
+def abbreviate(number: float) -> str:
+    for size, suffix in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if number >= size:
+            return f"{number / size:.1f}{suffix}"
+    return f"{number:.0f}"
+
+
+def dollars(amount: float) -> str:
+    return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
+def align(table: TextTable, width: int | None = None) -> str:
+    """Columns that fit the width if they can. Text wraps inside its column; nothing is cut short."""
+    columns = {heading: [heading, *map(for_terminal, texts)] for heading, texts in table.columns.items()}
+    widths = {heading: max(map(cell_len, texts)) for heading, texts in columns.items()}
+    for heading in reversed(TEXT_COLUMNS):
+        if width and heading in widths:
+            excess = sum(widths.values()) + len(_GUTTER) * (len(widths) - 1) - width
+            widths[heading] = min(widths[heading], max(widths[heading] - excess, _NARROWEST_TEXT_COLUMN))
+
+    lines = []
+    for row in zip(*columns.values(), strict=True):
+        wrapped = {heading: _wrap(cell, widths[heading]) for heading, cell in zip(columns, row, strict=True)}
+        for line in range(max(map(len, wrapped.values()))):
+            padded = [
+                _pad(parts[line] if line < len(parts) else "", widths[heading], heading in TEXT_COLUMNS)
+                for heading, parts in wrapped.items()
+            ]
+            lines.append(_GUTTER.join(padded).rstrip())
+    return "\n".join(lines)
+
+
+def _wrap(cell: str, width: int) -> list[str]:
+    # textwrap breaks between words, and chop_cells knows that some characters are two columns wide.
+    return [part for line in textwrap.wrap(cell, width) for part in chop_cells(line, width)]
+
+
+def _pad(cell: str, width: int, left_aligned: bool) -> str:
+    padding = " " * (width - cell_len(cell))
+    return cell + padding if left_aligned else padding + cell

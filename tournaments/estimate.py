@@ -1,0 +1,87 @@
+"""Estimates what a seat costs a model, by sizing the conversation that a house manager's play would make."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from arena.agents import Agent, Turn, Usage
+from arena.agents.anchors import anchors_for
+from arena.agents.models.pricing import BYTES_PER_TOKEN, cost_of
+from arena.agents.models.settings import ModelSettings
+from arena.agents.notebook import MOST_CHARACTERS
+from arena.engine import Game
+from arena.tournaments.trial import play_trial
+
+# Tables of numbers take more tokens than prose of the same length.
+_TABLE_BYTES_PER_TOKEN = 2
+_TOKENS_A_CALL = 40
+# The dear end of the range: a model that takes twice the steps, fills its notes and thinks at length.
+_WORDY_STEPS, _WORDY_REPLY_TOKENS = 2, 1_000
+
+
+@dataclass
+class SeatLoad:
+    """One seat of one match, at one request a tool call and one more to end each stop."""
+
+    stops: int = 0
+    requests: int = 0
+    # Summed over requests: the whole prompt, and the part of it that no earlier request held.
+    input_tokens: int = 0
+    fresh_tokens: int = 0
+
+
+@dataclass(frozen=True)
+class Estimate:
+    requests: int
+    usage: Usage
+    cost_usd: float | None
+
+
+def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
+    load = SeatLoad()
+    manager = anchors_for(game.name)[game.house[0]].agent_class()
+
+    class Measured(Agent):
+        async def play(self, turn: Turn) -> None:
+            schemas = json.dumps([tool.to_json() for tool in turn.tools])
+            prompt = (len(turn.rules) + len(schemas)) // BYTES_PER_TOKEN
+            real_call = turn.call
+
+            def ask(about: object) -> None:
+                nonlocal prompt
+                fresh = len(str(about)) // _TABLE_BYTES_PER_TOKEN + _TOKENS_A_CALL
+                prompt += fresh
+                load.requests += 1
+                load.input_tokens += prompt
+                load.fresh_tokens += fresh
+
+            async def call(tool: str, /, **arguments: Any) -> Any:
+                ask(reply := await real_call(tool, **arguments))
+                return reply
+
+            load.stops += 1
+            ask(turn.briefing)
+            turn.call = call  # type: ignore[method-assign]
+            await manager.play(turn)
+
+    play_trial(game, 0, options, [Measured])
+    return load
+
+
+def estimate(load: SeatLoad, settings: ModelSettings) -> tuple[Estimate, Estimate]:
+    """For a terse model whose provider caches prompts, and for a wordy one whose provider doesn't."""
+    reply = min(settings.max_tokens or _WORDY_REPLY_TOKENS, _WORDY_REPLY_TOKENS)
+    steps = load.requests * _WORDY_STEPS
+    notes = MOST_CHARACTERS // BYTES_PER_TOKEN
+    terse = Usage(load.input_tokens, load.input_tokens - load.fresh_tokens, load.requests * _TOKENS_A_CALL)
+    wordy = Usage(load.input_tokens * _WORDY_STEPS + steps * notes, 0, steps * reply)
+    return _priced(load.requests, terse, settings), _priced(steps, wordy, settings)
+
+
+def _priced(requests: int, usage: Usage, settings: ModelSettings) -> Estimate:
+    # Priced as so many average requests, since a provider's rate can depend on a prompt's length.
+    each = Usage(
+        *(tokens // requests for tokens in (usage.input_tokens, usage.cached_tokens, usage.output_tokens))
+    )
+    cost = cost_of(settings, each)
+    return Estimate(requests, usage, None if cost is None else cost * requests)
