@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -40,6 +40,8 @@ class Outcome:
     status: str = "completed"
     role: str = "player"
     details: Mapping[str, float | int | str | None] = field(default_factory=dict)
+    # Seats of one team are never compared with each other.
+    team: str | None = None
 
 
 class World(ABC):
@@ -108,6 +110,9 @@ class Game:
     house: tuple[str, ...] = ()
     # Whether each stop is a fresh conversation, so that the referee offers a notebook.
     notes: bool = False
+    # Whom a seat is rated against: the other seats of its match; those who held its role on the same deal,
+    # where the role sets the payoff; or nobody, in a cooperative game.
+    rated_against: Literal["match", "role", "nobody"] = "match"
 
     @property
     def suite(self) -> str:

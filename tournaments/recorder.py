@@ -207,7 +207,7 @@ def store_tournament(db: sqlite3.Connection, tournament: Tournament, matches: in
             options = tournament.options[name]
             rulebook = game.rulebook(game.options.model_validate(options))
             row = (name, game.rules_version, json.dumps(options), json.dumps(dict(game.constants)), rulebook)
-            db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?)", row)
+            db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?)", (*row, game.rated_against))
 
 
 def _insert_match(db: sqlite3.Connection, plan: MatchPlan) -> int:

@@ -52,6 +52,7 @@ class Checkpoint(NamedTuple):
 class ResultRow(NamedTuple):
     seat: int
     role: str
+    team: str | None
     score: float
     status: str
     details: str

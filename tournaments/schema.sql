@@ -12,7 +12,8 @@ CREATE TABLE games (
     rules_version INTEGER NOT NULL,
     options TEXT NOT NULL, -- JSON
     constants TEXT NOT NULL, -- JSON
-    rulebook TEXT NOT NULL
+    rulebook TEXT NOT NULL,
+    rated_against TEXT NOT NULL DEFAULT 'match' -- match, role or nobody
 ) WITHOUT ROWID;
 
 CREATE TABLE matches (
@@ -37,6 +38,7 @@ CREATE TABLE seats (
     kind TEXT NOT NULL, -- house, anchor, or hosted (a model or a user's class)
     privileged INTEGER NOT NULL,
     role TEXT,
+    team TEXT, -- null where seats play for themselves
     score REAL,
     status TEXT,
     details TEXT, -- JSON

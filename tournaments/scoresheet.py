@@ -175,7 +175,9 @@ class Scoresheet:
         ]
         outcomes = zip(ends, self.tallies, strict=True)
         return [
-            ResultRow(seat, end.role, end.score, end.status, to_json(dict(end.details)), **vars(tally))
+            ResultRow(
+                seat, end.role, end.team, end.score, end.status, to_json(dict(end.details)), **vars(tally)
+            )
             for seat, (end, tally) in enumerate(outcomes)
         ]
 
