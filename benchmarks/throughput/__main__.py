@@ -1,0 +1,59 @@
+"""What the runtime costs around a model: python -m benchmarks.throughput [rate|latency|scale ...]
+
+Every figure is of `arena run` on Ray, with its store, 26 tools and a 10 KB system prompt. For the comparison
+with Inspect AI, install the `benchmarks` dependency group.
+"""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from arena.engine.football import FOOTBALL
+from benchmarks.throughput.server import PROMPT_BYTES, STEPS, serve
+from benchmarks.throughput.watch import Measurement, watch
+from tests.commands import ARENA, query, write_tournament
+
+_PADDING = "Play well. " * ((PROMPT_BYTES - len(FOOTBALL.rulebook(FOOTBALL.options()))) // 11 + 1)
+
+
+def run_arena(models: int, worlds: int, at_once: int, latency: float = 0) -> tuple[Measurement, int]:
+    """Also returns the most stops that any world waited on a model for."""
+    with serve(latency) as endpoint, TemporaryDirectory() as folder:
+        keys = f'model = "openai/scripted"\nbase_url = "{endpoint.url}"\ninstructions = "{_PADDING}"'
+        top = f"seeds = {worlds}\nconcurrent_matches = {at_once}"
+        file = write_tournament(Path(folder), {f"m{number}": keys for number in range(models)}, top=top)
+        measured = watch([ARENA, "run", file, "--out", f"{folder}/run"], endpoint)
+        stops = query(f"{folder}/run", "SELECT count(DISTINCT stop) FROM turns GROUP BY match")
+    return measured, max(stops)[0]
+
+
+def rate() -> None:
+    ours, _ = run_arena(models=4, worlds=16, at_once=16)
+    print(f"No latency, 64 seats\n  arena    {ours}")
+    if find_spec("inspect_ai"):
+        with serve(0) as endpoint, TemporaryDirectory() as folder:
+            command = [sys.executable, "-m", "benchmarks.throughput.inspect_ai_run", endpoint.url, folder]
+            theirs = watch(command, endpoint)
+        ratio = (ours.requests / ours.seconds) / (theirs.requests / theirs.seconds)
+        print(f"  Inspect  {theirs}\n  arena makes {ratio:.1f} times as many a second")
+
+
+def latency() -> None:
+    measured, stops = run_arena(models=16, worlds=4, at_once=4, latency=1)
+    path = stops * len(STEPS)
+    print(f"1 s latency, 64 seats\n  {measured}")
+    print(f"  {measured.seconds / path:.2f} times the critical path of {path} s")
+
+
+def scale() -> None:
+    few, many = (run_arena(models=1, worlds=worlds, at_once=8)[0] for worlds in (16, 160))
+    print(f"Ten times the matches\n   16: {few}\n  160: {many}")
+    time, memory = many.seconds / few.seconds, many.peak_bytes / few.peak_bytes
+    print(f"  {time:.1f} times the time, {memory:.2f} times the memory")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (rate, latency, scale)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
