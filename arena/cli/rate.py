@@ -1,27 +1,21 @@
 """`arena rate`. pandas and the statistics are imported on use, to keep `arena --help` quick."""
 
-import json
 import shutil
 import sys
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, TextIO
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from arena.safe_text import for_terminal
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from arena.ratings import Report
 
 Format = Literal["table", "csv", "json", "md"]
-
-# Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
-_DECIMALS = 4
 
 
 def rate(
@@ -47,15 +41,23 @@ def rate(
     scores: Annotated[
         bool, typer.Option("--scores", help="Print only the table of scores and costs.")
     ] = False,
+    head_to_head: Annotated[
+        bool, typer.Option("--head-to-head", help="Print only each entrant's win rate against each other.")
+    ] = False,
 ) -> None:
     """Rate entrants from runs or comparison files: Elo with 95% intervals."""
     from arena.engine.errors import BadInput
     from arena.ratings import report
 
+    if scores and head_to_head:
+        raise BadInput("--scores and --head-to-head each print one table. Choose one.")
     if scores and not any(source.is_dir() for source in sources):
         raise BadInput("--scores needs a run folder: comparison files hold no scores.")
     result = report(*sources, prior=prior, anchor=anchor, by=by, basis=basis, mix_rules=mix_rules)
-    _print(result, format, only_scores=scores)
+    if head_to_head:
+        _print_head_to_head(result, format)
+    else:
+        _print(result, format, only_scores=scores)
 
 
 def print_ratings(sources: Sequence[Path]) -> None:
@@ -66,30 +68,43 @@ def print_ratings(sources: Sequence[Path]) -> None:
 
 
 def _print(report: "Report", format: Format, *, only_scores: bool = False) -> None:
-    from arena.ratings.render import as_markdown, as_text
+    from arena.ratings.render import as_markdown, as_text, write_data
     from arena.tables.writers import standard_output
 
     if only_scores:
         report = replace(report, ratings=report.ratings.iloc[:0])
-    # A pipe gets whole rows, so that each entrant stays on one line.
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     notes = report.notes
     with standard_output() as out:
         if format in ("csv", "json"):
-            _write_data(report.scores if only_scores else report.ratings, format, out)
+            write_data(report.scores if only_scores else report.ratings, format, out)
             notes = notes if report.ratings.empty else [report.method, *notes]
-        elif text := as_markdown(report) if format == "md" else as_text(report, width):
+        elif text := as_markdown(report) if format == "md" else as_text(report, _width()):
             print(text, file=out)
+    _print_notes(notes)
+
+
+def _print_head_to_head(report: "Report", format: Format) -> None:
+    from arena.ratings.render import head_to_head_as_markdown, head_to_head_as_text, write_data
+    from arena.tables.writers import standard_output
+
+    with standard_output() as out:
+        if format in ("csv", "json"):
+            write_data(report.head_to_head(), format, out)
+        elif (
+            text := head_to_head_as_markdown(report)
+            if format == "md"
+            else head_to_head_as_text(report, _width())
+        ):
+            print(text, file=out)
+    _print_notes(report.notes)
+
+
+def _print_notes(notes: list[str]) -> None:
+    width = _width()
     for note in map(for_terminal, notes):
-        wrapped = textwrap.fill(note, width, subsequent_indent="  ") if width else note
-        print(wrapped, file=sys.stderr)
+        print(textwrap.fill(note, width, subsequent_indent="  ") if width else note, file=sys.stderr)
 
 
-def _write_data(table: "pd.DataFrame", format: Format, out: TextIO) -> None:
-    from arena.tables.writers import write_csv
-
-    records = table.round(_DECIMALS).astype(object).where(table.notna(), None).to_dict("records")
-    if format == "json":
-        print(json.dumps(records, indent=2, allow_nan=False), file=out)
-    else:
-        write_csv(table.columns, [list(record.values()) for record in records], out)
+def _width() -> int | None:
+    # A pipe gets whole rows, so that each entrant stays on one line.
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None

@@ -48,30 +48,76 @@ class Folds:
         return Folds(entrants, self.wins[np.ix_(played, members, members)], self.blocks[members])
 
 
+@dataclass(frozen=True)
+class Outcomes:
+    """Comparisons as arrays, with entrants and games by number."""
+
+    entrants: list[str]
+    winner: Ints
+    loser: Ints
+    tied: Mask
+    weight: Floats
+    game: Ints
+
+    @classmethod
+    def of(cls, comparisons: pd.DataFrame) -> "Outcomes":
+        entrants = sorted({*comparisons["winner"].unique(), *comparisons["loser"].unique()})
+        if len(entrants) > MOST_ENTRANTS:
+            raise BadInput(
+                f"There are {len(entrants):,} entrants, and at most {MOST_ENTRANTS} can be rated together."
+            )
+        winner, loser = _codes(comparisons["winner"], entrants), _codes(comparisons["loser"], entrants)
+        tied = comparisons["tied"].to_numpy(bool)
+        # A tie has no winner, so it is put in one order whichever way it was written.
+        swap = tied & (winner > loser)
+        winner, loser = np.where(swap, loser, winner), np.where(swap, winner, loser)
+        game = pd.factorize(comparisons["game"])[0]
+        return cls(entrants, winner, loser, tied, comparisons["weight"].to_numpy(float), game)
+
+    @cached_property
+    def game_totals(self) -> Floats:
+        return np.asarray(np.bincount(self.game, self.weight), dtype=float)
+
+    def wins_by_game(self, chosen: Mask | None = None) -> Floats:
+        """A win matrix for each game, from all rows or the chosen ones."""
+        rows = slice(None) if chosen is None else np.flatnonzero(chosen)
+        return self._add_up(rows, self.game[rows], len(self.game_totals), self.weight[rows])
+
+    def wins_by_fold(self, fold_of: Ints, folds: int) -> Floats:
+        """A win matrix for each fold, in which each game has the same weight in all."""
+        weight = self.weight * _equalising(self.game_totals)[self.game]
+        return self._add_up(slice(None), fold_of, folds, weight)
+
+    def _add_up(self, rows: slice | Ints, part: Ints, parts: int, weight: Floats) -> Floats:
+        winner, loser, tied = self.winner[rows], self.loser[rows], self.tied[rows]
+        wins = np.zeros((parts, len(self.entrants), len(self.entrants)))
+        np.add.at(wins, (part, winner, loser), np.where(tied, weight / 2, weight))
+        np.add.at(wins, (part[tied], loser[tied], winner[tied]), weight[tied] / 2)
+        return wins
+
+
 def fold(comparisons: pd.DataFrame) -> Folds:
     """The result depends on which comparisons there are, and never on their order."""
-    entrants = sorted({*comparisons["winner"].unique(), *comparisons["loser"].unique()})
-    size = len(entrants)
-    if size > MOST_ENTRANTS:
-        raise BadInput(f"There are {size:,} entrants, and at most {MOST_ENTRANTS} can be rated together.")
-    winner, loser = _codes(comparisons["winner"], entrants), _codes(comparisons["loser"], entrants)
-    tied = comparisons["tied"].to_numpy(bool)
-    weight = _weigh_games_equally(comparisons)
-
-    # A tie has no winner, so it is put in one order whichever way it was written.
-    swap = tied & (winner > loser)
-    winner, loser = np.where(swap, loser, winner), np.where(swap, winner, loser)
-    block = _number_blocks(comparisons["block"], outcome=(winner * size + loser) * 2 + tied)
+    outcomes = Outcomes.of(comparisons)
+    size, winner, loser = len(outcomes.entrants), outcomes.winner, outcomes.loser
+    block = _number_blocks(comparisons["block"], outcome=(winner * size + loser) * 2 + outcomes.tied)
     blocks = int(block.max()) + 1
     folds = min(blocks, MOST_FOLDS)
     # RandomState, unlike Generator, promises the same shuffle in every version of NumPy.
     fold_of = (np.random.RandomState(0).permutation(blocks) % folds)[block]
-
-    wins = np.zeros((folds, size, size))
-    np.add.at(wins, (fold_of, winner, loser), np.where(tied, weight / 2, weight))
-    np.add.at(wins, (fold_of[tied], loser[tied], winner[tied]), weight[tied] / 2)
     appearances = pd.unique(np.concatenate([block * size + winner, block * size + loser]))
-    return Folds(entrants, wins, np.bincount(appearances % size, minlength=size))
+    played = np.bincount(appearances % size, minlength=size)
+    return Folds(outcomes.entrants, outcomes.wins_by_fold(fold_of, folds), played)
+
+
+def weigh_games_equally(wins_by_game: Floats) -> Floats:
+    """One win matrix, to which each game that has been played gives the same weight."""
+    played = wins_by_game[wins_by_game.any(axis=(1, 2))]
+    return np.asarray(np.tensordot(_equalising(played.sum(axis=(1, 2))), played, axes=1))
+
+
+def _equalising(totals: Floats) -> Floats:
+    return np.asarray(totals.mean() / totals)
 
 
 def _codes(column: "pd.Series[str]", labels: list[str]) -> Ints:
@@ -80,13 +126,6 @@ def _codes(column: "pd.Series[str]", labels: list[str]) -> Ints:
     return np.append(pd.Index(labels, dtype=object).get_indexer(pd.Index(list(seen), dtype=object)), -1)[
         codes
     ]
-
-
-def _weigh_games_equally(comparisons: pd.DataFrame) -> Floats:
-    weight = comparisons["weight"].to_numpy(float)
-    game = pd.factorize(comparisons["game"])[0]
-    totals = np.bincount(game, weight)
-    return np.asarray(weight * (totals.mean() / totals)[game])
 
 
 def _number_blocks(labels: "pd.Series[str]", outcome: Ints) -> Ints:

@@ -1,35 +1,82 @@
-"""A report as text for people: plain columns for a terminal, or Markdown."""
+"""A report as text: plain columns for a terminal, Markdown, or one of its tables as CSV or JSON."""
 
+import json
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Literal, TextIO
 
 import pandas as pd
 
 from arena.ratings.report import Report
 from arena.ratings.table import FLAGS
 from arena.safe_text import for_markdown, for_terminal
+from arena.tables.writers import write_csv
 from arena.text_tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, dollars
+
+# Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
+_DECIMALS = 4
+_MATRIX_LEGEND = (
+    "Each cell is the share of their games that the row's entrant took from the one whose number heads the "
+    "column. A tie is half a win."
+)
 
 
 def as_text(report: Report, width: int | None = None) -> str:
     """Without a width, no row is wrapped, however long an entrant's name."""
-    paragraphs = [f"{for_terminal(table.title)}\n{align(table, width)}" for table in _tables(report)]
-    if legend := _legend(report):
+    return _text(_tables(report), _legend(report), width)
+
+
+def as_markdown(report: Report) -> str:
+    return _markdown(_tables(report), _legend(report))
+
+
+def head_to_head_as_text(report: Report, width: int | None = None) -> str:
+    return _text(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND], width)
+
+
+def head_to_head_as_markdown(report: Report) -> str:
+    return _markdown(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND])
+
+
+def write_data(table: pd.DataFrame, format: Literal["csv", "json"], out: TextIO) -> None:
+    """A missing figure is an empty cell in CSV, and null in JSON."""
+    records = table.round(_DECIMALS).astype(object).where(table.notna(), None).to_dict("records")
+    if format == "json":
+        print(json.dumps(records, indent=2, allow_nan=False), file=out)
+    else:
+        write_csv(table.columns, [list(record.values()) for record in records], out)
+
+
+def _text(tables: Iterable[TextTable], legend: list[str], width: int | None) -> str:
+    paragraphs = [f"{for_terminal(table.title)}\n{align(table, width)}" for table in tables]
+    if legend:
         lines = [textwrap.fill(for_terminal(line), width or 80, subsequent_indent="  ") for line in legend]
         paragraphs.append("\n".join(lines))
     return "\n\n".join(paragraphs)
 
 
-def as_markdown(report: Report) -> str:
+def _markdown(tables: Iterable[TextTable], legend: list[str]) -> str:
     paragraphs = []
-    for table in _tables(report):
+    for table in tables:
         rule = [":--" if heading in TEXT_COLUMNS else "--:" for heading in table.columns]
         body = [map(for_markdown, row) for row in zip(*table.columns.values(), strict=True)]
         rows = [f"| {' | '.join(row)} |" for row in [list(table.columns), rule, *body]]
         paragraphs += [f"### {for_markdown(table.title)}", "\n".join(rows)]
-    if legend := _legend(report):
+    if legend:
         paragraphs.append("\n".join(f"- {for_markdown(line)}" for line in legend))
     return "\n\n".join(paragraphs)
+
+
+def _matrices(report: Report) -> Iterator[TextTable]:
+    """Columns are headed by number, since names would make them too wide."""
+    pairs = report.head_to_head()
+    split = [column for column in ("game", "role") if column in pairs]
+    for labels, rows in pairs.groupby(split) if split else [((), pairs)]:
+        if names := list(rows["entrant"].unique()):
+            shares = rows.pivot(index="entrant", columns="opponent", values="win_rate").reindex(names)
+            against = {str(n): cells(shares[name], "{:.0%}".format) for n, name in enumerate(names, 1)}
+            title = ", ".join(map(str, ["Head to head", *labels]))
+            yield TextTable(title, {"No.": list(against), "Entrant": names} | against)
 
 
 def _tables(report: Report) -> Iterator[TextTable]:
@@ -40,8 +87,9 @@ def _tables(report: Report) -> Iterator[TextTable]:
         if "disconnected" in rows["flags"].iloc[0]:
             names.append(f"group {group}")
         yield TextTable(", ".join(map(str, ["Ratings", *names])), _rating_columns(rows))
-    for (game, form), rows in report.scores.groupby(["game", "format"]):
-        yield TextTable(f"Scores, {game}, {form}", _score_columns(rows))
+    heading = [column for column in ("game", "format", "role") if column in report.scores]
+    for labels, rows in report.scores.groupby(heading):
+        yield TextTable(", ".join(map(str, ["Scores", *labels])), _score_columns(rows))
 
 
 def _rating_columns(rows: pd.DataFrame) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """From runs and comparison files to finished tables."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Literal, get_args
 import pandas as pd
 
 from arena.engine.errors import BadInput, quote, suggest
-from arena.ratings import scores, table
+from arena.ratings import scores, table, views
 from arena.ratings.bases import Basis, compare
 from arena.ratings.comparisons import join
 from arena.ratings.files import read_comparisons
@@ -35,6 +35,34 @@ class Report:
     method: str
     # What was left out, and what to be wary of.
     notes: list[str]
+    prior: float
+    anchor: str | None
+    by: Split | None
+
+    def head_to_head(self) -> pd.DataFrame:
+        """`entrant`, `opponent`, `win_rate` and `games` for each pair that met, weighted as in the fit.
+
+        Each pair has a row each way, in the order of the ratings.
+        """
+
+        def view(labels: dict[str, str], rows: pd.DataFrame) -> pd.DataFrame:
+            rated = self.ratings.loc[self.ratings[list(labels)].eq(list(labels.values())).all(axis=1)]
+            return views.head_to_head(rows, list(rated["entrant"]))
+
+        return self._for_each_table(view, views.HEAD_TO_HEAD_COLUMNS)
+
+    def by_season(self) -> pd.DataFrame:
+        """`season`, `entrant` and `elo`: the rating from all comparisons up to and including the season."""
+        return self._for_each_table(
+            lambda _, rows: views.by_season(rows, self.prior, self.anchor), views.BY_SEASON_COLUMNS
+        )
+
+    def _for_each_table(
+        self, view: Callable[[dict[str, str], pd.DataFrame], pd.DataFrame], columns: list[str]
+    ) -> pd.DataFrame:
+        split = _SPLIT_COLUMNS[self.by]
+        parts = [view(labels, rows).assign(**labels) for labels, rows in _split(self.comparisons, split)]
+        return _stack(parts, [*split, *columns])
 
 
 def rate(
@@ -88,10 +116,9 @@ def report(
     if record:
         notes += _explain_unrated(record, rated)
     ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, _marked(record))
-    score_table = scores.score_table(record.seats if record else pd.DataFrame())
-    return Report(
-        ratings, score_table, comparisons, _describe(comparisons, prior, anchor, basis), notes + remarks
-    )
+    score_table = scores.score_table(record.seats if record else pd.DataFrame(), by_role=by == "role")
+    method = _describe(comparisons, prior, anchor, basis)
+    return Report(ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by)
 
 
 def _check_settings(prior: float, by: Split | None, basis: Basis) -> None:
@@ -132,11 +159,15 @@ def _marked(record: Record | None) -> dict[str, set[str]]:
 def _explain_unrated(record: Record, rated: set[str]) -> list[str]:
     if record.seats.empty:
         return ["No match has finished yet, so the run has no ratings."]
-    if unrated := sorted(set(record.seats["entrant"]) - rated):
-        return [
+    notes = []
+    cooperative = record.seats["rated_against"] == "nobody"
+    if games := sorted(set(record.seats.loc[cooperative, "game"])):
+        notes.append(f"Cooperative games have scores but no rating: {listing(games)}.")
+    if unrated := sorted(set(record.seats.loc[~cooperative, "entrant"]) - rated):
+        notes.append(
             f"No rating for {listing(unrated)}: a rating needs a result to set against another entrant's."
-        ]
-    return []
+        )
+    return notes
 
 
 def _rate_each(
@@ -154,8 +185,12 @@ def _rate_each(
             remarks.append(f"{quote(anchor)} has no result here, so these ratings have a mean of 1000.")
         tables.append(ratings.assign(**labels))
         notes += [f"{', '.join(labels.values())}: {remark}" if labels else remark for remark in remarks]
-    columns = [*split, *table.COLUMNS]
-    return (pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)), notes
+    return _stack(tables, [*split, *table.COLUMNS]), notes
+
+
+def _stack(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    filled = [part for part in tables if len(part)]
+    return pd.concat(filled, ignore_index=True)[columns] if filled else pd.DataFrame(columns=columns)
 
 
 def _split(comparisons: pd.DataFrame, columns: list[str]) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:

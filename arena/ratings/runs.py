@@ -22,7 +22,8 @@ _SEATS = """
         FROM model_calls GROUP BY match, seat
     )
     SELECT match, game, format, deal_seed, repeat, state_hash, game || ' ' || deal_seed AS block,
-           seat, entrant, privileged, coalesce(role, 'player') AS role, score, seats.status,
+           seat, entrant, privileged, coalesce(role, 'player') AS role, team, score, seats.status,
+           (SELECT rated_against FROM games WHERE games.name = game) AS rated_against,
            seats.stops, calls, refused_calls, defaulted_stops, coalesce(tokens, 0) AS tokens,
            coalesce(cost_usd, 0) AS cost_usd, coalesce(unpriced_calls, 0) AS unpriced_calls
     FROM seats JOIN matches ON matches.id = match LEFT JOIN spent USING (match, seat)

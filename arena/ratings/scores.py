@@ -5,29 +5,31 @@ import pandas as pd
 
 from arena.ratings.intervals import critical_t
 
-COLUMNS = [
-    *("game", "format", "entrant", "matches", "score", "score_low", "score_high"),
+_FIGURES = [
+    *("matches", "score", "score_low", "score_high"),
     *("survival", "refused_rate", "default_rate", "tokens", "cost_usd"),
 ]
 # A score won alone against the house doesn't compare with one won against rivals.
-_ROW = ["game", "format", "entrant"]
+_TABLE = ["game", "format"]
 
 
-def score_table(seats: pd.DataFrame) -> pd.DataFrame:
+def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
+    heading = [*_TABLE, "role"] if by_role else _TABLE
+    row = [*heading, "entrant"]
     if seats.empty:
-        return pd.DataFrame(columns=COLUMNS)
+        return pd.DataFrame(columns=[*row, *_FIGURES])
     counted = seats["status"] != "withdrawn"
     seats = seats.assign(
         score=seats["score"].astype(float).where(counted),
         survived=(seats["status"] == "completed").astype(float).where(counted),
     )
-    rows = seats.groupby(_ROW)
+    rows = seats.groupby(row)
     sums = rows[
         ["calls", "refused_calls", "stops", "defaulted_stops", "tokens", "cost_usd", "unpriced_calls"]
     ].sum()
 
     # Blocks are the evidence here too, so the mean and its interval are over the blocks' means.
-    blocks = seats.groupby([*_ROW, "block"])["score"].mean().groupby(_ROW)
+    blocks = seats.groupby([*row, "block"])["score"].mean().groupby(row)
     score, error = blocks.mean(), blocks.sem()
     # Blocks that all agree, or a single one, say nothing of the spread.
     margin = error.where(error > 0) * critical_t(np.asarray(blocks.count(), dtype=float))
@@ -45,5 +47,5 @@ def score_table(seats: pd.DataFrame) -> pd.DataFrame:
             "cost_usd": sums["cost_usd"].astype(float).where(sums["unpriced_calls"] == 0),
         }
     ).reset_index()
-    order = ["game", "format", "score", "entrant"]
-    return table.sort_values(order, ascending=[True, True, False, True], ignore_index=True)
+    order = [*heading, "score", "entrant"]
+    return table.sort_values(order, ascending=[name != "score" for name in order], ignore_index=True)

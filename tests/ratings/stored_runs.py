@@ -8,7 +8,7 @@ from arena.tournaments.store import create_run
 class StoredRun:
     def __init__(self, folder, *, entrants=(), rules_version=1, options=None):
         self.folder = folder
-        self._rules = (rules_version, json.dumps(options or {"seasons": 2}))
+        self._rules = {"rules_version": rules_version, "options": json.dumps(options or {"seasons": 2})}
         self._db = create_run(folder)
         self._db.execute("PRAGMA synchronous = OFF")
         self._events = 0
@@ -27,9 +27,15 @@ class StoredRun:
             f"INSERT OR REPLACE INTO {table} ({', '.join(row)}) VALUES ({marks})", [*row.values()]
         ).lastrowid
 
+    def game(self, name, *, rated_against="match"):
+        self.insert(
+            "games", name=name, constants="{}", rulebook="", rated_against=rated_against, **self._rules
+        )
+
     def match(self, seats, *, game="football", seed=1, format="round-robin", repeat=0, status="finished"):
         """Each seat is (entrant, score), with an optional dict of its other columns."""
-        self._db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, '{}', '')", (game, *self._rules))
+        if not self._db.execute("SELECT 1 FROM games WHERE name = ?", [game]).fetchone():
+            self.game(game)
         number = self._db.execute("SELECT count(*) + 1 FROM matches").fetchone()[0]
         facts = {"game": game, "format": format, "seed": seed, "deal_seed": seed, "repeat": repeat}
         self.insert(

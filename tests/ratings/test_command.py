@@ -54,6 +54,19 @@ def test_scores_can_be_had_as_data(league, capsys):
         rate([league / "games.csv"], scores=True)
 
 
+def test_the_head_to_head_matrix_in_each_format(league, capsys):
+    def printed(format):
+        rate([league], format=format, head_to_head=True)
+        return capsys.readouterr().out
+
+    assert ["2", "b", "0%", "-", "67%", "83%"] in [line.split() for line in printed("table").splitlines()]
+    assert "| 2 | b | 0% | - | 67% | 83% |" in printed("md").replace("\\", "")
+    assert "b,c,0.6667,6.0" in printed("csv").splitlines()
+    assert {"entrant": "c", "opponent": "b", "win_rate": 0.3333, "games": 6} in json.loads(printed("json"))
+    with pytest.raises(BadInput, match="Choose one"):
+        rate([league], scores=True, head_to_head=True)
+
+
 def test_the_default_shows_both_tables_the_prior_and_the_flags(league, capsys):
     print_ratings([league])
     out = capsys.readouterr().out
@@ -79,8 +92,9 @@ def test_long_names_wrap_to_the_terminal_and_lose_nothing(tmp_path):
         ("json", json.dumps(AWKWARD)),
     ],
 )
-def test_names_stay_text(awkward, capsys, format, shown):
-    rate([awkward], format=format)
+@pytest.mark.parametrize("head_to_head", [False, True])
+def test_names_stay_text(awkward, capsys, format, shown, head_to_head):
+    rate([awkward], format=format, head_to_head=head_to_head)
     out, err = capsys.readouterr()
     assert shown in out
     assert "\x1b" not in out + err
@@ -104,6 +118,8 @@ def test_a_run_with_nothing_finished_says_so(tmp_path, capsys):
     assert "No match has finished" in err
     rate([tmp_path], format="json")
     assert json.loads(capsys.readouterr().out) == []
+    rate([tmp_path], head_to_head=True)
+    assert capsys.readouterr().out == ""
 
 
 def test_a_lone_entrant_gets_its_score_and_a_reason(tmp_path, capsys):
