@@ -15,16 +15,16 @@ _DEAL = ["game", "rules", "deal_seed", "repeat"]
 
 
 def compare(record: Record, basis: Basis, *, by_role: bool = False) -> pd.DataFrame:
-    seats = record.seats
+    seats = record.seats[record.seats["rated_against"] != "nobody"]
     solo = seats["format"] == "solo"
     league = ~solo & seats["match"].isin(record.events["season"]["match"])
-    # Within a role, like meets like: those who had that role in the different seatings of one deal.
-    across_seatings = ~solo & ~league & by_role & (seats.groupby("game")["role"].transform("nunique") > 1)
-    other = ~solo & ~league & ~across_seatings
+    several_roles = seats.groupby("game")["role"].transform("nunique") > 1
+    like_with_like = ~solo & ~league & ((seats["rated_against"] == "role") | (by_role & several_roles))
+    other = ~solo & ~league & ~like_with_like
 
     parts = [
         pair_off(_scores(seats[solo]), [*_DEAL, "role"]),
-        pair_off(_scores(seats[across_seatings]), [*_DEAL, "role"]),
+        _across_seatings(seats[like_with_like], by_role=by_role),
         pair_off(_scores(seats[other]), ["match"], as_one_game=True),
     ]
     if basis == "score":
@@ -37,7 +37,24 @@ def compare(record: Record, basis: Basis, *, by_role: bool = False) -> pd.DataFr
 
 def _scores(seats: pd.DataFrame) -> pd.DataFrame:
     counted = seats[seats["status"] != "withdrawn"]
-    return counted.assign(standing=counted["score"], season=0)
+    # A team's name holds within its match only.
+    team = counted.groupby(["match", "team"]).ngroup()
+    return counted.assign(standing=counted["score"], season=0, team=team.where(counted["team"].notna()))
+
+
+def _across_seatings(seats: pd.DataFrame, *, by_role: bool) -> pd.DataFrame:
+    """Those who held one role on one deal, in the matches in which the same entrants swapped seats.
+
+    A match against someone else is no fair measure, since a payoff depends on the rival too.
+    """
+    if seats.empty:
+        return join([])
+    lineups = seats.groupby("match")["entrant"].agg(lambda names: repr(sorted(set(names))))
+    seats = seats.assign(lineup=seats["match"].map(lineups))
+    swaps = seats.groupby([*_DEAL, "lineup"])
+    # Overall, the roles share out one game for each match, so that more roles don't count for more.
+    worth = 1.0 if by_role else swaps["match"].transform("nunique") / swaps["role"].transform("nunique")
+    return pair_off(_scores(seats.assign(worth=worth)), [*_DEAL, "lineup", "role"], as_one_game=True)
 
 
 def _rated_seasons(record: Record, seats: pd.DataFrame) -> pd.DataFrame:

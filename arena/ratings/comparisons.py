@@ -12,6 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from arena.engine.errors import BadInput
 
@@ -37,7 +38,9 @@ def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool =
     """Compare every two entrants of each contest: the higher `standing` wins.
 
     A contest is the rows that agree in the columns named. Two entrants play one game in it, however many
-    seats they hold. With `as_one_game`, an entrant's meetings with all its rivals add up to one game.
+    seats they hold. With `as_one_game`, an entrant's meetings with all its rivals add up to one game, or
+    less if its rivals have more rivals than it has. Two columns are optional: seats that share a `team`
+    number are not compared, and `worth` scales a contest's weight.
     """
     contests = standings.groupby(contest)
     sizes = contests.size()
@@ -48,12 +51,16 @@ def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool =
     first, second = pairs["row_x"].to_numpy(), pairs["row_y"].to_numpy()
     entrant = pd.factorize(standings["entrant"])[0]
     rivals = entrant[first] != entrant[second]
+    if "team" in standings:
+        # NaN, for a seat that plays for itself, is unequal to everything.
+        team = standings["team"].to_numpy(float)
+        rivals &= team[first] != team[second]
     first, second = first[rivals], second[rivals]
 
-    seats_held = standings.groupby([*contest, "entrant"])["entrant"].transform("size").to_numpy()
-    weight = 1 / (seats_held[first] * seats_held[second])
-    if as_one_game:
-        weight /= contests["entrant"].transform("nunique").to_numpy()[first] - 1
+    player = standings.groupby([*contest, "entrant"]).ngroup().to_numpy()
+    weight = _share_out(player[first], player[second], as_one_game=as_one_game)
+    if "worth" in standings:
+        weight *= standings["worth"].to_numpy()[first]
 
     standing = standings["standing"].to_numpy()
     first_won = standing[first] > standing[second]
@@ -65,3 +72,14 @@ def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool =
         tied=standing[first] == standing[second],
         weight=weight,
     )
+
+
+def _share_out(one: NDArray[np.intp], other: NDArray[np.intp], *, as_one_game: bool) -> NDArray[np.float64]:
+    """The weight of each comparison between two players, a player being an entrant in one contest."""
+    players = int(max(one.max(initial=0), other.max(initial=0))) + 1
+    pair, distinct = pd.factorize(np.minimum(one, other) * players + np.maximum(one, other))
+    weight = 1 / np.bincount(pair)[pair]
+    if as_one_game:
+        rivals = np.bincount(np.concatenate(np.divmod(distinct, players)))
+        weight /= np.maximum(rivals[one], rivals[other])
+    return np.asarray(weight)

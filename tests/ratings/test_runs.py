@@ -133,6 +133,67 @@ def test_a_role_is_compared_across_the_seatings_of_a_deal(tmp_path):
     assert dict(zip(best["role"], best["entrant"], strict=True)) == {"lender": "a", "borrower": "b"}
 
 
+def test_a_crowded_match_counts_no_more_than_a_duel(tmp_path):
+    with StoredRun(tmp_path) as run:
+        run.match([("a", 0), ("b", 1)], game="cards")
+        run.match([(name, -rank) for rank, name in enumerate("abcdef")], game="cards", seed=2)
+    table = rate(tmp_path).set_index("entrant")
+    assert table.loc["a", ["games", "win_rate"]].tolist() == pytest.approx([2, 0.5])
+
+
+def test_teammates_are_never_compared(tmp_path):
+    wolves, village = {"team": "wolves"}, {"team": "village"}
+    with StoredRun(tmp_path) as run:
+        run.match([("a", 3, wolves), ("b", 2, wolves), ("c", 1, village), ("d", 0, village)], game="wolf")
+    assert results(tmp_path) == {"a>c": 0.5, "a>d": 0.5, "b>c": 0.5, "b>d": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("village", "expected"),
+    [("b", {"a>b": 1}), ("bbbbb", {"a>b": 1}), ("bbc", {"a>b": 0.5, "a>c": 0.5}), ("ab", {"a>b": 1})],
+)
+def test_a_team_match_is_one_game_whatever_the_sides(tmp_path, village, expected):
+    with StoredRun(tmp_path) as run:
+        villagers = [(name, 0, {"team": "village"}) for name in village]
+        run.match([("a", 1, {"team": "wolves"}), *villagers], game="wolf")
+    assert results(tmp_path) == pytest.approx(expected)
+
+
+def test_where_the_role_sets_the_payoff_only_swapped_seatings_compare(tmp_path):
+    lender, borrower = {"role": "lender", "team": "bank"}, {"role": "borrower", "team": "firm"}
+    with StoredRun(tmp_path) as run:
+        run.game("loan", rated_against="role")
+        run.match([("a", 100, lender), ("b", 3, borrower)], game="loan")
+        run.match([("b", 90, lender), ("a", 7, borrower)], game="loan")
+        # Neither has its swap: one is against another rival, and one on another deal.
+        run.match([("b", 500, lender), ("c", 9, borrower)], game="loan")
+        run.match([("b", 500, lender), ("a", 0, borrower)], game="loan", seed=2)
+    assert results(tmp_path) == {"a>b": 2}
+    assert "No rating for 'c'" in notes(tmp_path)
+    payoffs = report(tmp_path, by="role").scores.query("entrant == 'a'")
+    assert dict(zip(payoffs["role"], payoffs["score"], strict=True)) == {"borrower": 3.5, "lender": 100}
+
+
+def test_more_roles_count_for_no_more(tmp_path):
+    with StoredRun(tmp_path) as run:
+        run.game("market", rated_against="role")
+        for seating in ("abab", "baba"):
+            seats = [(name, name == "a", {"role": f"trader {seat}"}) for seat, name in enumerate(seating)]
+            run.match(seats, game="market")
+    assert results(tmp_path) == {"a>b": 2}
+
+
+@pytest.mark.parametrize("format", ["round-robin", "solo"])
+def test_a_cooperative_game_has_payoffs_and_no_rating(tmp_path, format):
+    with StoredRun(tmp_path) as run:
+        run.game("relay", rated_against="nobody")
+        run.match([("a", 5), ("c", 9)], game="relay", format=format)
+        run.match([("a", 1), ("b", 0)], game="cards")
+    assert results(tmp_path) == {"a>b": 1}
+    assert report(tmp_path).scores.query("game == 'relay'")["score"].tolist() == [9, 5]
+    assert "no rating: 'relay'" in notes(tmp_path)
+
+
 def test_repeats_of_a_seed_are_one_block(tmp_path):
     with StoredRun(tmp_path) as run:
         for repeat in range(4):
