@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from arena.agents.agent import Send
@@ -38,6 +39,7 @@ class HostedDesk:
         gateway: Gateway,
         clock: StopClock,
         uses_reply_cache: bool,
+        blank_keys: Callable[[str], str],
     ) -> None:
         self.settings = settings
         self.ended = False
@@ -47,6 +49,7 @@ class HostedDesk:
         self._line = line
         self._gateway = gateway
         self._clock = clock
+        self._blank_keys = blank_keys
         self._enders = {tool.name for tool in opening.seating.tools if tool.ends_stop}
         self._recorded = list(opening.recorded)
         self._stored_texts: set[str] = set()
@@ -101,10 +104,10 @@ class HostedDesk:
         await self.send_warnings()
 
     async def release(self, ticket: int, reason: str) -> None:
-        await self._line.release(ticket, _short(reason, _LONGEST_REPORT))
+        await self._line.release(ticket, _short(self._blank_keys(reason), _LONGEST_REPORT))
 
     def warn(self, text: str) -> None:
-        self._warnings.append(_short(text, _LONGEST_REPORT))
+        self._warnings.append(_short(self._blank_keys(text), _LONGEST_REPORT))
 
     async def send_warnings(self) -> None:
         while self._warnings:

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import math
+import threading
 import traceback
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
@@ -18,8 +20,10 @@ from arena.agents.llm import LLMAgent
 from arena.agents.loading import AgentSource
 from arena.agents.model_calls import storable
 from arena.agents.models.gateway import Gateway
+from arena.agents.models.keys import key_variables
 from arena.agents.models.preflight import check_settings
 from arena.agents.models.settings import ModelSettings
+from arena.agents.secrecy import blank_keys
 from arena.engine import BadInput
 
 _LONGEST_TRACEBACK = 8_000
@@ -37,6 +41,12 @@ class EntrantSpec:
     # Whether a budget applies, which only works with a known price.
     budgeted: bool
     uses_reply_cache: bool
+    # The variables that hold the run's other secrets, which share this entrant's environment.
+    other_secrets: tuple[str, ...] = ()
+
+    @property
+    def secret_variables(self) -> tuple[str, ...]:
+        return (*key_variables(self.settings), *self.other_secrets)
 
     def check_model(self) -> None:
         """Refuse a missing key or an unusable setting, without sending anything."""
@@ -71,7 +81,7 @@ class AgentHost:
             raise Paused(str(error)) from None
         clock = StopClock(self._spec.stop_timeout)
         desk = HostedDesk(
-            line, opening, self._spec.settings, self._gateway, clock, self._spec.uses_reply_cache
+            line, opening, self._spec.settings, self._gateway, clock, self._spec.uses_reply_cache, self._blank
         )
         playing = asyncio.create_task(self._play(agent_class, opening, desk), name=task_name(opening.seating))
         timer = asyncio.create_task(clock.run_out())
@@ -80,6 +90,8 @@ class AgentHost:
             await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
             if desk.halted.done():
                 outcome: Closing | Exception = desk.halted.result()
+            elif playing.cancelled():
+                outcome = Closing("error", "The agent cancelled the task in which it was playing.")
             elif playing.done() and clock.seconds_left > 0:
                 outcome = playing.result()
             else:
@@ -91,13 +103,17 @@ class AgentHost:
         if isinstance(outcome, Exception):
             raise outcome
         await desk.send_warnings()
-        return replace(outcome, mistakes=dict(desk.mistakes))
+        detail = storable(self._blank(outcome.detail)[-_LONGEST_TRACEBACK:])
+        return replace(outcome, detail=detail, mistakes=dict(desk.mistakes))
 
     async def forget(self, match: str) -> None:
         self._agents.pop(match, None)
 
     async def close(self) -> None:
         await self._gateway.aclose()
+
+    def _blank(self, text: str) -> str:
+        return blank_keys(text, self._spec.secret_variables)
 
     async def _play(
         self, agent_class: type[Agent], opening: Opening, desk: HostedDesk
@@ -118,7 +134,7 @@ class AgentHost:
             state = _saved_state(agent) if saves else None
         except Unavailable as outage:
             # A fresh one, because the referee's process may not know a user's subclass.
-            return Unavailable(storable(str(outage)), outage.retry_after)
+            return Unavailable(storable(self._blank(str(outage))), _seconds_or_none(outage.retry_after))
         except (Exception, SystemExit) as error:
             return Closing("error", _describe(error))
         return replace(closing, state=state)
@@ -154,7 +170,7 @@ class AgentHost:
             agent_class.setup()
         except (Exception, SystemExit) as error:
             cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
-            raise BadInput(f"Entrant {self._spec.name!r} could not be set up. {cause}") from None
+            raise BadInput(self._blank(f"Entrant {self._spec.name!r} could not be set up. {cause}")) from None
         return agent_class
 
 
@@ -164,15 +180,28 @@ async def _closing_of(agent: Agent, turn: Turn) -> Closing:
     except StopEnded:
         pass
     except GaveUp as reason:
-        return Closing("gave_up", storable(str(reason)))
+        return Closing("gave_up", str(reason))
     except Unavailable:
         raise
     except BaseException as error:
         task = asyncio.current_task()
-        if isinstance(error, KeyboardInterrupt | GeneratorExit) or (task and task.cancelling()):
+        # Ctrl-C reaches only the main thread. In an actor the agent raised it, and it would end the loop.
+        ctrl_c = (
+            isinstance(error, KeyboardInterrupt) and threading.current_thread() is threading.main_thread()
+        )
+        if ctrl_c or isinstance(error, GeneratorExit) or (task and task.cancelling()):
             raise
         return Closing("error", _describe(error))
     return Closing()
+
+
+def _seconds_or_none(retry_after: Any) -> float | None:
+    """Users pass a Retry-After header on as it came, and a bad one must not fail the match."""
+    try:
+        seconds = float(retry_after)
+    except (TypeError, ValueError):
+        return None
+    return seconds if 0 <= seconds < math.inf else None
 
 
 def _saved_state(agent: Agent) -> str:
@@ -187,7 +216,7 @@ def _saved_state(agent: Agent) -> str:
 def _describe(error: BaseException) -> str:
     """The traceback from the agent's own frame on."""
     frames = error.__traceback__ and error.__traceback__.tb_next
-    return storable("".join(traceback.format_exception(type(error), error, frames))[-_LONGEST_TRACEBACK:])
+    return "".join(traceback.format_exception(type(error), error, frames))
 
 
 def agent_stack(frames: Iterable[tuple[FrameType, int]]) -> str:

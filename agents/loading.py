@@ -17,6 +17,7 @@ from pathlib import Path
 from types import ModuleType
 
 from arena.agents.agent import Agent
+from arena.agents.secrecy import blank_keys
 from arena.engine.errors import BadInput, quote, suggest
 
 MOST_SHIPPED_BYTES = 5_000_000
@@ -90,7 +91,7 @@ def _import(module: str, folder: Path | None) -> ModuleType:
     except (Exception, SystemExit) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(str(folder))]
         place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-        raise BadInput(f"{module} won't import{place}: {type(error).__name__}: {error}") from None
+        raise BadInput(blank_keys(f"{module} won't import{place}: {type(error).__name__}: {error}")) from None
 
 
 def _import_file(path: Path) -> ModuleType:

@@ -99,6 +99,7 @@ class Driver:
                 await record.set_aside("failed")
                 return
             finally:
+                record.close()
                 self._in_flight.discard(record)
         self._standing.finished += 1
 

@@ -130,12 +130,8 @@ class _Line:
         return await self._record.cached(self._visit.seat, request, occurrence)
 
     async def reserve(self, worst_case_usd: float) -> int:
-        ticket = await self._record.reserve(self._visit.seat, worst_case_usd)
-        if not self._open:
-            await self._record.release(ticket)
-            raise StopEnded
-        self._tickets.add(ticket)
-        return ticket
+        # The ledger grants the money even if the host dies meanwhile, so someone must stay to give it back.
+        return await asyncio.shield(self._reserve(worst_case_usd))
 
     async def settle(self, ticket: int, call: ModelCall, texts: dict[str, str]) -> None:
         self._tickets.discard(ticket)
@@ -149,6 +145,14 @@ class _Line:
 
     async def warn(self, text: str) -> None:
         await self._record.report(self._visit.seat, "warning", text)
+
+    async def _reserve(self, worst_case_usd: float) -> int:
+        ticket = await self._record.reserve(self._visit.seat, worst_case_usd)
+        if not self._open:
+            await self._record.release(ticket)
+            raise StopEnded
+        self._tickets.add(ticket)
+        return ticket
 
     async def _hang_up(self) -> None:
         self._open = False

@@ -3,12 +3,14 @@
 import asyncio
 import re
 import sqlite3
+import sys
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, ExitStack, closing
-from dataclasses import dataclass
+from contextlib import AbstractAsyncContextManager, ExitStack, closing, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from arena.agents.secrecy import BlankingStream
 from arena.engine import BadInput
 from arena.tournaments.driver import Backend, Driver, Standing
 from arena.tournaments.extension import check_extension
@@ -16,7 +18,7 @@ from arena.tournaments.local_backend import local_backend
 from arena.tournaments.ray_start import ray_session
 from arena.tournaments.recorder import Recorder, store_tournament
 from arena.tournaments.reply_cache import open_reply_cache
-from arena.tournaments.store import check_folder, create_run, sole_writer
+from arena.tournaments.store import DiskFailure, check_folder, create_run, disk_failures, sole_writer
 from arena.tournaments.tournament import Tournament
 from arena.tournaments.workload import Workload
 
@@ -47,7 +49,8 @@ def play_tournament(
     if address is None:
         # On a cluster the keys need only be where the entrants run, and each host checks its own.
         tournament.check_models(workload.entrants)
-    entrants = [tournament.hosted[name] for name in sorted(workload.entrants)]
+    secrets = _secret_variables(tournament)
+    entrants = [replace(tournament.hosted[name], other_secrets=secrets) for name in sorted(workload.entrants)]
     at_once = min(tournament.file.concurrent_matches, standing.total - standing.finished)
 
     async def play(db: sqlite3.Connection, runtime: AbstractAsyncContextManager[Backend]) -> None:
@@ -57,13 +60,20 @@ def play_tournament(
 
     with ExitStack() as stack:
         cache = stack.enter_context(open_reply_cache(tournament))
-        stack.enter_context(sole_writer(folder))
-        db = stack.enter_context(closing(create_run(folder)))
-        check_extension(db, tournament, folder)
-        store_tournament(db, tournament, workload.total)
+        try:
+            with disk_failures():
+                stack.enter_context(sole_writer(folder))
+                db = stack.enter_context(closing(create_run(folder)))
+                check_extension(db, tournament, folder)
+                store_tournament(db, tournament, workload.total)
+        except DiskFailure as failure:
+            standing.paused[""] = str(failure)
+            return standing
         for advice in tournament.advice() if at_once else ():
             display.warning(advice)
         if at_once and backend == "local":
+            stack.enter_context(redirect_stdout(BlankingStream(sys.stdout, secrets)))
+            stack.enter_context(redirect_stderr(BlankingStream(sys.stderr, secrets)))
             asyncio.run(play(db, local_backend(entrants)))
         elif at_once:
             requests = {spec.name: tournament.resources[spec.name] for spec in entrants}
@@ -73,3 +83,8 @@ def play_tournament(
 
             asyncio.run(play(db, ray_backend(entrants, requests, at_once)))
     return standing
+
+
+def _secret_variables(tournament: Tournament) -> tuple[str, ...]:
+    keys = {name for spec in tournament.hosted.values() for name in spec.secret_variables}
+    return tuple(filter(None, [*sorted(keys), tournament.file.salt_env]))

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -10,17 +10,20 @@ import ray
 
 from arena.agents.host import EntrantSpec
 from arena.agents.hosting import HostLost
+from arena.engine import BadInput
 from arena.tournaments.entrant_actor import EntrantActor, RemoteHost
 from arena.tournaments.hosted import Hosting
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.records import History, MatchRecord
 from arena.tournaments.referee import Referees
-from arena.tournaments.relay import Relay, RelayServer
+from arena.tournaments.relay import LEAST_WAIT_FOR_ACTOR_SECONDS, Relay, RelayServer
 from arena.tournaments.resources import Resources, check_placement
 
 # Restarted without end, since the referee and the driver decide when to give up. Workers reserve no core,
 # so that they never crowd out an entrant that asks for one.
 _ACTOR_OPTIONS = {"max_restarts": -1, "num_cpus": 0, "scheduling_strategy": "SPREAD"}
+# A driver that has just died still holds its resources for a moment.
+_PLACEMENT_TRIES, _SECONDS_BETWEEN_TRIES = 20, 0.5
 
 HostedEntrants = Sequence[tuple[EntrantSpec, Any]]
 
@@ -59,15 +62,12 @@ async def ray_backend(
     entrants: Sequence[EntrantSpec], requests: Mapping[str, Resources], matches_at_once: int
 ) -> AsyncIterator[Workers]:
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]  # type: ignore[no-untyped-call]
-    check_placement(requests, nodes, ray.available_resources())
+    await _wait_for_resources(requests, nodes)
     worker_count = max(1, min(int(sum(node.get("CPU", 0) for node in nodes)), matches_at_once))
     remote: Any = ray.remote
     entrant_actor, match_worker = remote(concurrency_groups={"watch": 1})(EntrantActor), remote(MatchWorker)
 
-    hosted = [
-        (spec, entrant_actor.options(**_ACTOR_OPTIONS | requests[spec.name].actor_options()).remote())
-        for spec in entrants
-    ]
+    hosted = [(spec, _start_entrant(entrant_actor, spec.name, requests[spec.name])) for spec in entrants]
     worker_actors = [match_worker.options(**_ACTOR_OPTIONS).remote() for _ in range(worker_count)]
     workers = Workers(worker_actors, hosted)
     try:
@@ -79,10 +79,29 @@ async def ray_backend(
             ray.kill(actor)
 
 
+async def _wait_for_resources(
+    requests: Mapping[str, Resources], nodes: Sequence[Mapping[str, float]]
+) -> None:
+    check_placement(requests, nodes, ray.cluster_resources())
+    for _ in range(_PLACEMENT_TRIES):
+        with suppress(BadInput):
+            return check_placement(requests, nodes, ray.available_resources())
+        await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
+    return check_placement(requests, nodes, ray.available_resources())
+
+
+def _start_entrant(actor_class: Any, name: str, request: Resources) -> Any:
+    try:
+        return actor_class.options(**_ACTOR_OPTIONS | request.actor_options()).remote()
+    except ValueError as error:
+        raise BadInput(f"Ray refuses what entrant {name!r} asks for (Agent.resources): {error}") from None
+
+
 def _referees(worker: str, entrants: HostedEntrants) -> Referees:
-    return Referees(
-        {
-            spec.name: Hosting(RemoteHost(spec, actor, worker), spec.settings.outage_seconds)
-            for spec, actor in entrants
-        }
-    )
+    hostings = {}
+    for spec, actor in entrants:
+        # The loss of an entrant's only node is an outage like any other.
+        outage = spec.settings.outage_seconds
+        host = RemoteHost(spec, actor, worker, max(outage, LEAST_WAIT_FOR_ACTOR_SECONDS))
+        hostings[spec.name] = Hosting(host, outage)
+    return Referees(hostings)

@@ -5,9 +5,13 @@ Ray reads some of these settings as it is imported. So nothing imports Ray befor
 
 import logging
 import os
+import signal
+import socket
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
+from urllib.parse import urlsplit
 
 from arena.engine import BadInput
 
@@ -15,9 +19,12 @@ _ALWAYS = {
     "RAY_USAGE_STATS_ENABLED": "0",
     # Under `uv run`, Ray would otherwise upload the working folder, .env included.
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    # Calls that were under way when an actor died fail unread. The run reports the death itself.
+    "RAY_IGNORE_UNHANDLED_ERRORS": "1",
 }
 # Despite its name, this keeps Ray on loopback on Linux too.
 _LOCAL_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+_CONNECT_SECONDS = 10
 
 
 def import_ray(*, local: bool) -> ModuleType:
@@ -53,7 +60,7 @@ def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[No
         return
     try:
         if address is None:
-            with no_api_server():
+            with no_api_server(), _own_sigterm_handler():
                 # Stating the accelerators keeps Ray from probing for them, which for TPUs is a network call.
                 ray.init(
                     address="local",
@@ -64,9 +71,42 @@ def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[No
                 )
         else:
             try:
-                ray.init(address=address, logging_level=logging.ERROR)
-            except (ConnectionError, ValueError) as error:
+                _check_listening(address)
+                with _own_sigterm_handler():
+                    ray.init(address=address, logging_level=logging.ERROR)
+            except (ConnectionError, ValueError, RuntimeError) as error:
                 raise BadInput(f"Can't join the Ray cluster at {address}: {error}") from None
         yield
     finally:
         ray.shutdown()
+
+
+def _check_listening(address: str) -> None:
+    """Ray would keep trying a wrong address for many minutes."""
+    if address == "auto":
+        return
+    advice = "Give the head node's HOST:PORT, as `ray start --head` prints it, or `auto`."
+    parts = urlsplit(f"//{address}")
+    if "://" in address or not parts.hostname or not parts.port:
+        raise ValueError(f"that is not a cluster's address. {advice}")
+    try:
+        socket.create_connection((parts.hostname, parts.port), _CONNECT_SECONDS).close()
+    except OSError as error:
+        raise ConnectionError(f"nothing answers there ({error.strerror or error}). {advice}") from None
+
+
+@contextmanager
+def _own_sigterm_handler() -> Iterator[None]:
+    """`ray.init` installs a handler that prints a crash report and exits. This puts the caller's back."""
+    handler = signal.getsignal(signal.SIGTERM)
+    if handler is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    try:
+        yield
+    except SystemExit as caught_by_ray:
+        if caught_by_ray.code == signal.SIGTERM and callable(handler):
+            handler(signal.SIGTERM, None)
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, handler)

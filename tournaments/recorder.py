@@ -151,11 +151,15 @@ class MatchRecorder:
     async def report(self, seat: int, kind: str, text: str) -> None:
         await self._recorder.report(self._entrant(seat), kind, text)
 
-    async def set_aside(self, status: str) -> None:
-        """For a match that ended without a result. Its referee may have died holding reservations."""
+    def close(self) -> None:
+        """The referee has gone, and may have left reservations, or requests for them, behind."""
         self._closed = True
         while self._tickets:
             self._recorder.ledger.release(self._tickets.pop())
+
+    async def set_aside(self, status: str) -> None:
+        """For a match that ended without a result."""
+        self.close()
         update = "UPDATE matches SET status = ? WHERE id = ? AND status != 'finished'"
         await self._recorder.writer.write(lambda: self._db.execute(update, (status, self._match)))
 

@@ -22,7 +22,7 @@ from arena.engine import BadInput, Refused
 _MEANINGFUL = (BadInput, Paused, Refused, StopEnded, Unavailable)
 # A poll returns this often even when there is nothing to say, to show that the event loop is turning.
 HEARTBEAT_SECONDS = 1.0
-_LONGEST_WAIT_FOR_RESTART_SECONDS = 120
+LEAST_WAIT_FOR_ACTOR_SECONDS = 120
 _SECONDS_BETWEEN_CONNECTS = 0.1
 
 
@@ -62,6 +62,9 @@ class _End:
         self._awaited[number] = result = asyncio.get_running_loop().create_future()
         self._post(Invoke(number, job, method, arguments))
         return number, result
+
+    def tell(self, method: str, *arguments: Any) -> None:
+        self._post(Invoke(next(self._numbers), None, method, arguments))
 
     def receive(self, letters: list[Letter], serve: Callable[[Invoke], Awaitable[Any]]) -> None:
         for letter in letters:
@@ -150,11 +153,19 @@ class _Callback:
 class Relay:
     """The caller's side. When the actor dies its jobs raise `HostLost`, and the next awaits its restart."""
 
-    def __init__(self, actor: Any, caller: str, build_target: Callable[[], object], protocol: type) -> None:
+    def __init__(
+        self,
+        actor: Any,
+        caller: str,
+        build_target: Callable[[], object],
+        protocol: type,
+        patience_seconds: float = LEAST_WAIT_FOR_ACTOR_SECONDS,
+    ) -> None:
         """`build_target` runs in the actor. `protocol` names the methods that a job may call back."""
         self._actor = actor
         self._build_target = build_target
         self._caller = caller
+        self._patience = patience_seconds
         self._allowed: Collection[str] = {name for name in vars(protocol) if not name.startswith("_")}
         self._end: _End | None = None
         self._callbacks: dict[int, object] = {}
@@ -171,15 +182,26 @@ class Relay:
         finally:
             del callbacks[number]
 
+    def tell(self, method: str, *arguments: Any) -> None:
+        """Start a job without waiting for it, and only in an actor that is still connected."""
+        if self._end and not self._end.broken:
+            self._end.tell(method, *arguments)
+
     def close(self) -> None:
         if self._end:
             self._end.break_off(HostLost("The connection was closed."))
 
     async def _connect(self) -> None:
+        """Raises `TimeoutError` if the actor has found no place to run."""
+        await asyncio.wait_for(self._keep_connecting(), self._patience)
+
+    async def _keep_connecting(self) -> None:
         while True:
             try:
                 await self._actor.connect.remote(self._caller, self._build_target)
-            except RayActorError:
+            except RayActorError as error:
+                if error.actor_init_failed:
+                    raise
                 await asyncio.sleep(_SECONDS_BETWEEN_CONNECTS)
             else:
                 return
@@ -204,17 +226,25 @@ class Relay:
                 end.receive(await self._collect(), answer)
 
         try:
-            await asyncio.wait_for(self._connect(), _LONGEST_WAIT_FOR_RESTART_SECONDS)
+            await self._connect()
         except TimeoutError:
-            end.break_off(Paused("Ray found no node for its actor. Are its resources missing or taken?"))
+            missing = f"Ray found no node for an actor in {self._patience:g} s."
+            end.break_off(Paused(f"{missing} Are its resources missing or taken?"))
             return
         except Exception as error:
-            end.break_off(RuntimeError(f"The actor could not be set up: {error}"))
+            advice = "Every node needs the driver's version of touchline-arena."
+            end.break_off(Paused(f"An actor could not start. {advice}\n{error}"))
             return
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(send())
                 group.create_task(listen())
         except* Exception as errors:
-            cause = errors.exceptions[0]
-            end.break_off(cause if isinstance(cause, HostLost) else HostLost(str(cause).strip()))
+            end.break_off(_as_loss(errors.exceptions[0]))
+
+
+def _as_loss(cause: Exception) -> HostLost:
+    if isinstance(cause, RayActorError):
+        # Ray's own text is a page of identifiers and guesses.
+        return HostLost("It exited, crashed, ran out of memory, or lost its node.")
+    return cause if isinstance(cause, HostLost) else HostLost(str(cause).strip())

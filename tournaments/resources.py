@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
 
 from arena.engine import BadInput
 
@@ -16,7 +16,7 @@ class Resources(BaseModel):
     num_cpus: float = Field(default=0, ge=0)
     num_gpus: float = Field(default=0, ge=0)
     memory: float = Field(default=0, ge=0)
-    resources: dict[str, float] = {}
+    resources: dict[str, NonNegativeFloat] = {}
 
     def amounts(self) -> dict[str, float]:
         """By the names under which nodes list them."""
@@ -44,6 +44,13 @@ def check_placement(
                     f"{asks}, but other entrants and jobs leave only {_list({name: left.get(name, 0)})}."
                 )
             left[name] -= amount
+            as_large = sum(other.amounts().get(name, 0) >= amount for other in requests.values())
+            room = sum(int(node.get(name, 0) / amount + 1e-9) for node in nodes)
+            if as_large > room:
+                raise BadInput(
+                    f"{asks}, but the nodes have room for only {room} of the {as_large} entrants that ask "
+                    f"for as much {name}. An actor can't span nodes."
+                )
 
 
 def _list(amounts: Mapping[str, float]) -> str:

@@ -1,5 +1,6 @@
 """Opens and creates the one SQLite database in a run's folder."""
 
+import errno
 import fcntl
 import json
 import os
@@ -17,6 +18,13 @@ DATABASE = "run.sqlite"
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"TLAR")
 _LOCK_TRIES, _LOCK_WAIT_SECONDS = 10, 0.05
+
+
+class DiskFailure(BadInput):
+    """Nothing is wrong with the run, but its disk won't take a write."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(f"the run can't be stored ({cause}). If its disk is full, free some space.")
 
 
 def open_run(folder: Path) -> sqlite3.Connection:
@@ -74,6 +82,8 @@ def sole_writer(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(folder, os.O_RDONLY)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFailure(error.strerror) from None
         raise BadInput(f"Can't use {folder} for a run: {error.strerror}.") from None
     try:
         # Several tries, because `is_playing` holds the lock for an instant.
@@ -111,9 +121,20 @@ def _connect(uri: str) -> sqlite3.Connection:
 
 
 @contextmanager
-def _readable(path: Path) -> Iterator[None]:
+def disk_failures() -> Iterator[None]:
     try:
         yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise DiskFailure(error) from None
+        raise
+
+
+@contextmanager
+def _readable(path: Path) -> Iterator[None]:
+    try:
+        with disk_failures():
+            yield
     except sqlite3.DatabaseError as error:
         raise BadInput(f"Can't open {path} as a run: {error}.") from None
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from arena.agents.errors import Paused
+from arena.tournaments.store import DiskFailure
 
 T = TypeVar("T")
 
@@ -33,7 +34,7 @@ class Writer:
                 with self._db:
                     results = [change() for change, _ in waiting]
             except Exception as error:
-                self.failure = f"the run can't be stored ({error}). If its disk is full, free some space."
+                self.failure = str(DiskFailure(error))
         for (_, done), result in zip(waiting, results, strict=True):
             if done.cancelled():
                 continue

@@ -2,8 +2,10 @@
 
 import signal
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from types import FrameType
 from typing import Annotated, Literal
 
 import typer
@@ -28,7 +30,7 @@ def run(
     from arena.tournaments.tournament import load_tournament
 
     # Whatever agents print is not data.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), _sigterm_as_ctrl_c():
         loaded = load_tournament(tournament)
         folder = out or default_folder(loaded)
         display = ProgressDisplay(loaded.file.name, loaded.file.budget_usd)
@@ -43,7 +45,8 @@ def run(
             raise typer.Exit(PAUSED) from None
 
     display.say(f"{standing.finished} of {standing.total} matches finished, stored in {folder}.")
-    if standing.finished:
+    # When the run as a whole is paused its disk may be full, and then the store can't even be read.
+    if standing.finished and "" not in standing.paused:
         print_ratings([folder])
     if standing.failed:
         display.say(f"Failed: {', '.join(standing.failed)}. The same command tries them again.")
@@ -53,3 +56,19 @@ def run(
             display.say(f"Paused {entrant or 'the run'}: {reason}")
         display.say("Nothing was forfeited. The same command resumes the run.")
         raise typer.Exit(PAUSED)
+
+
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """SIGTERM is how a scheduler or a service manager asks a job to stop."""
+
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        # asyncio's handler ends the run in good order. A background job has none, since it ignores Ctrl-C.
+        handler = signal.getsignal(signal.SIGINT)
+        (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
+
+    before = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

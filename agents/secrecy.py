@@ -1,0 +1,52 @@
+"""Keeps keys out of what an agent raises and prints, before it is stored, logged or shown."""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from typing import Any, TextIO
+
+# A class with a client of its own reads its key from a variable that the tournament file doesn't name.
+_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)S?(_|\d*$)", re.IGNORECASE)
+# Blanking a shorter value would garble ordinary words.
+_SHORTEST_SECRET = 8
+
+
+def blank_keys(text: str, variables: Collection[str] = ()) -> str:
+    """Blank the values of these environment variables, and of any that is named like a secret."""
+    secrets = [
+        os.environ[name].strip() for name in os.environ if name in variables or _SECRET_NAME.search(name)
+    ]
+    # Longest first, since one may hold another.
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = _blank_stump(text.replace(secret, "[key]"), secret)
+    return text
+
+
+def _blank_stump(text: str, secret: str) -> str:
+    """A text that has been cut short may end in the first part of a secret."""
+    start = text.rfind(secret[:_SHORTEST_SECRET])
+    if start >= 0 and text.endswith("...") and secret.startswith(text[start:-3]):
+        return f"{text[:start]}[key]..."
+    return text
+
+
+class BlankingStream:
+    """Stands in for standard output or error."""
+
+    def __init__(self, stream: TextIO, variables: Collection[str]) -> None:
+        self._stream = stream
+        self._variables = variables
+
+    def write(self, text: str) -> int:
+        self._stream.write(blank_keys(text, self._variables))
+        return len(text)
+
+    def writelines(self, lines: Iterable[str]) -> None:
+        self.write("".join(lines))
+
+    def flush(self) -> None:
+        self._stream.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)

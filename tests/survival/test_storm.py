@@ -1,0 +1,7 @@
+from tests.survival.storm import ACTORS, DECK, ERRORS, weather
+
+
+def test_seeded_kills_and_provider_errors_lose_nothing(tmp_path):
+    outcome = weather(tmp_path, seed=1, faults=len(DECK))
+    assert set(outcome.struck) == {*ACTORS, *ERRORS, "driver sent SIGKILL"}
+    assert outcome.repeats > len(ERRORS)
