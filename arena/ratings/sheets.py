@@ -4,10 +4,10 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import compress, groupby, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -21,10 +21,14 @@ from arena.ratings.decoding import read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_BEFORE_HEADER = 50
+# Small enough that a batch's objects are freed before the garbage collector sets about them.
+_BATCH_LINES = 200
 
 # Given a header's column names, the two or more to read; or none if this is not the header.
 Chooser = Callable[[list[str]], list[str]]
 _Rows = Iterator[tuple[int, tuple[str, ...]]]
+# Parsed JSON values, after the line or item number of each.
+_Batch = tuple[Sequence[int], Sequence[Any]]
 
 
 @dataclass(frozen=True)
@@ -59,12 +63,11 @@ def read_sheet(path: Path, choose: Chooser) -> Sheet:
     """The format is told from the content, since files are often misnamed."""
     text = read_text(path)
     if re.match(r"\s*\[\s*[{\]]", text):
-        return _read_objects(path, "item", enumerate(_parse_json(path, text), 1), choose)
+        items = _parse_json(path, text)
+        return _read_objects(path, "item", [(range(1, len(items) + 1), items)], choose)
     # Past the first line too, so that a stray title above JSON is blamed for what it is.
     if re.search(r'\A\s*\{|^\{"[^"]', text[:1000], re.MULTILINE):
-        lines = enumerate(io.StringIO(text, newline=None), 1)
-        objects = ((number, _parse_json(path, line, number)) for number, line in lines if line.strip())
-        return _read_objects(path, "line", objects, choose)
+        return _read_objects(path, "line", _parse_json_lines(path, text), choose)
     return _read_delimited(path, text, choose)
 
 
@@ -133,23 +136,44 @@ def _parse_json(path: Path, text: str, line: int | None = None) -> Any:
         raise BadInput(f"{path}, line {line or 1}: the JSON is nested too deeply.") from error
 
 
-def _read_objects(path: Path, unit: str, objects: Iterable[tuple[int, Any]], choose: Chooser) -> Sheet:
+def _parse_json_lines(path: Path, text: str) -> Iterator[_Batch]:
+    """In batches, so that no loop of ours runs once for each line of a sound file."""
+    file = io.StringIO(text, newline=None)
+    start = 1
+    while lines := list(map(str.strip, islice(file, _BATCH_LINES))):
+        numbers = list(compress(range(start, start + len(lines)), lines))
+        start += len(lines)
+        if filled := list(filter(None, lines)):
+            try:
+                values, ends = zip(*map(_DECODER.raw_decode, filled), strict=True)
+            except (json.JSONDecodeError, RecursionError):
+                ends = ()
+            if ends != tuple(map(len, filled)):
+                # One line at a time, to name the one at fault.
+                values = tuple(map(partial(_parse_json, path), filled, numbers))
+            yield numbers, values
+
+
+def _read_objects(path: Path, unit: str, batches: Iterable[_Batch], choose: Chooser) -> Sheet:
     """Objects may differ in their keys, so each set of keys is a header, and its objects a part."""
     parts: dict[tuple[str, ...], _JsonPart] = {}
-    for seen, (number, item) in enumerate(objects):
-        if seen == MOST_COMPARISONS:
-            check_size(seen + 1, str(path))
-        if not isinstance(item, dict):
-            raise BadInput(f"{path}, {unit} {number}: expected an object, not {quote(item)}.")
-        keys = tuple(item)
-        if keys not in parts:
-            parts[keys] = _JsonPart(keys, choose, f"{path}, {unit} {number}")
-        part = parts[keys]
-        part.rows[number] = part.pick(item)
+    seen = 0
+    for numbers, items in batches:
+        seen += len(items)
+        check_size(seen, str(path))
+        if set(map(type, items)) - {dict}:
+            place = next(place for place, item in enumerate(items) if not isinstance(item, dict))
+            raise BadInput(f"{path}, {unit} {numbers[place]}: expected an object, not {quote(items[place])}.")
+        end = 0
+        for keys, alike in groupby(map(tuple, items)):
+            start, end = end, end + len(list(alike))
+            if keys not in parts:
+                parts[keys] = _JsonPart(keys, choose, f"{path}, {unit} {numbers[start]}")
+            parts[keys].add(numbers[start:end], items[start:end])
     if not parts:
         raise BadInput(f"{path} is empty.")
 
-    cells = pd.concat([_frame(part.columns, part.rows) for part in parts.values()]).sort_index().fillna("")
+    cells = pd.concat([part.frame() for part in parts.values()]).sort_index().fillna("")
     sheet = Sheet(path, cells, {column_name(key) for keys in parts for key in keys}, unit)
     for column, values in cells.items():
         if pd.api.types.infer_dtype(values) != "string":
@@ -161,9 +185,19 @@ def _read_objects(path: Path, unit: str, objects: Iterable[tuple[int, Any]], cho
 class _JsonPart:
     def __init__(self, keys: tuple[str, ...], choose: Chooser, place: str) -> None:
         header = [column_name(key) for key in keys]
-        self.columns = choose(header)
-        if not self.columns:
+        columns = choose(header)
+        if not columns:
             raise NoHeader(place, header)
-        _check_distinct(place, header, self.columns)
-        self.pick = itemgetter(*(keys[header.index(column)] for column in self.columns))
-        self.rows: dict[int, tuple[str, ...]] = {}
+        _check_distinct(place, header, columns)
+        self._picks = {column: itemgetter(keys[header.index(column)]) for column in columns}
+        self._cells: dict[str, list[object]] = {column: [] for column in columns}
+        self._numbers: list[int] = []
+
+    def add(self, numbers: Sequence[int], items: Sequence[dict[str, object]]) -> None:
+        self._numbers += numbers
+        for column, pick in self._picks.items():
+            self._cells[column] += map(pick, items)
+
+    def frame(self) -> pd.DataFrame:
+        cells = {column: np.fromiter(values, object) for column, values in self._cells.items()}
+        return pd.DataFrame(cells, np.array(self._numbers), dtype=object)

@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from arena.agents.models.messages import Reply
 from arena.engine.errors import BadInput, quote, suggest
+from arena.tables.behaviour import behaviour
 from arena.tables.writers import Columns, Kind, Row
 from arena.tournaments.conversations import load_request
 
@@ -108,6 +109,7 @@ TABLES = {
         kind="text",
         privileged="bool",
         details="json",
+        team="text",
     ),
     "seasons": _selected(
         _events("season"),
@@ -162,6 +164,7 @@ TABLES = {
         seconds="float",
         model="text",
         estimated="bool",
+        from_cache="bool",
     ),
     "messages": _selected(
         _events("message"),
@@ -183,5 +186,8 @@ TABLES = {
             "tools": "json",
         },
         _transcripts,
+    ),
+    "behaviour": Table(
+        {"match": "text", "seat": "int", "entrant": "text", "measure": "text", "value": "float"}, behaviour
     ),
 }

@@ -45,9 +45,7 @@ def write_parquet(columns: Columns, rows: Iterable[Row], file: BinaryIO) -> None
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ImportError as error:
-        raise BadInput(
-            "Parquet needs pyarrow. Install it with: pip install 'touchline-arena[parquet]'"
-        ) from error
+        raise BadInput("Parquet needs pyarrow. Install it with: pip install pyarrow") from error
 
     types = {
         "text": pa.string(),

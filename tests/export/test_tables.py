@@ -26,6 +26,7 @@ PROMISED = {
     "model_calls": "match seat entrant stop input_tokens cached_tokens output_tokens cost_usd seconds",
     "messages": "match seat stop audience text",
     "transcripts": "match seat entrant stop messages",
+    "behaviour": "match seat entrant measure value",
 }
 FORMULA = '=HYPERLINK("x"),\né'
 
@@ -42,19 +43,20 @@ def converse(run, match, said, answer):
 @pytest.fixture
 def folder(tmp_path):
     with StoredRun(tmp_path / "run") as run:
-        match = run.match([("a", -1.5), ("house-1", 2)])
+        match = run.match([("a", -1.5, {"team": "red"}), ("house-1", 2)])
         run.match([("a", None), ("house-1", None)], seed=2, status="paused")
         run.season(match, 1, [2, 1], out_days={0: 30})
         run.event(match, "fixture", season=1, round=1, home=1, away=0, home_goals=3, away_goals=0)
         run.event(match, "message", seat=0, audience=[0, 1], text=FORMULA)
         run.insert("calls", match=match, stop=4, seat=0, step=0, tool="bid", arguments='{"fee": 3}', ok=0)
+        run.turn(match, 0, 0)
         converse(run, match, ["one"], "superseded")
         converse(run, match, ["aside"], "an answer")
         converse(run, match, ["one", "two"], "the last word")
     return run.folder
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", PROMISED)
 def test_every_format_has_the_promised_columns_and_the_same_rows(folder, tmp_path, table):
     frame = export(folder, table)
     assert set(PROMISED[table].split()) <= set(frame.columns)
@@ -87,6 +89,8 @@ def test_rows_hold_the_recorded_facts(folder):
 
     assert column("matches", "status") == ["finished", "paused"]
     assert column("results", "score") == [-1.5, 2]
+    assert column("results", "team")[0] == "red"
+    assert column("model_calls", "from_cache") == [False] * 3
     assert column("seasons", "entrant") == ["a", "house-1"]
     assert column("seasons", "position") == [2, 1]
     assert column("seasons", "out") == [True, False]
@@ -127,7 +131,7 @@ def test_without_pyarrow_the_message_says_what_to_install_and_the_old_file_stays
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     old = tmp_path / "old.parquet"
     old.write_text("precious")
-    with pytest.raises(BadInput, match=r"pip install 'touchline-arena\[parquet\]'"):
+    with pytest.raises(BadInput, match="pip install pyarrow"):
         write_table(folder, "results", old)
     assert old.read_text() == "precious"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["old.parquet", "run"]

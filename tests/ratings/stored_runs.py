@@ -86,6 +86,11 @@ class StoredRun:
             self.season(match, season, [table.index(name) + 1 for name in entrants])
         return match
 
+    def turn(self, match, seat, stop, ending="done", slips=None):
+        texts = dict.fromkeys(["label", "briefing", "memory", "detail"], "")
+        mistakes = json.dumps(slips or {})
+        self.insert("turns", match=match, seat=seat, stop=stop, ending=ending, mistakes=mistakes, **texts)
+
     def model_call(self, match, seat, entrant, **columns):
         defaults = {
             "stop": 0,

@@ -131,3 +131,18 @@ def test_an_oversized_file_is_refused(tmp_path):
         file.truncate(decoding.LARGEST_FILE + 1)
     with pytest.raises(BadInput, match="over 500 MB"):
         report(tmp_path / "huge.csv")
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ('{"winner": "a", "loser": "b"} {"winner": "a", "loser": "b"}', "not valid JSON"),
+        ('{"winner": "a",\n"loser": "b"}', "not valid JSON"),
+        ("[1]", "expected an object"),
+        ('{"loser": ["b"], "winner": "a"}', "loser must be text"),
+    ],
+)
+def test_a_fault_deep_in_json_lines_is_named_by_its_line(read, fault, message):
+    sound = '{"winner": "a", "loser": "b"}\n\n' * 500
+    with pytest.raises(BadInput, match=f"line 1001: {message}"):
+        read(f"{sound}{fault}\n{sound}")

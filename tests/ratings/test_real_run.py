@@ -69,11 +69,20 @@ def test_cost_and_transcripts_cover_every_model_call(played):
     assert cost > 0
 
 
+def test_a_model_that_never_slips_has_rates_of_zero(played):
+    measures = arena.export(played, "behaviour").groupby(["entrant", "measure"])["value"].sum()
+    assert measures["model", "stops_played"] == len(arena.export(played, "transcripts"))
+    assert measures["model", "slip_rate_prose"] == measures["model", "lost_stop_rate"] == 0
+
+
 @pytest.mark.parametrize("table", sorted(TABLES.keys() - {"messages"}))
 def test_no_column_of_a_real_table_is_empty(played, table):
     rows = list(csv.DictReader(io.StringIO(arena_here("export", played, table).stdout)))
-    # Nobody need be out after two seasons.
-    assert {name for name in TABLES[table].columns if not any(row[name] for row in rows)} <= {"out_day"}
+    # Nobody need be out after two seasons, and football has no teams.
+    assert {name for name in TABLES[table].columns if not any(row[name] for row in rows)} <= {
+        "out_day",
+        "team",
+    }
 
 
 @pytest.mark.parametrize("words", [("rate", "--anchor", "heuristc"), ("export", "reslts")])
