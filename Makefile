@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo .uv/bin/uv)
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint browser
 
 setup: .venv/.synced
 
@@ -23,5 +23,10 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-test: lint
+# The site's tests drive a real browser. Debian and Ubuntu can be given one here; elsewhere, install Chromium
+# or Chrome, or name one in CHROMIUM.
+browser: setup
+	@$(BIN)/python -m tests.site.browser || (apt-get update -qq && apt-get install -y -qq chromium)
+
+test: lint browser
 	$(BIN)/pytest

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from arena.api import RunIncomplete, check, games, run, show, status, verify
     from arena.engine import BadInput
     from arena.ratings import rate
+    from arena.site import publish
     from arena.tables import export
     from arena.tournaments.withdrawal import withdraw
 
@@ -19,6 +20,7 @@ __all__ = [
     "check",
     "export",
     "games",
+    "publish",
     "rate",
     "run",
     "show",
@@ -30,6 +32,7 @@ __all__ = [
 _HOMES = {
     "BadInput": "arena.engine",
     "export": "arena.tables",
+    "publish": "arena.site",
     "rate": "arena.ratings",
     "withdraw": "arena.tournaments.withdrawal",
 }

@@ -1,6 +1,5 @@
 """A stored match as text to read: its seats, or stop by stop what they saw, thought and did."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
@@ -10,6 +9,7 @@ from textwrap import indent
 from arena.engine.errors import BadInput, quote, suggest
 from arena.safe_text import for_terminal
 from arena.tournaments.store import open_run
+from arena.visits import StoredVisit, list_visits, read_visit
 
 
 def tell(folder: Path, match: str, seat: int | str | None = None, stop: int | None = None) -> Iterator[str]:
@@ -23,9 +23,10 @@ def tell(folder: Path, match: str, seat: int | str | None = None, stop: int | No
         if stop is not None and not 1 <= stop <= found["stops"] + 1:
             raise BadInput(f"{found['name']} has no stop {stop}. It has stops 1 to {found['stops']}.")
         chosen = seats if seat is None else _find_seats(seats, str(seat))
-        visits = _visits(db, found["id"], {row["seat"] for row in chosen}, stop)
-        for number, seat_number in visits:
-            yield from _visit(db, (found["id"], number, seat_number), seats[seat_number]["entrant"])
+        numbers = {row["seat"] for row in chosen}
+        visits = [(number, at) for number, at in list_visits(db, found["id"], stop) if at in numbers]
+        for number, at in visits:
+            yield from _tell_visit(read_visit(db, found["id"], number, at), seats[at]["entrant"])
         if not visits:
             yield "Nothing is on record here. The seat wasn't woken, or is scripted and changed nothing."
 
@@ -64,44 +65,13 @@ def _seat_list(seats: list[sqlite3.Row]) -> Iterator[str]:
         yield line.rstrip()
 
 
-def _visits(db: sqlite3.Connection, match: int, seats: set[int], stop: int | None) -> list[tuple[int, int]]:
-    selects = (
-        f"SELECT stop, seat FROM {table} WHERE match = ?1 AND (?2 IS NULL OR stop = ?2)"
-        for table in ("turns", "calls", "model_calls")
+def _tell_visit(visit: StoredVisit, entrant: str) -> Iterator[str]:
+    yield f"\n=== Stop {visit.stop}, seat {visit.seat}, {entrant}" + (
+        f": {visit.label}" if visit.label else ""
     )
-    rows = db.execute(" UNION ".join(selects) + " ORDER BY stop, seat", (match, stop))
-    return [(number, seat) for number, seat in rows if seat in seats]
-
-
-def _visit(db: sqlite3.Connection, key: tuple[int, int, int], entrant: str) -> Iterator[str]:
-    def rows(table: str) -> list[sqlite3.Row]:
-        return db.execute(f"SELECT * FROM {table} WHERE match = ? AND stop = ? AND seat = ?", key).fetchall()
-
-    turn = next(iter(rows("turns")), None)
-    yield f"\n=== Stop {key[1]}, seat {key[2]}, {entrant}" + (f": {turn['label']}" if turn else "")
-    if turn:
-        yield from _block("briefing", turn["briefing"])
-        yield from _block("notes", turn["memory"])
-    # The sort is stable, so a reply comes before the calls that it led to.
-    for row in sorted([*rows("model_calls"), *rows("calls")], key=lambda row: row["step"]):
-        if "tool" in row.keys():  # noqa: SIM118 - `in` on a Row looks at its values
-            yield f"call: {for_terminal(row['tool'])} {row['arguments']}"
-            yield from _block("reply", row["reply"] or "")
+    for kind, text in visit.parts:
+        if kind in ("call", "slips", "remark"):
+            yield f"{kind}: {for_terminal(text)}"
         else:
-            reply = json.loads(row["reply"])
-            if reply["finish_reason"] == "context_overflow":
-                yield "(The conversation outgrew the model's context window.)"
-            yield from _block("thought", reply["reasoning"])
-            yield from _block("said", reply["text"])
-    if turn and (mistakes := json.loads(turn["mistakes"])):
-        yield "slips: " + ", ".join(f"{for_terminal(kind)} ×{count}" for kind, count in mistakes.items())
-    if turn and turn["ending"] == "withdrawn":
-        yield "The entrant was withdrawn. From this stop on, the house plays its seat."
-    elif turn and turn["ending"] != "done":
-        yield from _block(f"lost the stop ({turn['ending']})", turn["detail"] or "-")
-
-
-def _block(title: str, text: str) -> Iterator[str]:
-    """Indented, so that nothing a model writes can pass for a heading."""
-    if text.strip():
-        yield f"{title}:\n{indent(text.rstrip(), '    ')}"
+            # Indented, so that nothing a model writes can pass for a heading.
+            yield f"{kind}:\n{indent(text, '    ')}"

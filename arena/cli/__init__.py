@@ -10,6 +10,7 @@ from arena.cli.check import check
 from arena.cli.exit_status import BAD_INPUT, FAILED
 from arena.cli.export import export
 from arena.cli.games import games
+from arena.cli.publish import publish
 from arena.cli.rate import rate
 from arena.cli.run import run
 from arena.cli.show import show
@@ -27,7 +28,7 @@ app = typer.Typer(
     # Rich tracebacks can show local variables, and those can hold keys.
     pretty_exceptions_enable=False,
 )
-for command in (run, check, status, show, withdraw, verify, rate, export, games):
+for command in (run, check, status, show, withdraw, verify, rate, export, publish, games):
     app.command()(command)
 
 

@@ -95,6 +95,7 @@ def close_season(league: League, club: Club) -> None:
         SeasonEvent(
             season=league.season,
             seat=seat,
+            club=CLUB_NAMES[seat],
             position=position,
             points=points,
             goals_for=int(results.scored[seat]),

@@ -123,6 +123,7 @@ def _announce(league: League, offer: Offer, row: int) -> None:
             season=league.season,
             day=league.today,
             player=offer.player,
+            name=name,
             buyer=offer.buyer if is_league_club(offer.buyer) else None,
             seller=offer.seller if is_league_club(offer.seller) else None,
             origin=origin,

@@ -12,6 +12,7 @@ class SeasonEvent(Event):
     kind = "season"
     season: int
     seat: int
+    club: str
     position: int
     points: int
     goals_for: int
@@ -48,6 +49,7 @@ class TransferEvent(Event):
     season: int
     day: int
     player: int
+    name: str
     buyer: int | None
     seller: int | None
     origin: str

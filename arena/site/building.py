@@ -1,0 +1,151 @@
+"""Builds the whole site from one or more runs."""
+
+import shlex
+import shutil
+from collections import defaultdict
+from contextlib import ExitStack, closing
+from functools import partial
+from importlib.metadata import version
+from math import ceil
+from os import PathLike
+from pathlib import Path
+
+from arena.engine import BadInput
+from arena.ratings import Report, report
+from arena.ratings.bases import Basis
+from arena.site import leaderboard
+from arena.site.downloads import DOWNLOADS, write_downloads
+from arena.site.facts import MatchFacts, RunFacts, read_matches, read_run, slug
+from arena.site.folder import staged
+from arena.site.leaderboard import Board, records
+from arena.site.league import career, read_league
+from arena.site.pages import Pages
+from arena.site.transcripts import write_transcripts
+from arena.tournaments.store import open_run
+
+_MATCHES_A_PAGE = 200
+
+
+def publish(
+    *runs: str | PathLike[str],
+    site: str | PathLike[str],
+    title: str | None = None,
+    seeds: bool = True,
+    transcripts: bool = True,
+    prior: float = 1.0,
+    anchor: str | None = None,
+    basis: Basis = "seasons",
+    mix_rules: bool = False,
+) -> Path:
+    """Write the site, and return its front page. `seeds` and `transcripts` say whether to include those."""
+    folders = list(dict.fromkeys(map(Path, runs)))
+    with ExitStack() as stack:
+        # Opened before rating: of a run that is still playing, every match shown is then among those rated.
+        dbs = [stack.enter_context(closing(open_run(folder))) for folder in folders]
+        rate = partial(report, *folders, prior=prior, anchor=anchor, basis=basis, mix_rules=mix_rules)
+        overall = rate()
+        matches = list(read_matches(dbs, show_seeds=seeds))
+        if not matches:
+            raise BadInput("No match has finished yet, so there is nothing to publish.")
+        facts = [read_run(db, folder, show_seeds=seeds) for db, folder in zip(dbs, folders, strict=True)]
+        per_game = rate(by="game") if overall.scores["game"].nunique() > 1 else None
+        boards = leaderboard.boards(overall, per_game)
+        colours = leaderboard.colours(boards[0])
+
+        stage = stack.enter_context(staged(Path(site)))
+        pages = Pages(
+            stage,
+            site_title=title or " + ".join(dict.fromkeys(run.name for run in facts)),
+            colours=colours,
+            settings={name: shown for run in facts for name, shown in run.entrants.items()},
+            version=version("touchline-arena"),
+        )
+        _write_front(pages, overall, boards, colours, matches, folders)
+        _write_entrants(pages, overall, boards, colours, matches)
+        _write_matches(pages, matches, colours, stage / "transcripts" if transcripts else None)
+        options = f" --prior {prior:g} --basis {basis}" + " --mix-rules" * mix_rules
+        _write_method(pages, overall, facts, options + (f" --anchor {shlex.quote(anchor)}" if anchor else ""))
+        write_downloads(overall, matches, stage / "data")
+        shutil.copytree(Path(__file__).with_name("static"), stage / "static")
+        # Keeps GitHub Pages from putting the files through Jekyll.
+        (stage / ".nojekyll").touch()
+    return Path(site) / "index.html"
+
+
+def _write_front(
+    pages: Pages,
+    overall: Report,
+    boards: list[Board],
+    colours: dict[str, str],
+    matches: list[MatchFacts],
+    folders: list[Path],
+) -> None:
+    notes = overall.notes
+    for folder in folders:
+        # A note may name a run's folder, whose place on its owner's disk is private.
+        if len(folder.parts) > 1:
+            notes = [note.replace(str(folder), folder.name) for note in notes]
+    pages.write(
+        "index.html",
+        "index.html",
+        boards=boards,
+        method=overall.method,
+        notes=notes,
+        matches=matches,
+        cost_chart=leaderboard.rating_against_cost(boards[0], colours),
+        season_chart=leaderboard.rating_by_season(overall.by_season(), colours),
+        meetings={(row["entrant"], row["opponent"]): row for row in records(overall.head_to_head())},
+        drawn=list(colours)[: leaderboard.MOST_DRAWN],
+    )
+
+
+def _write_entrants(
+    pages: Pages, overall: Report, boards: list[Board], colours: dict[str, str], matches: list[MatchFacts]
+) -> None:
+    played = defaultdict(list)
+    for match in matches:
+        for name in {seat["entrant"] for seat in match.entrants}:
+            played[name].append(match)
+    meetings = overall.head_to_head().sort_values("win_rate")
+    for row in boards[0].rows:
+        name = row["entrant"]
+        shown = played[name][:_MATCHES_A_PAGE]
+        pages.write(
+            f"entrants/{slug(name)}.html",
+            "entrant.html",
+            row=row,
+            field=len(boards[0].rows),
+            scores=records(overall.scores[overall.scores["entrant"] == name]),
+            meetings=records(meetings[meetings["entrant"] == name]),
+            matches=shown,
+            career=career(shown, name, colours[name]) if shown else None,
+        )
+
+
+def _write_matches(
+    pages: Pages, matches: list[MatchFacts], colours: dict[str, str], transcripts: Path | None
+) -> None:
+    for match in matches:
+        watchable = None if transcripts is None else write_transcripts(match, transcripts / match.slug)
+        league = read_league(match, colours)
+        pages.write(
+            f"matches/{match.slug}.html", "match.html", match=match, league=league, watchable=watchable
+        )
+    names = [
+        "matches.html",
+        *(f"matches-{n}.html" for n in range(2, ceil(len(matches) / _MATCHES_A_PAGE) + 1)),
+    ]
+    for at, name in enumerate(names):
+        shown = matches[at * _MATCHES_A_PAGE : (at + 1) * _MATCHES_A_PAGE]
+        pages.write(name, "matches.html", matches=shown, names=names, current=name)
+
+
+def _write_method(pages: Pages, overall: Report, runs: list[RunFacts], rate_options: str) -> None:
+    folders = [shlex.quote(run.folder_name) for run in runs]
+    commands = [
+        *(f"arena verify {folder}" for folder in folders),
+        f"arena rate {' '.join(folders)}{rate_options}",
+    ]
+    pages.write(
+        "method.html", "method.html", method=overall.method, runs=runs, commands=commands, downloads=DOWNLOADS
+    )

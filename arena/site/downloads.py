@@ -1,0 +1,36 @@
+"""The site's figures as files."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from arena.ratings import Report
+from arena.ratings.render import as_markdown, write_data
+from arena.site.facts import MatchFacts
+
+_RESULT_COLUMNS = ("seat", "entrant", "role", "score", "status", "stops", "refused_calls", "defaulted_stops")
+DOWNLOADS = {
+    "ratings": "Ratings",
+    "scores": "Scores, conduct and cost",
+    "head-to-head": "Head to head",
+    "results": "Every seat's result",
+}
+
+
+def write_downloads(report: Report, matches: list[MatchFacts], folder: Path) -> None:
+    results = pd.DataFrame(
+        [
+            (match.name, match.game, match.seed, *(seat[c] for c in _RESULT_COLUMNS))
+            for match in matches
+            for seat in match.seats
+        ],
+        columns=["match", "game", "seed", *_RESULT_COLUMNS],
+    )
+    folder.mkdir()
+    for name, table in zip(
+        DOWNLOADS, (report.ratings, report.scores, report.head_to_head(), results), strict=True
+    ):
+        for format in ("csv", "json"):
+            with (folder / f"{name}.{format}").open("w", encoding="utf-8", newline="") as file:
+                write_data(table, format, file)
+    (folder / "ratings.md").write_text(as_markdown(report) + "\n", encoding="utf-8")

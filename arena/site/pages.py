@@ -1,0 +1,39 @@
+"""Renders the templates. Every value is escaped, and its control codes are spelt out."""
+
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from arena.ratings.table import FLAGS
+from arena.safe_text import for_terminal
+from arena.site.facts import slug
+from arena.text_tables import abbreviate, dollars
+
+
+class Pages:
+    def __init__(self, folder: Path, **everywhere: Any) -> None:
+        self._folder = folder
+        self._templates = Environment(
+            loader=PackageLoader(__package__),
+            autoescape=True,
+            undefined=StrictUndefined,
+            finalize=_printable,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.globals.update(everywhere, flag_meanings=FLAGS)
+        self._templates.filters.update(slug=slug, abbreviate=abbreviate, dollars=dollars)
+
+    def write(self, name: str, template: str, **values: Any) -> None:
+        path = self._folder / name
+        path.parent.mkdir(exist_ok=True)
+        page = self._templates.get_template(template).render(values, root="../" * name.count("/"))
+        path.write_text(page, encoding="utf-8")
+
+
+def _printable(value: object) -> object:
+    """Marks of direction in a name could otherwise reorder the row around it."""
+    is_plain = isinstance(value, str) and not isinstance(value, Markup)
+    return for_terminal(str(value), keep_lines=True) if is_plain else value

@@ -1,0 +1,43 @@
+"""What the viewer loads on demand. These are scripts, since a page opened from disk can't fetch JSON."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from arena.site.facts import MatchFacts
+from arena.visits import Kind, list_visits, read_visit
+
+_STOPS_A_FILE = 20
+
+
+def write_transcripts(match: MatchFacts, folder: Path) -> list[int]:
+    """A list of stops for each entrant's seat, and the stops in small files. Returns those seats."""
+    stops_of: dict[int, list[int]] = defaultdict(list)
+    for stop, seat in list_visits(match.db, match.id):
+        if match.seats[seat]["kind"] != "house":
+            stops_of[seat].append(stop)
+    for seat, stops in stops_of.items():
+        index = []
+        for start in range(0, len(stops), _STOPS_A_FILE):
+            name = f"{seat}-{start // _STOPS_A_FILE}"
+            visits = [
+                read_visit(match.db, match.id, stop, seat) for stop in stops[start : start + _STOPS_A_FILE]
+            ]
+            _write(folder, name, {visit.stop: [_public(*part) for part in visit.parts] for visit in visits})
+            index += [{"stop": visit.stop, "label": visit.label, "file": name} for visit in visits]
+        _write(folder, str(seat), index)
+    return sorted(
+        stops_of, key=lambda seat: (match.seats[seat]["kind"] != "hosted", -match.seats[seat]["score"])
+    )
+
+
+def _public(kind: Kind, text: str) -> tuple[Kind, str]:
+    """A traceback shows its owner's code and folders, so only the kind of failure is published."""
+    return kind, text.partition("\n")[0] if kind == "lost" else text
+
+
+def _write(folder: Path, name: str, data: Any) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    script = f"arenaLoaded({json.dumps(name)},{json.dumps(data, separators=(',', ':'))});\n"
+    (folder / f"{name}.js").write_text(script, encoding="ascii")

@@ -1,0 +1,129 @@
+"""What publishing writes, withholds and leaves alone."""
+
+import csv
+import hashlib
+import json
+import re
+import shutil
+
+import pytest
+
+import arena as api
+from arena.site.facts import slug
+from arena.site.folder import MANIFEST
+from tests.commands import arena_here, query, run_here, write_tournament
+from tests.site.conftest import HOSTILE_NAME, SEEDS
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def everything(folder):
+    return "\n".join(f"{name}\n{body.decode()}" for name, body in contents(folder).items())
+
+
+def test_every_link_leads_to_a_file_of_the_site(site):
+    links = [
+        (page, link)
+        for page in site.rglob("*.html")
+        for link in re.findall(r'(?:href|src)="([^"]+)"', page.read_text())
+    ]
+    assert len(links) > 100
+    for page, link in links:
+        target = (page.parent / link).resolve()
+        assert target.is_file()
+        assert target.is_relative_to(site)
+
+
+def test_downloads_match_the_ratings_and_keep_names_as_text(site, run):
+    published = json.loads((site / "data/ratings.json").read_text())
+    assert published == json.loads(arena_here("rate", run, "--format", "json").stdout)
+    with (site / "data/results.csv").open() as file:
+        assert f"'{HOSTILE_NAME}" in {row["entrant"] for row in csv.DictReader(file)}
+    assert "\\<img" in (site / "data/ratings.md").read_text()
+
+
+def test_the_method_page_says_how_to_check_the_site(site, run, monkeypatch):
+    page = (site / "method.html").read_text()
+    assert all(phrase in page for phrase in ("Prior: 1 drawn game", "rules version", str(SEEDS[0])))
+    monkeypatch.chdir(run.parent)
+    commands = re.findall(r"arena ((?:verify|rate) [^<\n]+)", page)
+    assert [arena_here(*command.split()).returncode for command in commands] == [0, 0]
+
+
+def test_nothing_private_is_published(site, run):
+    text = everything(site)
+    assert "bold" in (site / "entrants/fragile.html").read_text()
+    for private in ("sk-in-params", "127.0.0.1", "private detail", str(run.parent)):
+        assert private not in text
+
+
+def test_seeds_and_transcripts_can_be_withheld_even_from_an_earlier_site(site, run, tmp_path):
+    folder = shutil.copytree(site, tmp_path / "site")
+    secrets = [
+        *map(str, SEEDS),
+        "Let me think.",
+        *(h for (h,) in query(run, "SELECT state_hash FROM matches")),
+    ]
+    assert all(secret in everything(folder) for secret in secrets)
+    assert arena_here("publish", run, "--site", folder, "--no-seeds", "--no-transcripts").returncode == 0
+    assert not any(secret in everything(folder) for secret in secrets)
+    assert not (folder / "transcripts").exists()
+    assert "Transcripts are withheld" in (folder / "matches/football-1.html").read_text()
+
+
+def test_publishing_never_deletes_a_file_that_it_did_not_write(site, run, tmp_path):
+    folder = shutil.copytree(site, tmp_path / "site")
+    edited = next(folder.glob("matches/*.html"))
+    mine = [folder / "CNAME", folder / "transcripts/notes.txt", edited, tmp_path / "outside.txt"]
+    for path in mine:
+        path.write_text("mine")
+    manifest = json.loads((folder / MANIFEST).read_text())
+    digest = hashlib.sha256(b"mine").hexdigest()
+    (folder / MANIFEST).write_text(
+        json.dumps(manifest | {"../outside.txt": [digest], str(mine[-1]): [digest]})
+    )
+    api.publish(run, site=folder, seeds=False, transcripts=False)
+    assert [path.read_text() for path in mine] == ["mine"] * 4
+
+
+@pytest.mark.parametrize("name", ["index.html", "static"])
+def test_nor_does_it_overwrite_one(run, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    before = contents(tmp_path)
+    result = arena_here("publish", run, "--site", tmp_path)
+    assert (result.returncode, contents(tmp_path)) == (2, before)
+    assert "in the way" in result.stderr
+
+
+def test_file_names_are_safe_and_distinct():
+    names = ["gpt", "GPT", "g/pt", "../gpt", "模型", "模特", ".", "a" * 64, "a" * 63]
+    assert len({slug(name).lower() for name in names}) == len(names)
+    assert all(re.fullmatch(r"[a-z0-9][a-z0-9-]{0,63}", slug(name)) for name in names)
+
+
+def test_a_lone_entrant_and_pooled_runs(run, tmp_path):
+    file = write_tournament(
+        tmp_path, {"alone": 'agent = "idle"'}, top='seeds = 1\nformat = "solo"', seasons=2
+    )
+    run_here(file, tmp_path / "solo")
+    assert "not rated" in api.publish(tmp_path / "solo", site=tmp_path / "one").read_text()
+
+    copy = shutil.copytree(run, tmp_path / "copy")
+    front = api.publish(run, copy, tmp_path / "solo", site=tmp_path / "all").read_text()
+    assert all(title in front for title in ("Overall", "football, round-robin", "football, solo"))
+    assert len(list(tmp_path.glob("all/matches/*"))) == 3
+
+
+def test_a_world_without_seasons_and_an_unfinished_run(run, tmp_path):
+    copy = shutil.copytree(run, tmp_path / "copy")
+    query(copy, "DELETE FROM events")
+    api.publish(copy, site=tmp_path / "site")
+    page = next(tmp_path.glob("site/matches/*")).read_text()
+    assert "Stop by stop" in page
+    assert "by season" not in page
+
+    query(copy, "UPDATE matches SET status = 'paused'")
+    assert "nothing to publish" in arena_here("publish", copy, "--site", tmp_path / "none").stderr
+    assert not (tmp_path / "none").exists()
