@@ -1,25 +1,47 @@
-"""How often intervals from a few real worlds hold the rating that a large run of them gives.
+"""How often intervals from a few real football worlds hold the rating that a large pool of them gives.
 
-python benchmarks/ratings_subsets.py RUN [TRIALS]
+python benchmarks/ratings_subsets.py FOLDER [TRIALS]
 
-Worlds are drawn with replacement, so that the whole run is exactly the population they come from.
+The pool is played into FOLDER, unless that already holds a run. Worlds are drawn with replacement, so that
+the pool is exactly the population they come from.
 """
 
 import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+import arena
 from arena.ratings import report
 from arena.ratings.table import rating_table
+from arena.tournaments.store import DATABASE
+
+WORLDS = 60
+# Close pairs and distant ones. An entrant's name can't start with "house".
+FIELD = {name: name for name in ("heuristic", "greedy", "idle", "random")} | {
+    name: f"house-{name}" for name in ("strong", "steady", "weak")
+}
 
 
-def main(run: str, trials: int) -> None:
-    whole = report(run)
+def play_pool(folder: Path) -> None:
+    entrants = "".join(f'[[entrants]]\nname = "{name}"\nagent = "{agent}"\n' for name, agent in FIELD.items())
+    with tempfile.TemporaryDirectory() as scratch:
+        tournament = Path(scratch, "pool.toml")
+        tournament.write_text(f'name = "pool"\ngames = ["football"]\nseeds = {WORLDS}\n{entrants}')
+        arena.run(tournament, folder, backend="local")
+
+
+def main(folder: Path, trials: int) -> None:
+    if not (folder / DATABASE).exists():
+        play_pool(folder)
+    whole = report(folder)
     truth = whole.ratings[["entrant", "elo"]].rename(columns={"elo": "true_elo"})
     pool = [rows for _, rows in whole.comparisons.groupby("block", observed=True)]
     rng = np.random.default_rng(0)
-    print(f"{len(pool)} worlds, {len(truth)} entrants\nworlds  rating held  flagged")
+    print(f"{len(pool)} worlds, {len(truth)} entrants")
+    print("worlds  rating held  median width  flagged  least held")
     for worlds in (3, 5, 10):
         tables = []
         for _ in range(trials):
@@ -29,9 +51,14 @@ def main(run: str, trials: int) -> None:
             tables.append(rating_table(pd.concat(drawn), prior=1, anchor=None, marked={})[0])
         rows = pd.concat(tables).merge(truth)
         plain = rows[rows["flags"] == ""]
-        held = plain["true_elo"].between(plain["low"], plain["high"]).mean()
-        print(f"{worlds:6} {held:12.1%} {1 - len(plain) / len(rows):8.1%}")
+        held = plain["true_elo"].between(plain["low"], plain["high"])
+        width = (plain["high"] - plain["low"]).median()
+        flagged = 1 - len(plain) / len(rows)
+        each = held.groupby(plain["entrant"]).mean()
+        print(
+            f"{worlds:6} {held.mean():12.1%} {width:13.0f} {flagged:8.1%}  {each.min():.1%} ({each.idxmin()})"
+        )
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 300)
+    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 300)

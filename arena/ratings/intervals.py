@@ -113,6 +113,19 @@ def margins(knife: Jackknife, anchor: int | None) -> tuple[Floats, Floats]:
     return below, above
 
 
+def margins_from_mean(knife: Jackknife) -> tuple[Floats, Floats]:
+    """`margins` with no anchor, allowing for the doubt that ratings set by the prior put on the mean.
+
+    A winless entrant is winless in every refit, so the jackknife takes its place as certain. If it truly
+    stands at its sign-test bound, the mean is higher, and everyone else is that much lower against it.
+    The two doubts add in quadrature, a side at a time.
+    """
+    below, above = margins(knife, None)
+    core = reference(knife.same_tier, None)
+    rise, fall = (np.nansum(side[~core]) / (len(core) - 1) for side in (above, below))
+    return np.where(core, np.hypot(below, rise), below), np.where(core, np.hypot(above, fall), above)
+
+
 def _shares(folds: Folds, entrant: int | np.intp, rivals: Mask) -> Floats:
     """The share of its games against these rivals that the entrant won, in each fold where it met one."""
     won = folds.wins[:, entrant, rivals].sum(axis=1)

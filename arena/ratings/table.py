@@ -9,7 +9,7 @@ import pandas as pd
 from arena.engine.errors import BadInput
 from arena.ratings import fit
 from arena.ratings.folds import Folds, fold
-from arena.ratings.intervals import Jackknife, jackknife, margins, reference
+from arena.ratings.intervals import Jackknife, jackknife, margins, margins_from_mean, reference
 from arena.ratings.ranks import Ranking
 from arena.ratings.wording import count, listing
 
@@ -76,7 +76,7 @@ def _tabulate(knife: Jackknife, anchor: int | None, marked: Mapping[str, set[str
     folds = knife.folds
     origin = 0 if anchor is None else knife.theta[anchor]
     elo = fit.CENTRE + (knife.theta - origin) * fit.ELO_PER_LOGIT
-    below, above = margins(knife, anchor)
+    below, above = margins_from_mean(knife) if anchor is None else margins(knife, anchor)
     ranking = Ranking(knife)
     best, worst = ranking.ranges()
     games = folds.games.sum(axis=0)
@@ -125,8 +125,8 @@ def _notes(knife: Jackknife, anchor: int | None, table: pd.DataFrame) -> list[st
         notes.append("With --prior 0 there is no interval: without one of the blocks, a rating is infinite.")
     if anchor is None and not knife.same_tier.all() and reference(knife.same_tier, None).any():
         notes.append(
-            "Ratings that the prior sets also move the mean, and so everyone's level, by more than the "
-            "intervals show. To hold the level still, --anchor an entrant that has no flag."
+            "Ratings that the prior sets also move the mean, and so everyone's level, which widens "
+            "every interval. To hold the level still, --anchor an entrant that has no flag."
         )
     if anchor is not None and not knife.same_tier[anchor].all():
         notes.append(

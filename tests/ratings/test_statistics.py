@@ -165,6 +165,16 @@ def test_an_unbeaten_entrant_leaves_the_others_their_intervals(rated):
     assert table["best_rank"].tolist() == [1, 1, 3]
 
 
+def test_a_winless_entrant_puts_its_doubt_on_the_mean(rated):
+    close = duel([(60, 40), (62, 38), (59, 41)], "a", "b")
+    table = rated(close + duel([(9, 0)] * 3, "a", "c") + duel([(9, 0)] * 3, "b", "c"))
+    # Were c at its upper bound, the other two would share the fall, since the mean stays at 1000.
+    fall = (table.loc["c", "high"] - table.loc["c", "elo"]) / 2
+    low, elo, high = table.loc["a", ["low", "elo", "high"]]
+    assert elo - low == pytest.approx(math.hypot(high - elo, fall))
+    assert fall > 10 * (high - elo)
+
+
 def test_an_entrant_seen_in_one_block_has_no_interval(rated):
     table = rated([*duel([(7, 3), (5, 5), (9, 1)]), ("c", "a", 50, 0), ("a", "c", 50, 0)])
     assert table["flags"].to_dict() == {"a": "", "b": "", "c": "sparse"}
