@@ -46,7 +46,7 @@ def main() -> None:
                 wall, cpu = time.perf_counter(), time.process_time()
                 ratings = rate(path)
                 timings.append((time.perf_counter() - wall, time.process_time() - cpu))
-            seconds, cpu_seconds = min(timings)
+            seconds, cpu_seconds = map(min, zip(*timings, strict=True))
             intervals = ratings["low"].count()
             print(f"{path.name:12} {seconds:.1f} s ({cpu_seconds:.1f} s of CPU), {intervals} intervals")
 

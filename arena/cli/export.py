@@ -12,7 +12,8 @@ def export(
         str,
         typer.Argument(
             metavar="TABLE",
-            help="matches, results, seasons, fixtures, calls, model_calls, messages, transcripts or behaviour.",
+            help="matches, results, seasons, fixtures, calls, model_calls, messages, transcripts "
+            "or behaviour.",
         ),
     ],
     format: Annotated[

@@ -21,10 +21,14 @@ _OPTIONAL = ["count", "block"]
 # Model A's share of the game, by the word in `winner` as `column_name` spells it.
 _OUTCOMES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5, "tie_bothbad": 0.5, "draw": 0.5}
 _OUTCOME_WORDS = ["model_a", "model_b", "tie", "tie (bothbad)", "draw"]
+_STRAY_ROW = "Fill it in, or remove the row if it is a total, a note or a code fence."
 # Such as 3, 3,0 or R's 1e+05. Not 1,000 or 1.000: each is one in some countries and a thousand in others.
 _PLAIN_NUMBER = re.compile(r"\+?\d+([.,]\d\d?)?|\d([.,]\d+)?[eE]\+?\d\d?")
 # What pasting from a web page leaves in a cell.
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200e\u200f\u2060\ufeff")
+
+# What a terminal's log, or a fixed-width export, leaves in one.
+_COLOURS_AND_PADDING = re.compile(r"\x1b\[[\d;]*m|\x00+$")
 
 
 def read_comparisons(path: Path) -> tuple[pd.DataFrame, list[str]]:
@@ -106,7 +110,10 @@ def _read_rows(path: Path) -> Sheet:
 
 def _tidy(column: "pd.Series[str]") -> pd.Categorical:
     codes, written = pd.factorize(column)
-    tidied = [unicodedata.normalize("NFC", cell).translate(_INVISIBLE).strip() for cell in written]
+    tidied = [
+        _COLOURS_AND_PADDING.sub("", unicodedata.normalize("NFC", cell)).translate(_INVISIBLE).strip()
+        for cell in written
+    ]
     merged, distinct = pd.factorize(np.array(tidied, dtype=object))
     return pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype=object))
 
@@ -127,7 +134,7 @@ def _names(sheet: Sheet, *columns: str) -> list[pd.Categorical]:
     """The columns that name entrants, with the same categories."""
     first_rows: dict[str, tuple[str, object]] = {}
     for column in columns:
-        _refuse(sheet, (sheet.cells[column] == "").to_numpy(), column, f"{column} is empty.")
+        _refuse(sheet, (sheet.cells[column] == "").to_numpy(), column, f"{column} is empty. {_STRAY_ROW}")
         for row, name in sheet.cells[column].drop_duplicates().items():
             if "\n" in name or "\r" in name:
                 raise sheet.error(row, f"the name {quote(name)} spans lines. Is a quote left open?")
@@ -190,4 +197,8 @@ def _blocks(sheet: Sheet) -> pd.Categorical:
         return pd.Categorical.from_codes(np.full(len(sheet.cells), -1), pd.Index([], dtype=object))
     blocks = sheet.cells["block"]
     _refuse(sheet, (blocks == "").to_numpy(), "block", "block is empty. Give every row one, or none.")
-    return pd.Categorical(blocks)
+    # Two spellings of a label would pass for independent evidence. Joining them errs on the safe side.
+    merged, labels = pd.factorize(
+        np.array([_likeness(label) for label in blocks.cat.categories], dtype=object)
+    )
+    return pd.Categorical.from_codes(merged[blocks.cat.codes.to_numpy()], pd.Index(labels, dtype=object))

@@ -90,8 +90,10 @@ class Outcomes:
 
     def _add_up(self, rows: slice | Ints, part: Ints, parts: int, weight: Floats) -> Floats:
         winner, loser, tied = self.winner[rows], self.loser[rows], self.tied[rows]
-        wins = np.zeros((parts, len(self.entrants), len(self.entrants)))
-        np.add.at(wins, (part, winner, loser), np.where(tied, weight / 2, weight))
+        size = len(self.entrants)
+        cell = (part * size + winner) * size + loser
+        won = np.bincount(cell, np.where(tied, weight / 2, weight), parts * size * size)
+        wins = won.astype(float, copy=False).reshape(parts, size, size)
         np.add.at(wins, (part[tied], loser[tied], winner[tied]), weight[tied] / 2)
         return wins
 
@@ -105,7 +107,9 @@ def fold(comparisons: pd.DataFrame) -> Folds:
     folds = min(blocks, MOST_FOLDS)
     # RandomState, unlike Generator, promises the same shuffle in every version of NumPy.
     fold_of = (np.random.RandomState(0).permutation(blocks) % folds)[block]
-    appearances = pd.unique(np.concatenate([block * size + winner, block * size + loser]))
+    appearances = np.concatenate([block * size + winner, block * size + loser])
+    if blocks < len(block):
+        appearances = pd.unique(appearances)
     played = np.bincount(appearances % size, minlength=size)
     return Folds(outcomes.entrants, outcomes.wins_by_fold(fold_of, folds), played)
 

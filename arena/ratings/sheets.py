@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import compress, groupby, islice
@@ -22,7 +24,7 @@ from arena.ratings.decoding import read_text
 _DELIMITERS = ",;\t|"
 _MOST_LINES_BEFORE_HEADER = 50
 # Small enough that a batch's objects are freed before the garbage collector sets about them.
-_BATCH_LINES = 200
+_BATCH_OF_LINES = re.compile(r".{1,16000}[^\n]*\n?", re.DOTALL)
 
 # Given a header's column names, the two or more to read; or none if this is not the header.
 Chooser = Callable[[list[str]], list[str]]
@@ -137,21 +139,21 @@ def _parse_json(path: Path, text: str, line: int | None = None) -> Any:
 
 
 def _parse_json_lines(path: Path, text: str) -> Iterator[_Batch]:
-    """In batches, so that no loop of ours runs once for each line of a sound file."""
-    file = io.StringIO(text, newline=None)
+    """Lines are parsed many at once, as an array, which is several times faster than one by one."""
     start = 1
-    while lines := list(map(str.strip, islice(file, _BATCH_LINES))):
+    for batch in _BATCH_OF_LINES.finditer(text.replace("\r\n", "\n").replace("\r", "\n")):
+        lines = list(map(str.strip, batch[0].removesuffix("\n").split("\n")))
         numbers = list(compress(range(start, start + len(lines)), lines))
         start += len(lines)
-        if filled := list(filter(None, lines)):
-            try:
-                values, ends = zip(*map(_DECODER.raw_decode, filled), strict=True)
-            except (json.JSONDecodeError, RecursionError):
-                ends = ()
-            if ends != tuple(map(len, filled)):
-                # One line at a time, to name the one at fault.
-                values = tuple(map(partial(_parse_json, path), filled, numbers))
-            yield numbers, values
+        filled = list(filter(None, lines))
+        try:
+            values = _DECODER.decode("[" + ",\n".join(filled) + "]")
+        except (json.JSONDecodeError, RecursionError):
+            values = []
+        if len(values) != len(filled):
+            # One line at a time, to name the one at fault.
+            values = list(map(partial(_parse_json, path), filled, numbers))
+        yield numbers, values
 
 
 def _read_objects(path: Path, unit: str, batches: Iterable[_Batch], choose: Chooser) -> Sheet:
@@ -173,7 +175,11 @@ def _read_objects(path: Path, unit: str, batches: Iterable[_Batch], choose: Choo
     if not parts:
         raise BadInput(f"{path} is empty.")
 
-    cells = pd.concat([part.frame() for part in parts.values()]).sort_index().fillna("")
+    cells = pd.concat([part.frame() for part in parts.values()]).sort_index()
+    for column in cells:
+        # A null, or a key that some objects lack, is an empty cell.
+        if pd.api.types.infer_dtype(cells[column], skipna=False) != "string":
+            cells[column] = cells[column].fillna("")
     sheet = Sheet(path, cells, {column_name(key) for keys in parts for key in keys}, unit)
     for column, values in cells.items():
         if pd.api.types.infer_dtype(values) != "string":
@@ -196,7 +202,11 @@ class _JsonPart:
     def add(self, numbers: Sequence[int], items: Sequence[dict[str, object]]) -> None:
         self._numbers += numbers
         for column, pick in self._picks.items():
-            self._cells[column] += map(pick, items)
+            values = list(map(pick, items))
+            # One copy of each name, not one for each row. What isn't text is refused later, by its row.
+            with suppress(TypeError):
+                values = list(map(sys.intern, values))
+            self._cells[column] += values
 
     def frame(self) -> pd.DataFrame:
         cells = {column: np.fromiter(values, object) for column, values in self._cells.items()}

@@ -146,3 +146,13 @@ def test_a_fault_deep_in_json_lines_is_named_by_its_line(read, fault, message):
     sound = '{"winner": "a", "loser": "b"}\n\n' * 500
     with pytest.raises(BadInput, match=f"line 1001: {message}"):
         read(f"{sound}{fault}\n{sound}")
+
+
+def test_spellings_of_a_block_are_one_block(read):
+    result = read("winner,loser,block\na,b,Monday\nb,a,monday.\na,b,tuesday\n")
+    assert result.ratings["blocks"].tolist() == [2, 2]
+
+
+def test_colour_codes_and_padding_are_no_part_of_a_name(read):
+    result = read("winner,loser\n\x1b[32ma\x1b[0m,b\x00\x00\nb,a\n")
+    assert result.ratings["entrant"].tolist() == ["a", "b"]
