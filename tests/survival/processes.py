@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import threading
@@ -69,6 +70,8 @@ class Session:
             env=os.environ | {name: str(value) for name, value in (env or {}).items()},
             cwd=Path(__file__).parents[2],
             start_new_session=True,
+            # A shell's background job ignores Ctrl-C, and would hand that down.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.lines = []
         self._reader = threading.Thread(target=self._read, daemon=True)

@@ -23,7 +23,7 @@ ERRORS = {
 SIGNALS = [signal.SIGKILL, signal.SIGINT, signal.SIGTERM]
 # Dealt whole before it is shuffled again, so that a short storm still holds every kind.
 DECK = [*ACTORS, *ACTORS, *ERRORS, "driver"]
-_FEWEST_STOPS_A_SEASON = 10
+_FEWEST_STOPS_A_SEASON = 20
 _LONGEST_DELAY_SECONDS = 0.05
 
 
@@ -41,7 +41,7 @@ def weather(folder, *, seed, faults, matches=2):
     """Raises `AssertionError` if anything was lost."""
     rng = random.Random(seed)
     kinds = [kind for _ in range(0, faults, len(DECK)) for kind in rng.sample(DECK, len(DECK))][:faults]
-    seasons = -(-faults // _FEWEST_STOPS_A_SEASON)
+    seasons = max(1, -(-faults // _FEWEST_STOPS_A_SEASON))
     with (
         ray_folder() as logs,
         Campaign(folder, entrants=("class", "model"), seeds=matches, seasons=seasons) as campaign,

@@ -20,10 +20,11 @@ def test_a_run_outlives_its_actors_its_driver_and_its_disk(tmp_path, ray_logs):
     with Campaign(tmp_path) as campaign:
         command = campaign.file, campaign.run
 
-        with start_run(*command) as driver:
-            driver.wait_for(lambda: len(driver.members()) > 2, "Ray began to start")
-            driver.signal_group(signal.SIGINT)
-            check_paused(driver, "Interrupted")
+        for number in signal.SIGINT, signal.SIGTERM:
+            with start_run(*command) as driver:
+                driver.wait_for(lambda: len(driver.members()) > 1, "Ray began to start")
+                driver.signal_group(number)
+                check_paused(driver, "Interrupted")
         assert campaign.arrivals == []
 
         campaign.hold_at(2)
