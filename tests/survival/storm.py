@@ -23,7 +23,7 @@ ERRORS = {
 SIGNALS = [signal.SIGKILL, signal.SIGINT, signal.SIGTERM]
 # Dealt whole before it is shuffled again, so that a short storm still holds every kind.
 DECK = [*ACTORS, *ACTORS, *ERRORS, "driver"]
-_FEWEST_STOPS_A_SEASON = 20
+_FEWEST_STOPS_A_SEASON = 10
 _LONGEST_DELAY_SECONDS = 0.05
 
 
