@@ -18,17 +18,18 @@ import numpy as np
 import pandas as pd
 
 from arena.engine.errors import BadInput, quote
-from arena.ratings.comparisons import MOST_COMPARISONS, check_size
+from arena.ratings.comparisons import check_size
 from arena.ratings.decoding import read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_BEFORE_HEADER = 50
-# Small enough that a batch's objects are freed before the garbage collector sets about them.
+# Small enough that a batch's rows are freed before the garbage collector sets about them.
+_BATCH_ROWS = 200
 _BATCH_OF_LINES = re.compile(r".{1,16000}[^\n]*\n?", re.DOTALL)
 
 # Given a header's column names, the two or more to read; or none if this is not the header.
 Chooser = Callable[[list[str]], list[str]]
-_Rows = Iterator[tuple[int, tuple[str, ...]]]
+_Rows = Iterator[tuple[int, list[str]]]
 # Parsed JSON values, after the line or item number of each.
 _Batch = tuple[Sequence[int], Sequence[Any]]
 
@@ -73,8 +74,29 @@ def read_sheet(path: Path, choose: Chooser) -> Sheet:
     return _read_delimited(path, text, choose)
 
 
-def _frame(columns: list[str], rows: dict[int, tuple[str, ...]]) -> pd.DataFrame:
-    return pd.DataFrame(list(rows.values()), np.fromiter(rows, int), columns, dtype=object)
+class _Columns:
+    """Gathers the chosen columns of rows that share a header. `keys` index a row's cells."""
+
+    def __init__(self, place: str, header: list[str], keys: Sequence[str | int], chosen: list[str]) -> None:
+        for column in chosen:
+            if header.count(column) > 1:
+                raise BadInput(f"{place}: there are two columns named {column!r}.")
+        self._picks = {column: itemgetter(keys[header.index(column)]) for column in chosen}
+        self._cells: dict[str, list[object]] = {column: [] for column in chosen}
+        self.numbers: list[int] = []
+
+    def add(self, numbers: Sequence[int], rows: Sequence[Any]) -> None:
+        self.numbers += numbers
+        for column, pick in self._picks.items():
+            values = list(map(pick, rows))
+            # One copy of each name, not one for each row. What isn't text is refused later, by its row.
+            with suppress(TypeError):
+                values = list(map(sys.intern, values))
+            self._cells[column] += values
+
+    def frame(self) -> pd.DataFrame:
+        cells = {column: np.fromiter(values, object) for column, values in self._cells.items()}
+        return pd.DataFrame(cells, np.array(self.numbers, dtype=int), dtype=object)
 
 
 def _read_delimited(path: Path, text: str, choose: Chooser) -> Sheet:
@@ -84,20 +106,18 @@ def _read_delimited(path: Path, text: str, choose: Chooser) -> Sheet:
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), [])
             header = [column_name(cell) for cell in cells]
-            if columns := choose(header):
-                _check_distinct(f"{path}, line {number}", header, columns)
-                under = _rows_under(header, columns, path, file, delimiter, number)
-                rows = dict(islice(under, MOST_COMPARISONS + 1))
-                check_size(len(rows), str(path))
-                return Sheet(path, _frame(columns, rows), set(header))
+            if chosen := choose(header):
+                columns = _Columns(f"{path}, line {number}", header, range(len(header)), chosen)
+                rows = _rows_under(len(header), path, file, delimiter, number)
+                while batch := dict(islice(rows, _BATCH_ROWS)):
+                    columns.add(list(batch), list(batch.values()))
+                    check_size(len(columns.numbers), str(path))
+                return Sheet(path, columns.frame(), set(header))
             nearest = max(nearest, [name for name in header if name], key=len)
     raise NoHeader(str(path), nearest)
 
 
-def _rows_under(
-    header: list[str], columns: list[str], path: Path, file: io.StringIO, delimiter: str, header_line: int
-) -> _Rows:
-    pick, width = itemgetter(*map(header.index, columns)), len(header)
+def _rows_under(width: int, path: Path, file: io.StringIO, delimiter: str, header_line: int) -> _Rows:
     reader = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
     line = header_line + 1
     try:
@@ -109,17 +129,11 @@ def _rows_under(
                         f"Put quotes around a cell that holds {delimiter!r}."
                     )
                 cells += [""] * width
-            yield line, pick(cells)
+            yield line, cells
             # A quoted cell can span lines, so a row starts where the one before it ended.
             line = header_line + reader.line_num + 1
     except csv.Error as error:
         raise BadInput(f"{path}, line {line}: {error}. Is a quote left open?") from error
-
-
-def _check_distinct(place: str, header: list[str], columns: list[str]) -> None:
-    for column in columns:
-        if header.count(column) > 1:
-            raise BadInput(f"{place}: there are two columns named {column!r}.")
 
 
 # Numbers stay as written, since they may be names: 3.10 is not 3.1.
@@ -158,7 +172,7 @@ def _parse_json_lines(path: Path, text: str) -> Iterator[_Batch]:
 
 def _read_objects(path: Path, unit: str, batches: Iterable[_Batch], choose: Chooser) -> Sheet:
     """Objects may differ in their keys, so each set of keys is a header, and its objects a part."""
-    parts: dict[tuple[str, ...], _JsonPart] = {}
+    parts: dict[tuple[str, ...], _Columns] = {}
     seen = 0
     for numbers, items in batches:
         seen += len(items)
@@ -170,7 +184,7 @@ def _read_objects(path: Path, unit: str, batches: Iterable[_Batch], choose: Choo
         for keys, alike in groupby(map(tuple, items)):
             start, end = end, end + len(list(alike))
             if keys not in parts:
-                parts[keys] = _JsonPart(keys, choose, f"{path}, {unit} {numbers[start]}")
+                parts[keys] = _columns_under(keys, choose, f"{path}, {unit} {numbers[start]}")
             parts[keys].add(numbers[start:end], items[start:end])
     if not parts:
         raise BadInput(f"{path} is empty.")
@@ -188,26 +202,8 @@ def _read_objects(path: Path, unit: str, batches: Iterable[_Batch], choose: Choo
     return sheet
 
 
-class _JsonPart:
-    def __init__(self, keys: tuple[str, ...], choose: Chooser, place: str) -> None:
-        header = [column_name(key) for key in keys]
-        columns = choose(header)
-        if not columns:
-            raise NoHeader(place, header)
-        _check_distinct(place, header, columns)
-        self._picks = {column: itemgetter(keys[header.index(column)]) for column in columns}
-        self._cells: dict[str, list[object]] = {column: [] for column in columns}
-        self._numbers: list[int] = []
-
-    def add(self, numbers: Sequence[int], items: Sequence[dict[str, object]]) -> None:
-        self._numbers += numbers
-        for column, pick in self._picks.items():
-            values = list(map(pick, items))
-            # One copy of each name, not one for each row. What isn't text is refused later, by its row.
-            with suppress(TypeError):
-                values = list(map(sys.intern, values))
-            self._cells[column] += values
-
-    def frame(self) -> pd.DataFrame:
-        cells = {column: np.fromiter(values, object) for column, values in self._cells.items()}
-        return pd.DataFrame(cells, np.array(self._numbers), dtype=object)
+def _columns_under(keys: tuple[str, ...], choose: Chooser, place: str) -> _Columns:
+    header = [column_name(key) for key in keys]
+    if chosen := choose(header):
+        return _Columns(place, header, keys, chosen)
+    raise NoHeader(place, header)
