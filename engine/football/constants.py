@@ -166,9 +166,9 @@ STAND_IN_ABILITY = 35
 HOME_EDGE = 115
 # Thousandths of a goal expected when attack and defence are equal. A lead adds to them only in a straight
 # line, since a side that is far ahead eases off: otherwise one ruined club would swell the league's goals.
-PAR_GOALS = 1_345
+PAR_GOALS = 1_315
 GOALS_HALVE_EVERY = 6
-GOALS_PER_POINT_OF_LEAD = 160
+GOALS_PER_POINT_OF_LEAD = 152
 WIDEST_GAP = 14
 CHANCES = 24
 POINTS_FOR_A_WIN = 3
@@ -206,7 +206,7 @@ SELLER_YOUTH_MARKUPS = (0, 25)
 SELLER_YOUTH_AGE = 23
 SELLER_WHIM = 5
 COUNTER_FROM = 65
-COUNTER_MARKUPS = (12, 24)
+COUNTER_MARKUPS = (16, 28)
 FRICTION_PER_PURCHASE = 6
 FRICTION_PER_LOWBALL = 2
 FRICTION_PER_QUICK_RESALE = 5
@@ -246,7 +246,7 @@ SPONSOR_LONG_PREMIUM = 3
 # Facilities start at level 1. Each upgrade costs a share more than the one before.
 TOP_LEVEL = 10
 UPGRADE_COST = {"stadium": 12_000, "training": 9_000, "academy": 8_000}
-UPGRADE_COST_RISE = 25
+UPGRADE_COST_RISE = 40
 BUILD_MONTHS = {"stadium": 24, "training": 12, "academy": 12}
 UPKEEP_PER_LEVEL = 700
 FACILITY_WORTH = 30

@@ -227,7 +227,7 @@ def test_a_foreign_club_sells_counters_or_refuses_by_its_hidden_price():
         bench.call(0, "make_transfer_offer", player_id=player.id, fee=price * percent // 100)
         bench.close()
         if percent == 90:
-            assert price < bench.offer(0, player.id).fee <= 1.24 * price
+            assert price < bench.offer(0, player.id).fee <= 1.28 * price
         outcomes[percent] = outcome(bench.run_to(15), 0)
     assert outcomes == {100: "signed", 90: "declined", 60: "refused"}
 

@@ -7,10 +7,10 @@ from arena.engine.football.briefing import Briefing
 from arena.engine.football.views import FacilityRow, Overview
 
 _YOUTH_BUDGET = 3_500
-# Seasons that a youth intake needs to reach the first team or a good price.
-_YOUTH_MATURES = 3
+# Seasons that a youth intake needs to be worth more than it cost.
+_YOUTH_MATURES = 2
 # Roughly what a level returns in a season, at first-season prices.
-_YEARLY_RETURN = {"stadium": 3_000, "training": 3_000, "academy": 5_000}
+_YEARLY_RETURN = {"stadium": 3_600, "training": 4_500, "academy": 6_000}
 # The return sought on top of getting the money back, since players compete for the same cash.
 _HURDLE = 1.1
 # One who never stops investing always plans as he did in his first season.

@@ -20,7 +20,7 @@ _MOST_BIDS = 3
 # What a rival usually wants for an unlisted player, and what beats the foreign bids for a listed one.
 _POACHING_FEE, _CLEARANCE_FEE = 1.55, (c.LISTED_BIDS[1] + 1) / 100
 # A buyer who learns nothing bids the middle of the rulebook's range, everywhere.
-_BLIND_QUOTE = Quote(1.35, 1.55)
+_BLIND_QUOTE = Quote(1.35, 1.5)
 # Our estimate of a player picked for looking good is still too high, so a deal must clear this much.
 _MARGIN_OF_SAFETY = 0.25
 
