@@ -153,7 +153,7 @@ FORMATIONS = {
 FORMATION_TILT = {"4-4-2": 0, "4-3-3": 70, "4-5-1": -70, "3-5-2": 40, "3-4-3": 110, "5-3-2": -110}
 INTENT_TILT = {"defensive": -200, "balanced": 0, "attacking": 200}
 STYLE_BEATS = {"possession": "direct", "direct": "counter", "counter": "possession"}
-STYLE_EDGE = 100
+STYLE_EDGE = 90
 PRESSING_EDGE = {"low": -70, "medium": 0, "high": 70}
 PRESSING_LOAD = {"low": 6, "medium": 8, "high": 11}
 # The two overlap, so that a generation of fine forwards or keepers doesn't swing the whole league's goals.
