@@ -23,10 +23,12 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# The site's tests drive a real browser. Debian and Ubuntu can be given one here; elsewhere, install Chromium
-# or Chrome, or name one in CHROMIUM.
+# The site's tests drive a real browser: one that is installed or named in CHROMIUM, else the system's
+# package where we may install it, else Playwright's own.
 browser: setup
-	@$(BIN)/python -m tests.site.browser || (apt-get update -qq && apt-get install -y -qq chromium)
+	@$(BIN)/python -m tests.site.browser \
+		|| ([ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium) \
+		|| $(BIN)/playwright install chromium
 
 test: lint browser
 	$(BIN)/pytest

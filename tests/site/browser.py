@@ -14,8 +14,9 @@ QUIET = ["--disable-quic", "--disable-background-networking", "--disable-compone
 
 
 def find_browser():
+    """None leaves Playwright to use its own."""
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 
 
 if __name__ == "__main__":
-    sys.exit(0 if find_browser() else "The site's tests need Chromium or Chrome. Trying to install Chromium.")
+    sys.exit(0 if find_browser() else "The site's tests need Chromium or Chrome. Fetching one.")

@@ -53,7 +53,6 @@ def site(run):
 # Not for the whole session: Playwright keeps an event loop running where other tests start theirs.
 @pytest.fixture(scope="module")
 def browser(site):
-    assert find_browser(), "Install Chromium or Chrome, or name one in the CHROMIUM variable."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_browser(), args=QUIET)
 
