@@ -26,13 +26,9 @@ def report(seeds: Sequence[int]) -> None:
     _print_ladder("solo, 5 seasons", play_solo(ANCHORS, seeds, 5))
     _print_ladder("shared world, 5 seasons", play_shared(ANCHORS, seeds, 5))
 
-    ablated = play_solo(ABLATIONS, seeds, 20)
-    print("\nAblations, solo, 20 seasons: score less the expert's")
-    for name, results in ablated.items():
-        print(f"  {name:28}{estimate(_scores(results) - _scores(solo['expert']))}")
-    upper = [solo["heuristic"], solo["expert"], *ablated.values()]
-    print(f"  The manager explains {explained(upper):.0%} of variance among heuristic, expert and these")
-    print(f"  and {explained(upper[1:]):.0%} without heuristic.")
+    upper = {name: name for name in ("heuristic", "expert")}
+    _print_ablations("solo", {name: solo[name] for name in upper} | play_solo(ABLATIONS, seeds, 20))
+    _print_ablations("all in one world", play_shared({**upper, **ABLATIONS}, seeds, 20))
 
 
 def play_solo(managers: Mapping[str, Manager], seeds: Sequence[int], seasons: int) -> Results:
@@ -71,6 +67,15 @@ def _print_ladder(title: str, results: Results) -> None:
         print(f"  {f'{higher} - {lower}':22}{step}  {verdict}")
     share = explained([results[name] for name in LEGAL])
     print(f"  The anchor explains {share:.0%} of variance among the legal ones.")
+
+
+def _print_ablations(title: str, results: Results) -> None:
+    print(f"\nAblations, {title}, 20 seasons: score less the expert's")
+    for name in ABLATIONS:
+        print(f"  {name:28}{estimate(_scores(results[name]) - _scores(results['expert']))}")
+    upper = list(results.values())
+    print(f"  The manager explains {explained(upper):.0%} of variance among heuristic, expert and these")
+    print(f"  and {explained(upper[1:]):.0%} without heuristic.")
 
 
 def _scores(ends: list[Outcome]) -> np.ndarray:

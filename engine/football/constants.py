@@ -171,6 +171,10 @@ GOALS_HALVE_EVERY = 6
 GOALS_PER_POINT_OF_LEAD = 152
 WIDEST_GAP = 14
 CHANCES = 24
+# The last few are taken more or less often, in percent, by the score so far.
+LATE_CHANCES = 4
+URGENCY_WHEN_LEVEL = 80
+URGENCY_WHEN_CHASING = 150
 POINTS_FOR_A_WIN = 3
 
 # Contracts.

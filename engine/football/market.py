@@ -137,6 +137,9 @@ def _follow_answer(league: League, offer: Offer) -> None:
     elif offer.answer == "counter":
         _counter_foreign_buyer(league, offer)
     elif offer.countered:
+        if not is_league_club(offer.seller):
+            # Otherwise bids that aren't meant would map every seller's markup for nothing.
+            league.clubs[offer.buyer].friction[offer.seller - ABROAD] += c.FRICTION_PER_LOWBALL
         close(league, offer, "declined", "you did not take the counter")
     elif offer.answer == "reject":
         close(league, offer, "refused", "refused")

@@ -76,7 +76,8 @@ def _fixtures() -> str:
     {c.GOALS_HALVE_EVERY} that it trails. Attack and defence gain {c.HOME_EDGE / c.POINT:g} at home,
     {c.PRESSING_EDGE["high"] / c.POINT:g} for each step up in pressing, and {c.STYLE_EDGE / c.POINT:g} for
     the better style: {beats}. Attacking intent moves {c.INTENT_TILT["attacking"] / c.POINT:g} from
-    defence to attack and defensive the reverse; formations move up to about 1."""
+    defence to attack and defensive the reverse; formations move up to about 1. Late on, level sides ease
+    off and one a goal down pushes."""
 
 
 def _contracts() -> str:
@@ -100,7 +101,8 @@ def _transfers() -> str:
     yearly. Each foreign club has a hidden markup on value
     (a price of {c.SELLER_MARKUPS[0]}-{c.SELLER_MARKUPS[1]}%, often more up to age {c.SELLER_YOUTH_AGE}):
     meet its price and he is yours; reach {c.COUNTER_FROM}% and it counters above it. Markups rise for a
-    while if you buy there, bid far too low, or resell anyone within a year. Foreign clubs bid
+    while if you buy there, bid far too low, decline a counter, or resell anyone within a year.
+    Foreign clubs bid
     {c.LISTED_BIDS[0]}-{c.LISTED_BIDS[1]}% of value for listed players (less in a player's first year) and
     may pay up to {c.BUYER_STRETCH}% more if countered. instalments (1-{c.MOST_INSTALMENTS}) are yearly;
     later ones cost {c.INSTALMENT_INTEREST}% more per extra year, and you may owe {c.CREDIT_LIMIT}."""

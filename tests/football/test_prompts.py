@@ -30,7 +30,7 @@ def reply_sizes(bench):
 
 
 def test_the_rulebook_and_all_26_tools_fit():
-    tools = seat_tools(FOOTBALL)
+    tools = seat_tools(FOOTBALL, FOOTBALL.options())
     assert len(tools) == 26
     assert [tool.name for tool in tools if tool.ends_stop] == ["advance"]
     schemas = json.dumps([tool.to_json() for tool in tools])
