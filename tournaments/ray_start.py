@@ -7,10 +7,12 @@ import logging
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
+from typing import Any
 from urllib.parse import urlsplit
 
 from arena.engine import BadInput
@@ -25,6 +27,7 @@ _ALWAYS = {
 # Despite its name, this keeps Ray on loopback on Linux too.
 _LOCAL_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
 _CONNECT_SECONDS = 10
+_RESEND_SECONDS = 0.05
 
 
 def import_ray(*, local: bool) -> ModuleType:
@@ -60,7 +63,7 @@ def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[No
         return
     try:
         if address is None:
-            with no_api_server(), _own_sigterm_handler():
+            with no_api_server(), _own_sigterm_handler(), _no_lost_signals():
                 # Stating the accelerators keeps Ray from probing for them, which for TPUs is a network call.
                 ray.init(
                     address="local",
@@ -110,3 +113,25 @@ def _own_sigterm_handler() -> Iterator[None]:
         raise
     finally:
         signal.signal(signal.SIGTERM, handler)
+
+
+@contextmanager
+def _no_lost_signals() -> Iterator[None]:
+    """Python prints and drops what a signal's handler raises inside a fork hook, and starting Ray forks."""
+    driver, before = os.getpid(), sys.unraisablehook
+
+    def resend(dropped: Any) -> None:
+        if not isinstance(dropped.exc_value, SystemExit | KeyboardInterrupt):
+            before(dropped)
+        elif os.getpid() == driver:
+            threading.Timer(
+                _RESEND_SECONDS,
+                os.kill,
+                (driver, signal.SIGTERM if dropped.exc_type is SystemExit else signal.SIGINT),
+            ).start()
+
+    sys.unraisablehook = resend
+    try:
+        yield
+    finally:
+        sys.unraisablehook = before

@@ -24,8 +24,8 @@ class Seller(Agent):
             spare = min(squad.players, key=lambda player: player.value)
             await turn.call("list_player", player_id=spare.id, price={ASKING_PRICE})
         for offer in turn.briefing.offers:
-            # Only the buying model's fees end in 1.
-            action = "accept" if offer.fee % 10 == 1 else "reject"
+            # Only the buying model offers so much for a spare player.
+            action = "accept" if offer.fee > 3000 and offer.fee % 10 == 1 else "reject"
             await turn.call("respond_to_offer", offer_id=offer.offer_id, action=action)
 """
 
