@@ -12,7 +12,7 @@ from arena.engine import Refused
 
 _STEPS_WITH_REMINDER = 3
 # Other refusals, such as a bid beyond the club's means, are part of the game and cost no try.
-_UNUSABLE_CALL_CODES = ("unknown_tool", "bad_arguments")
+_UNUSABLE_CALL_CODES = ("unknown_tool", "bad_arguments", "illegal_move")
 _SLIP_BY_FINISH_REASON = {
     "length": "cut_off",
     "content_filter": "filtered",

@@ -21,10 +21,10 @@ def describe_game(name: str) -> dict[str, Any]:
             {"name": key, "default": value, "description": game.options.model_fields[key].description or ""}
             for key, value in defaults.model_dump(mode="json").items()
         ],
-        "tools": [spec.to_json()["function"] for spec in seat_tools(game)],
+        "tools": [spec.to_json()["function"] for spec in seat_tools(game, defaults)],
         "anchors": [
             {"name": anchor.name, "summary": anchor.summary, "privileged": anchor.privileged}
-            for _, anchor in sorted(anchors_for(name).items())
+            for _, anchor in sorted(anchors_for(game).items())
         ],
     }
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -34,31 +35,28 @@ class Check:
 def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Check:
     tournament = load_tournament(file_or_preset)
     workload = Workload(tournament, None)
-    seats: Counter[tuple[str, str]] = Counter()
+    seats: Counter[tuple[str, str, str]] = Counter()
     first_match: dict[str, MatchPlan] = {}
     for plan in workload.plans():
-        seats.update((seat.entrant, plan.game) for seat in plan.seats if seat.kind == "hosted")
+        seats.update((seat.entrant, plan.game, plan.variant) for seat in plan.seats if seat.kind == "hosted")
         first_match = dict.fromkeys(plan.hosted_entrants, plan) | first_match
     trials = {} if offline else _try(tournament, first_match)
 
-    loads: dict[str, SeatLoad] = {}
+    @cache
+    def load_of(game: str, variant: str) -> SeatLoad:
+        return measure_seat(tournament.games[game], tournament.variants[game][variant])
+
     rows = []
     for name in (name for name in tournament.hosted if name in workload.entrants):
-        row: dict[str, Any] = {"entrant": name, "seats": sum(seats[name, game] for game in tournament.games)}
+        own = {(game, variant): count for (entrant, game, variant), count in seats.items() if entrant == name}
+        row: dict[str, Any] = {"entrant": name, "seats": sum(own.values())}
         settings = tournament.entrants[name]
-        for game in tournament.games if settings.model or settings.price else ():
-            if game not in loads:
-                loads[game] = measure_seat(tournament.games[game], tournament.options[game])
-            for end, guess in zip(_ENDS, estimate(loads[game], settings), strict=True):
-                amounts = (
-                    guess.requests,
-                    guess.usage.input_tokens,
-                    guess.usage.output_tokens,
-                    guess.cost_usd,
-                )
+        for played, count in own.items() if settings.model or settings.price else ():
+            for end, guess in zip(_ENDS, estimate(load_of(*played), settings), strict=True):
+                amounts = guess.requests, guess.usage.input_tokens, guess.usage.output_tokens, guess.cost_usd
                 for column, amount in zip(_AMOUNTS, amounts, strict=True):
                     if amount is not None:
-                        row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * seats[name, game]
+                        row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count
         trial = trials.get(name)
         rows.append(row | {"ok": trial and not trial.problem, "trial": _describe(trial)})
     first = list(islice(workload.plans(), _MATCHES_SHOWN))

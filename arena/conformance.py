@@ -21,18 +21,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arena.engine import Game, Match, Refused
+from arena.engine.hashing import state_hash
 
 __all__ = [
     "check_determinism",
     "check_determinism_across_processes",
     "check_game",
+    "check_games_across_processes",
     "check_refusals_change_nothing",
     "check_seats_commute",
     "check_secrets_stay",
 ]
 
 _MOST_CALLS_A_SEAT = 5
-_MOST_STOPS = 100_000
 _JUNK_SHARE = 0.2
 _JUNK: tuple[Any, ...] = (
     -1,
@@ -95,17 +96,24 @@ def check_determinism(game: Game, options: OptionValues = None, seed: int = 1) -
 
 def check_determinism_across_processes(game: Game, options: OptionValues = None, seed: int = 1) -> None:
     """Other hash seeds, and a CPU without vector extensions, give the same hash. Needs an installed game."""
-    *_, last = _play(game, options, seed)
+    check_games_across_processes([(game, options)], seed)
+
+
+def check_games_across_processes(games: Sequence[tuple[Game, OptionValues]], seed: int = 1) -> None:
+    """The same check for many games at once, which saves starting two processes for each."""
+    hashes = [_final_hash(game, options, seed) for game, options in games]
+    named = json.dumps([(game.name, options) for game, options in games])
     vector_extensions = " ".join(np.show_config(mode="dicts")["SIMD Extensions"].get("found", []))
     for changes in (
         {"PYTHONHASHSEED": "1"},
         {"PYTHONHASHSEED": "2", "NPY_DISABLE_CPU_FEATURES": vector_extensions},
     ):
-        command = [sys.executable, "-m", __name__, game.name, json.dumps(options), str(seed)]
+        command = [sys.executable, "-m", __name__, named, str(seed)]
         child = subprocess.run(
             command, env=os.environ | changes, stdout=subprocess.PIPE, text=True, check=True
         )
-        _require(child.stdout.strip() == last.state_hash, None, f"another hash under {changes}")
+        for (game, _), here, there in zip(games, hashes, child.stdout.split(), strict=True):
+            _require(here == there, None, f"{game.name} gave another hash under {changes}")
 
 
 def check_seats_commute(game: Game, options: OptionValues = None, seed: int = 1) -> None:
@@ -173,13 +181,23 @@ def _play(game: Game, options: OptionValues, seed: int) -> Iterator[_StopRecord]
 
     def calls(seats: Sequence[int]) -> Iterator[_Call]:
         for seat in seats:
+            if match.stop_number == 1:
+                # So that even a match of one stop meets a refusal.
+                tool, arguments = match.world.sample_call(seat, rng)
+                yield _Call(seat, tool, {**arguments, "no_such_argument": 1})
             for _ in range(rng.randint(0, _MOST_CALLS_A_SEAT)):
                 yield _sample(match, seat, rng)
 
+    most_stops = game.most_stops(game.options.model_validate(options or {}))
     while match.stop:
-        _require(match.stop_number <= _MOST_STOPS, match.stop_number, "the match doesn't end")
+        _require(match.stop_number <= most_stops, match.stop_number, "the match runs past `most_stops`")
         yield _run_stop(match, calls(match.stop.seats))
     _require(len(match.world.outcomes()) == game.seats, None, "outcomes() must give one for each seat")
+
+
+def _final_hash(game: Game, options: OptionValues, seed: int) -> str:
+    """Of the last state and of every event, since a set's order can reach a text and not the state."""
+    return state_hash([(record.state_hash, record.events) for record in _play(game, options, seed)])
 
 
 def _run_stop(match: Match, calls: Iterable[_Call]) -> _StopRecord:
@@ -261,5 +279,5 @@ def _require(holds: bool, stop: int | None, failure: str) -> None:
 if __name__ == "__main__":
     from arena.engine.catalogue import find_game
 
-    *_, _last = _play(find_game(sys.argv[1]), json.loads(sys.argv[2]), int(sys.argv[3]))
-    print(_last.state_hash)
+    for _name, _options in json.loads(sys.argv[1]):
+        print(_final_hash(find_game(_name), _options, int(sys.argv[2])))

@@ -7,8 +7,10 @@ from pathlib import Path
 from textwrap import indent
 
 from arena.engine.errors import BadInput, quote, suggest
+from arena.engine.games.kit.table import ALIASES
 from arena.safe_text import for_terminal
 from arena.tournaments.store import open_run
+from arena.transcript import has_transcript, read_transcript
 from arena.visits import StoredVisit, list_visits, read_visit
 
 
@@ -16,9 +18,14 @@ def tell(folder: Path, match: str, seat: int | str | None = None, stop: int | No
     with closing(open_run(folder)) as db:
         found = find_match(db, match)
         seats = db.execute("SELECT * FROM seats WHERE match = ? ORDER BY seat", (found["id"],)).fetchall()
-        yield "{name}: {game}, seed {seed}, {status}, {stops} stops".format(**found)
+        game = " ".join(filter(None, [found["game"], found["variant"]]))
+        yield f"{found['name']}: {game}, seed {found['seed']}, {found['status']}, {found['stops']} stops"
+        at_a_table = has_transcript(db, found["id"])
         if seat is None and stop is None:
-            yield from _seat_list(seats)
+            yield from _seat_list(seats, at_a_table)
+        if stop is None and at_a_table:
+            yield from _transcripts(db, found["id"], seats, seat)
+        if stop is None and (seat is None or at_a_table):
             return
         if stop is not None and not 1 <= stop <= found["stops"] + 1:
             raise BadInput(f"{found['name']} has no stop {stop}. It has stops 1 to {found['stops']}.")
@@ -33,6 +40,8 @@ def tell(folder: Path, match: str, seat: int | str | None = None, stop: int | No
 
 def find_match(db: sqlite3.Connection, name: str) -> sqlite3.Row:
     names = [known for (known,) in db.execute("SELECT name FROM matches")]
+    # A game's own name starts its matches' names too.
+    name = name.replace("/", "-")
     # Whole words first, so that football-s1 doesn't also mean football-s10.
     fitting = [known for known in names if f"{known}-".startswith(f"{name}-")]
     fitting = fitting or [known for known in names if known.startswith(name)]
@@ -48,12 +57,33 @@ def _find_seats(seats: list[sqlite3.Row], wanted: str) -> list[sqlite3.Row]:
     for column in ("seat", "entrant"):
         if found := [row for row in seats if str(row[column]) == wanted]:
             return found
+    if wanted in ALIASES[: len(seats)]:
+        return [seats[ALIASES.index(wanted)]]
     advice = suggest(wanted, {row["entrant"] for row in seats})
     raise BadInput(f"This match has seats 0 to {len(seats) - 1}, and no entrant {quote(wanted)}. {advice}")
 
 
-def _seat_list(seats: list[sqlite3.Row]) -> Iterator[str]:
-    names = [row["entrant"] + " (privileged)" * row["privileged"] for row in seats]
+def _transcripts(
+    db: sqlite3.Connection, match: int, seats: list[sqlite3.Row], wanted: int | str | None
+) -> Iterator[str]:
+    lines = list(read_transcript(db, match))
+    for row in [None] if wanted is None else _find_seats(seats, str(wanted)):
+        yield "\n=== " + (f"As {_at_table(row)} saw it" if row else "With everything revealed")
+        for line in lines:
+            if row is None or row["seat"] in line.seen_by:
+                yield "\n" * line.heading + line.text
+
+
+def _at_table(row: sqlite3.Row) -> str:
+    role = "" if row["role"] in (None, "player") else f", {row['role']}"
+    return f"{ALIASES[row['seat']]} ({row['entrant']}{role})"
+
+
+def _seat_list(seats: list[sqlite3.Row], at_a_table: bool) -> Iterator[str]:
+    names = [
+        _at_table(row) if at_a_table else row["entrant"] + " (privileged)" * row["privileged"]
+        for row in seats
+    ]
     width = max(map(len, [*names, "entrant"]))
     yield f"seat  {'entrant':{width}}    score  status     stops  refused  defaulted"
     for row, name in zip(seats, names, strict=True):

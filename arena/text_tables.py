@@ -12,7 +12,7 @@ from arena.safe_text import for_terminal
 
 _MISSING = "-"
 _GUTTER = "  "
-TEXT_COLUMNS = ("Entrant", "Flags")
+TEXT_COLUMNS = ("Game", "Entrant", "Flags")
 _NARROWEST_TEXT_COLUMN = 12
 
 
@@ -32,6 +32,11 @@ def abbreviate(number: float) -> str:
         if number >= size:
             return f"{number / size:.1f}{suffix}"
     return f"{number:.0f}"
+
+
+def points(score: float) -> str:
+    """Small scores, such as win rates, get another digit."""
+    return f"{score:z.{2 if abs(score) < 1 else 1}f}"
 
 
 def dollars(amount: float) -> str:

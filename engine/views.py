@@ -1,7 +1,8 @@
 """What a seat is shown: typed, read-only data that becomes JSON for programs and text for models."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from fractions import Fraction
 from functools import cache, partial
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, overload
 
@@ -9,12 +10,14 @@ import numpy as np
 
 RowT = TypeVar("RowT", bound=tuple[Any, ...], covariant=True)
 
+_PLAIN = frozenset({int, str, bool, float, type(None)})
+
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class View:
     """Base of every briefing, reply and event. A subclass is a frozen, keyword-only dataclass.
 
-    Fields hold plain values, tuples, tables and other views. `view.cash` and `view["cash"]` are the same.
+    Fields hold plain values, tuples, tables, facts and views. `view.cash` and `view["cash"]` are the same.
     """
 
     _keys: ClassVar[tuple[str, ...]] = ()
@@ -58,6 +61,53 @@ class Done(View):
 
     def __str__(self) -> str:
         return self.message
+
+
+class Facts(Mapping[str, Any]):
+    """A read-only copy of a dictionary, for a view whose keys depend on the game."""
+
+    __slots__ = ("_values",)
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self._values = {name: frozen(value) for name, value in values.items()}
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def items(self) -> ItemsView[str, Any]:
+        return self._values.items()
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: _to_json(value) for name, value in self._values.items()}
+
+    def text(self, name: str) -> str:
+        value = self[name]
+        return (
+            f"{value:z.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else _to_text(value) or "none"
+        )
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name}={self.text(name)}" for name in self)
+
+    def __repr__(self) -> str:
+        return f"Facts({self._values!r})"
+
+
+def frozen(value: Any) -> Any:
+    """A value in a form that a view may hold."""
+    if type(value) in _PLAIN:
+        return value
+    if isinstance(value, dict):
+        return Facts(value)
+    if isinstance(value, list | tuple):
+        return tuple(map(frozen, value))
+    return float(value) if isinstance(value, Fraction) else value
 
 
 class Table(Sequence[RowT], Generic[RowT]):
@@ -135,9 +185,9 @@ def _row_maker(row_type: Any) -> Any:
 
 
 def _to_json(value: Any) -> Any:
-    if isinstance(value, (int, str)):
+    if type(value) in _PLAIN:
         return value
-    if isinstance(value, View | Table):
+    if isinstance(value, (View, Facts, Table)):
         return value.to_json()
     return [_to_json(item) for item in value] if isinstance(value, tuple) else value
 

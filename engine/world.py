@@ -1,7 +1,7 @@
 """The protocol that every world follows, and the facts that a game declares about itself."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, ClassVar, Literal
@@ -81,6 +81,10 @@ class World(ABC):
         """Whether the seat's score is settled. The house plays its later stops."""
         return False
 
+    def sides(self) -> list[str]:
+        """Each seat's team as dealt. Only a game whose `seating` is "sides" needs this."""
+        raise NotImplementedError
+
     @abstractmethod
     def sample_call(self, seat: int, rng: Random) -> tuple[str, dict[str, Any]]:
         """For the conformance suite: a call that is often legal now. Changes nothing."""
@@ -102,6 +106,8 @@ class Game:
     deal: Callable[[int, Any], World]
     rulebook: Callable[[Any], str]
     tools: tuple[Tool, ...]
+    # The tools that have no use under some options, and that seats are then not shown.
+    unused_tools: Callable[[Any], Collection[str]] = lambda options: ()
     # Accepted calls allowed to a seat at each stop, by the `budget` that tools name.
     budgets: Mapping[str, int] = field(default_factory=dict)
     # The numbers behind the rules, as JSON. Each run stores them.
@@ -113,6 +119,11 @@ class Game:
     # Whom a seat is rated against: the other seats of its match; those who held its role on the same deal,
     # where the role sets the payoff; or nobody, in a cooperative game.
     rated_against: Literal["match", "role", "nobody"] = "match"
+    # How entrants are seated: one seat each, with the house in the rest; in every seat by turns; or one
+    # entrant to each of two teams.
+    seating: Literal["shared", "rotated", "sides"] = "shared"
+    # The most stops that a match can take under the options given.
+    most_stops: Callable[[Any], int] = lambda options: 100_000
 
     @property
     def suite(self) -> str:

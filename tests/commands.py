@@ -45,12 +45,16 @@ def run_here(file, out):
 
 def write_tournament(folder, entrants, *, top="seeds = 1", seasons=1, agents=None):
     """A football tournament. `entrants` maps each name to the rest of its table; `agents` is agents.py."""
+    return write_games(
+        folder, ["football"], entrants, f"{top}\n[options.football]\nseasons = {seasons}", agents
+    )
+
+
+def write_games(folder, games, entrants, top="seeds = 1", agents=None):
     folder.mkdir(exist_ok=True)
     tables = "".join(f'\n[[entrants]]\nname = "{name}"\n{dedent(keys)}\n' for name, keys in entrants.items())
     path = folder / "cup.toml"
-    path.write_text(
-        f'name = "cup"\ngames = ["football"]\n{top}\n[options.football]\nseasons = {seasons}\n{tables}'
-    )
+    path.write_text(f'name = "cup"\ngames = {games}\n{top}\n{tables}')
     if agents:
         (folder / "agents.py").write_text(f"from arena.agents import *\n{dedent(agents)}")
     return path

@@ -2,6 +2,7 @@ import pytest
 
 from arena import conformance
 from arena.engine.catalogue import all_games
+from tests.games.playing import TABLE_GAMES
 from tests.toy_game import AUCTION
 
 SHORT = {"football": {"seasons": 2}}
@@ -15,8 +16,8 @@ CHECKS = [
 
 
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
-@pytest.mark.parametrize("name", all_games())
-def test_every_game_keeps_the_rules(name, check):
+@pytest.mark.parametrize("name", [name for name in all_games() if name not in TABLE_GAMES])
+def test_every_long_world_keeps_the_rules(name, check):
     check(all_games()[name], SHORT.get(name))
 
 

@@ -10,6 +10,9 @@ from arena.agents.models.pricing import BYTES_PER_TOKEN, cost_of
 from arena.agents.models.settings import ModelSettings
 from arena.agents.notebook import MOST_CHARACTERS
 from arena.engine import Game
+from arena.engine.games.kit import SAY
+from arena.engine.games.kit.speech import LONGEST_MESSAGE
+from arena.tournaments.scoresheet import seat_tools
 from arena.tournaments.trial import play_trial
 
 # Tables of numbers take more tokens than prose of the same length.
@@ -28,6 +31,8 @@ class SeatLoad:
     # Summed over requests: the whole prompt, and the part of it that no earlier request held.
     input_tokens: int = 0
     fresh_tokens: int = 0
+    # What a wordy model's prompts hold and a script's don't: full notes, or the talk so far, half-length.
+    unseen_tokens: int = 0
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Estimate:
 
 def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
     load = SeatLoad()
-    manager = anchors_for(game.name)[game.house[0]].agent_class()
+    manager = anchors_for(game)[game.house[0]].agent_class()
 
     class Measured(Agent):
         async def play(self, turn: Turn) -> None:
@@ -56,32 +61,45 @@ def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
                 load.fresh_tokens += fresh
 
             async def call(tool: str, /, **arguments: Any) -> Any:
-                ask(reply := await real_call(tool, **arguments))
+                reply = await real_call(tool, **arguments)
+                if tool not in enders:
+                    ask(reply)
                 return reply
 
             load.stops += 1
             ask(turn.briefing)
+            enders = {tool.name for tool in turn.tools if tool.ends_stop}
             turn.call = call  # type: ignore[method-assign]
             await manager.play(turn)
 
-    play_trial(game, 0, options, [Measured])
+    trial = play_trial(game, 0, options, [Measured])
+    turns_to_speak = sum(tally.stops for tally in trial.tallies) if _has_talk(game, options) else 0
+    load.unseen_tokens = (
+        MOST_CHARACTERS * game.notes + turns_to_speak * LONGEST_MESSAGE // 4
+    ) // BYTES_PER_TOKEN
     return load
+
+
+def _has_talk(game: Game, options: dict[str, Any]) -> bool:
+    return any(tool.name == SAY.name for tool in seat_tools(game, game.options.model_validate(options)))
 
 
 def estimate(load: SeatLoad, settings: ModelSettings) -> tuple[Estimate, Estimate]:
     """For a terse model whose provider caches prompts, and for a wordy one whose provider doesn't."""
     reply = min(settings.max_tokens or _WORDY_REPLY_TOKENS, _WORDY_REPLY_TOKENS)
     steps = load.requests * _WORDY_STEPS
-    notes = MOST_CHARACTERS // BYTES_PER_TOKEN
     terse = Usage(load.input_tokens, load.input_tokens - load.fresh_tokens, load.requests * _TOKENS_A_CALL)
-    wordy = Usage(load.input_tokens * _WORDY_STEPS + steps * notes, 0, steps * reply)
+    wordy = Usage(load.input_tokens * _WORDY_STEPS + steps * load.unseen_tokens, 0, steps * reply)
     return _priced(load.requests, terse, settings), _priced(steps, wordy, settings)
 
 
 def _priced(requests: int, usage: Usage, settings: ModelSettings) -> Estimate:
     # Priced as so many average requests, since a provider's rate can depend on a prompt's length.
     each = Usage(
-        *(tokens // requests for tokens in (usage.input_tokens, usage.cached_tokens, usage.output_tokens))
+        *(
+            tokens // max(requests, 1)
+            for tokens in (usage.input_tokens, usage.cached_tokens, usage.output_tokens)
+        )
     )
     cost = cost_of(settings, each)
     return Estimate(requests, usage, None if cost is None else cost * requests)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.engine.errors import BadInput, quote
-from arena.tournaments.schedule import schedule
+from arena.tournaments.schedule import schedule, stored_format
 from arena.tournaments.store import read_meta
 from arena.tournaments.tournament import Tournament
 
@@ -44,18 +44,21 @@ def check_extension(db: sqlite3.Connection, tournament: Tournament, folder: Path
 def _changed_games(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:
     if stored["name"] != tournament.file.name:
         yield _was("name", stored["name"], tournament.file.name)
-    if (stored["format"] == "solo") != (tournament.file.format == "solo"):
+    if stored_format(stored["format"]) != stored_format(tournament.file.format):
         yield _was("format", stored["format"], tournament.file.format)
-    for name, rules_version, options in db.execute(
-        "SELECT name, rules_version, options FROM games WHERE name IN (SELECT game FROM matches)"
+    for name, variant, rules_version, options in db.execute(
+        """SELECT name, variant, rules_version, options FROM games
+           WHERE (name, variant) IN (SELECT game, variant FROM matches)"""
     ):
         if name not in tournament.games:
             yield f"games no longer holds {name!r}"
         elif rules_version != (installed := tournament.games[name].rules_version):
             yield _was(f"the rules version of {name}", rules_version, installed)
+        elif variant not in tournament.variants[name]:
+            yield f"{name} was played with {variant or 'one set of options'}, and now would not be"
         else:
             for key, value in json.loads(options).items():
-                if value != (now := tournament.options[name].get(key)):
+                if value != (now := tournament.variants[name][variant].get(key)):
                     yield _was(f"options.{name}.{key}", value, now)
 
 

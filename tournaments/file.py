@@ -65,7 +65,7 @@ class TournamentFile(BaseModel):
 
     name: Name
     games: list[str] = Field(min_length=1)
-    format: Literal["round-robin", "solo", "gauntlet"] = "round-robin"
+    format: Literal["round-robin", "solo", "self-play", "gauntlet"] = "round-robin"
     challengers: list[str] = Field(default_factory=list)
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(
         default=[1, 2, 3], min_length=1, max_length=MOST_SEEDS

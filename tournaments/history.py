@@ -42,7 +42,9 @@ def load_history(db: sqlite3.Connection, match: int) -> History:
 
 def load_plan(db: sqlite3.Connection, match: sqlite3.Row) -> MatchPlan:
     """The plan of a stored match. It leaves out which anchor played a seat, which no replay needs."""
-    options = db.execute("SELECT options FROM games WHERE name = ?", (match["game"],)).fetchone()[0]
+    (options,) = db.execute(
+        "SELECT options FROM games WHERE name = ? AND variant = ?", (match["game"], match["variant"])
+    ).fetchone()
     seats = db.execute(
         "SELECT entrant, kind, privileged FROM seats WHERE match = ? ORDER BY seat", (match["id"],)
     )
@@ -55,4 +57,5 @@ def load_plan(db: sqlite3.Connection, match: sqlite3.Row) -> MatchPlan:
         match["deal_seed"],
         match["repeat"],
         tuple(Occupant(entrant, kind, None, bool(privileged)) for entrant, kind, privileged in seats),
+        variant=match["variant"],
     )

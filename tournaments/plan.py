@@ -28,6 +28,8 @@ class MatchPlan:
     seats: tuple[Occupant, ...]
     # Entrants whose seats go to the house at the first stop that they have not yet played.
     withdrawn: frozenset[str] = frozenset()
+    # Which of the game's sets of options this is, where the tournament plays several.
+    variant: str = ""
 
     @property
     def hosted_entrants(self) -> set[str]:
@@ -40,7 +42,7 @@ def house_occupant(game: Game, seat: int) -> Occupant:
 
 
 def anchor_occupant(game: Game, entrant: str, anchor: str) -> Occupant:
-    anchors = anchors_for(game.name)
+    anchors = anchors_for(game)
     if anchor not in anchors:
         raise BadInput(f"{game.name} has no anchor {quote(anchor)}. {suggest(anchor, anchors)}")
     return Occupant(entrant, "anchor", anchor, anchors[anchor].privileged)

@@ -206,19 +206,20 @@ def store_tournament(db: sqlite3.Connection, tournament: Tournament, matches: in
         db.executemany(
             "INSERT OR REPLACE INTO meta VALUES (?, ?)", [(k, json.dumps(v)) for k, v in meta.items()]
         )
-        db.execute("DELETE FROM games WHERE name NOT IN (SELECT game FROM matches)")
+        db.execute("DELETE FROM games WHERE (name, variant) NOT IN (SELECT game, variant FROM matches)")
         for name, game in tournament.games.items():
-            options = tournament.options[name]
-            rulebook = game.rulebook(game.options.model_validate(options))
-            row = (name, game.rules_version, json.dumps(options), json.dumps(dict(game.constants)), rulebook)
-            db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?)", (*row, game.rated_against))
+            for variant, options in tournament.variants[name].items():
+                rulebook = game.rulebook(game.options.model_validate(options))
+                rules = game.rules_version, json.dumps(options), json.dumps(dict(game.constants)), rulebook
+                row = name, variant, *rules, game.rated_against
+                db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def _insert_match(db: sqlite3.Connection, plan: MatchPlan) -> int:
     match = db.execute(
-        """INSERT INTO matches (name, game, format, seed, deal_seed, repeat, status)
-           VALUES (?, ?, ?, ?, ?, ?, 'playing')""",
-        (plan.name, plan.game, plan.format, plan.seed, plan.deal_seed, plan.repeat),
+        """INSERT INTO matches (name, game, variant, format, seed, deal_seed, repeat, status)
+           VALUES (?, ?, ?, ?, ?, ?, ?, 'playing')""",
+        (plan.name, plan.game, plan.variant, plan.format, plan.seed, plan.deal_seed, plan.repeat),
     ).lastrowid
     assert match is not None
     db.executemany(

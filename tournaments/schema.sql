@@ -8,19 +8,22 @@ CREATE TABLE meta (
 ) WITHOUT ROWID;
 
 CREATE TABLE games (
-    name TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    variant TEXT NOT NULL DEFAULT '', -- such as talk=true, where a game is played under several sets of options
     rules_version INTEGER NOT NULL,
     options TEXT NOT NULL, -- JSON
     constants TEXT NOT NULL, -- JSON
     rulebook TEXT NOT NULL,
-    rated_against TEXT NOT NULL DEFAULT 'match' -- match, role or nobody
+    rated_against TEXT NOT NULL DEFAULT 'match', -- match, role or nobody
+    PRIMARY KEY (name, variant)
 ) WITHOUT ROWID;
 
 CREATE TABLE matches (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
     game TEXT NOT NULL,
-    format TEXT NOT NULL, -- round-robin or solo
+    variant TEXT NOT NULL DEFAULT '',
+    format TEXT NOT NULL, -- round-robin, solo or self-play
     seed INTEGER NOT NULL, -- as in the tournament file
     deal_seed INTEGER NOT NULL, -- what the world was dealt from: the seed, salted if asked
     repeat INTEGER NOT NULL,

@@ -10,7 +10,7 @@ from typing import Any
 
 from arena.agents.hosting import Closing, to_json
 from arena.agents.notebook import NOTE_TOOLS, Notebook
-from arena.engine import Event, Game, Match, Refused, ToolSpec, View
+from arena.engine import Event, Game, Match, Options, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.records import CallRow, Checkpoint, EventRow, ResultRow, TurnRow
@@ -56,9 +56,10 @@ class Resolution:
     checkpoint: Checkpoint | None
 
 
-def seat_tools(game: Game) -> tuple[ToolSpec, ...]:
+def seat_tools(game: Game, options: Options) -> tuple[ToolSpec, ...]:
     """The world's tools, and the referee's."""
-    return tuple(tool.spec for tool in (*game.tools, *(NOTE_TOOLS.values() if game.notes else ())))
+    tools, unused = (*game.tools, *(NOTE_TOOLS.values() if game.notes else ())), game.unused_tools(options)
+    return tuple(tool.spec for tool in tools if tool.name not in unused)
 
 
 class Scoresheet:
@@ -68,7 +69,8 @@ class Scoresheet:
         self.options = game.options.model_validate(plan.options)
         self.match = self._deal()
         self.tallies = [Tally() for _ in plan.seats]
-        self._tool_names = {spec.name for spec in seat_tools(game)}
+        self.tools = seat_tools(game, self.options)
+        self._tool_names = {spec.name for spec in self.tools}
         self._notebooks = [Notebook() for _ in plan.seats]
         self._visits: dict[int, Visit] = {}
         self._log_hash = sha256()

@@ -12,12 +12,12 @@ from arena.agents.anchors import anchors_for
 from arena.agents.models.settings import ModelSettings
 from arena.engine import View
 from arena.engine.streams import derive_seed
-from arena.tournaments.scoresheet import Scoresheet, Visit, seat_tools
+from arena.tournaments.scoresheet import Scoresheet, Visit
 
 
 def seatings(sheet: Scoresheet) -> list[Seating]:
     plan = sheet.plan
-    rules, tools = sheet.game.rulebook(sheet.options), seat_tools(sheet.game)
+    rules, tools = sheet.game.rulebook(sheet.options), sheet.tools
     opaque_id = f"{derive_seed('match', plan.name, plan.deal_seed):016x}"
     return [
         Seating(
@@ -56,7 +56,7 @@ class ScriptedSeats:
 
     @cached_property
     def _anchors(self) -> dict[str, type[Agent]]:
-        return {name: found.agent_class for name, found in anchors_for(self._sheet.game.name).items()}
+        return {name: found.agent_class for name, found in anchors_for(self._sheet.game).items()}
 
 
 @dataclass(slots=True)

@@ -17,6 +17,7 @@ from arena.engine.catalogue import find_games
 from arena.engine.errors import BadInput, quote, suggest
 from arena.engine.streams import derive_seed
 from arena.tournaments.file import Entrant, TournamentFile, locate, read_file, validate
+from arena.tournaments.options import Variants, resolve_options
 from arena.tournaments.resources import Resources
 
 _LLM_AGENT = AgentSource("arena.agents", "LLMAgent")
@@ -27,8 +28,8 @@ class Tournament:
     path: Path
     file: TournamentFile
     games: dict[str, Game]
-    # Each game's options, defaults filled in.
-    options: dict[str, dict[str, Any]]
+    # By game.
+    variants: dict[str, Variants]
     # The entrants that a host plays: all but the anchors.
     hosted: dict[str, EntrantSpec]
     resources: dict[str, Resources]
@@ -43,7 +44,7 @@ class Tournament:
     def to_json(self) -> dict[str, Any]:
         """As the run stores it, with every default spelt out. It holds no key and no salt."""
         resolved = self.file.model_dump(mode="json")
-        resolved.update(games=list(self.games), options=self.options)
+        resolved.update(games=list(self.games), options=self.variants)
         for entrant in resolved["entrants"]:
             spec = self.hosted.get(entrant["name"])
             entrant["code_digest"] = spec and spec.source.digest
@@ -51,7 +52,8 @@ class Tournament:
 
     def advice(self) -> Iterator[str]:
         """What is valid, but probably not what the user wants."""
-        if self.file.format == "gauntlet" and set(self.hosted) - set(self.file.challengers):
+        shared = any(game.seating == "shared" and game.seats > 1 for game in self.games.values())
+        if self.file.format == "gauntlet" and shared and set(self.hosted) - set(self.file.challengers):
             yield (
                 "In a shared world a challenger's rivals play, and are paid for, again. "
                 'To add a model to a table without that, play format = "solo" on the same seeds.'
@@ -72,7 +74,7 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
         if file.salt_env and not os.environ.get(file.salt_env):
             raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
         _check_challengers(file)
-        options = _resolve_options(file, games)
+        variants = resolve_options(file.options, games)
         hosted, resources = {}, {}
         for entrant in file.entrants:
             with _blaming(f"entrant {entrant.name!r}"):
@@ -90,7 +92,7 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
                     )
                     asked = dict(source.load().resources)
                     resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
-    return Tournament(path, file, games, options, hosted, resources)
+    return Tournament(path, file, games, variants, hosted, resources)
 
 
 def _check_challengers(file: TournamentFile) -> None:
@@ -102,23 +104,13 @@ def _check_challengers(file: TournamentFile) -> None:
             raise BadInput(f"challengers: there is no entrant {quote(name)}. {suggest(name, names)}")
 
 
-def _resolve_options(file: TournamentFile, games: dict[str, Game]) -> dict[str, dict[str, Any]]:
-    for name in file.options:
-        if name not in games:
-            raise BadInput(f"options.{name}: this tournament plays no such game. {suggest(name, games)}")
-    return {
-        name: validate(game.options, file.options.get(name, {}), f"options.{name}.").model_dump(mode="json")
-        for name, game in games.items()
-    }
-
-
 def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> AgentSource | None:
     """Where the entrant's class is, or None for an anchor."""
     if entrant.agent is None:
         return _LLM_AGENT
     if ":" in entrant.agent:
         return find_agent(entrant.agent, folder)
-    lacking = [name for name in games if entrant.agent not in anchors_for(name)]
+    lacking = [name for name in games if entrant.agent not in anchors_for(games[name])]
     if not lacking:
         if extra := sorted(entrant.model_fields_set - {"name", "agent"}):
             raise BadInput(f"the anchor {entrant.agent!r} is a script and takes no {extra[0]!r}. Remove one.")
@@ -128,7 +120,7 @@ def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> Ag
         return find_agent(installed[entrant.agent], folder)
     if entrant.agent.endswith(".py"):
         raise BadInput(f'name the class too, as in agent = "{entrant.agent}:MyAgent".')
-    advice = suggest(entrant.agent, [*anchors_for(lacking[0]), *installed])
+    advice = suggest(entrant.agent, [*anchors_for(games[lacking[0]]), *installed])
     raise BadInput(f"there is no agent {quote(entrant.agent)} for {lacking[0]}. {advice}")
 
 

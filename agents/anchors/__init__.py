@@ -1,6 +1,7 @@
 """Scripted anchors: fixed points of skill that make ratings comparable between runs.
 
-A module or folder here registers its classes with `@anchor`. An outside game does the same in its own file.
+A module or folder here registers its classes with `@anchor`. An outside world does the same in its own file.
+A small game brings its anchors with it, as strategies.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,9 @@ from pkgutil import iter_modules
 from typing import TypeVar
 
 from arena.agents.agent import Agent
+from arena.agents.anchors.strategies import agent_for
+from arena.engine import Game
+from arena.engine.games.kit import TableGame
 
 AgentT = TypeVar("AgentT", bound=Agent)
 
@@ -45,9 +49,11 @@ def anchor(games: str, name: str, *, privileged: bool = False) -> Callable[[type
     return register
 
 
-def anchors_for(game: str) -> dict[str, Anchor]:
+def anchors_for(game: Game) -> dict[str, Anchor]:
     _import_built_in_anchors()
-    return {found.name: found for found in _registered if fnmatchcase(game, found.games)}
+    strategies = game.strategies if isinstance(game, TableGame) else {}
+    own = {name: Anchor(name, game.name, agent_for(strategy), False) for name, strategy in strategies.items()}
+    return own | {found.name: found for found in _registered if fnmatchcase(game.name, found.games)}
 
 
 @cache

@@ -1,22 +1,11 @@
-"""Reading what a model wrote, without guessing: its arguments, and which of its words are thoughts."""
+"""Reads the arguments that a model wrote, without guessing."""
 
 import json
-import re
 from typing import Any
 
+from arena.engine.thoughts import split_thoughts
+
 _DEEPEST_NESTING = 20
-_THOUGHT = re.compile(r"<(think|thinking)>(.*?)(?:</\1>|\Z)", re.DOTALL)
-_THOUGHT_END = "</think>"
-
-
-def split_thoughts(text: str) -> tuple[str, str]:
-    """What was said, and what was only thought. A cut-off thought runs to the end of the text."""
-    thoughts = [found[2] for found in _THOUGHT.finditer(text)]
-    # Some chat templates put the opening tag in the prompt, so that only the closing one comes back.
-    opening_thought, closed, said = _THOUGHT.sub("", text).rpartition(_THOUGHT_END)
-    if not thoughts and not closed:
-        return text, ""
-    return said.strip(), "\n".join(filter(None, map(str.strip, [opening_thought, *thoughts])))
 
 
 def read_arguments(given: Any) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from arena.agents.models.failures import ProviderError
 from arena.agents.models.messages import Reply, Request, ToolCall, Usage
-from arena.agents.models.reading import split_thoughts
+from arena.engine.thoughts import split_thoughts
 
 # Whatever else a message or a call holds is the provider's own, and goes back to it unchanged.
 _MESSAGE_FIELDS = {"role", "content", "tool_calls", "function_call", "refusal", "annotations", "audio"}

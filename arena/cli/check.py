@@ -34,7 +34,7 @@ def check(
 
 def _print_schedule(found: "Check") -> None:
     file = found.tournament.file
-    games = ", ".join(found.tournament.games)
+    games = ", ".join(file.games)
     print(for_terminal(f"{file.name} is valid: {file.format}, {games}. Matches: {found.matches:,}."))
     for plan in found.first_matches:
         entrants = ", ".join(seat.entrant for seat in plan.seats if seat.kind != "house")

@@ -13,10 +13,13 @@ def show(
     match: Annotated[
         str, typer.Argument(help="A match's name, or enough of its start, such as football-s1.")
     ],
-    seat: Annotated[str | None, typer.Option(metavar="S", help="A seat's number, or its entrant.")] = None,
+    seat: Annotated[str | None, typer.Option(metavar="S", help="A seat's number, entrant or alias.")] = None,
     stop: Annotated[int | None, typer.Option(metavar="N", help="Only this stop of the match.")] = None,
 ) -> None:
-    """What a seat saw, thought and did. With neither option: who sat where, and how they fared."""
+    """What a seat saw, thought and did. With neither option: who sat where, and how they fared.
+
+    A small game is told as a transcript: as the seat saw it, or with everything revealed.
+    """
     from arena.story import tell
 
     for paragraph in tell(folder, match, seat, stop):

@@ -15,7 +15,9 @@ _DEAL = ["game", "rules", "deal_seed", "repeat"]
 
 
 def compare(record: Record, basis: Basis, *, by_role: bool = False) -> pd.DataFrame:
-    seats = record.seats[record.seats["rated_against"] != "nobody"]
+    seats = record.seats[
+        (record.seats["rated_against"] != "nobody") & (record.seats["format"] != "self-play")
+    ]
     solo = seats["format"] == "solo"
     league = ~solo & seats["match"].isin(record.events["season"]["match"])
     several_roles = seats.groupby("game")["role"].transform("nunique") > 1
@@ -23,7 +25,7 @@ def compare(record: Record, basis: Basis, *, by_role: bool = False) -> pd.DataFr
     other = ~solo & ~league & ~like_with_like
 
     parts = [
-        pair_off(_scores(seats[solo]), [*_DEAL, "role"]),
+        _against_the_house(seats[solo]),
         _across_seatings(seats[like_with_like], by_role=by_role),
         pair_off(_scores(seats[other]), ["match"], as_one_game=True),
     ]
@@ -40,6 +42,12 @@ def _scores(seats: pd.DataFrame) -> pd.DataFrame:
     # A team's name holds within its match only.
     team = counted.groupby(["match", "team"]).ngroup()
     return counted.assign(standing=counted["score"], season=0, team=team.where(counted["team"].notna()))
+
+
+def _against_the_house(seats: pd.DataFrame) -> pd.DataFrame:
+    """Those who held one seat on one deal. A team's seats share out one game."""
+    held = seats.groupby("match")["seat"].transform("size")
+    return pair_off(_scores(seats.assign(worth=1 / held)), [*_DEAL, "seat"])
 
 
 def _across_seatings(seats: pd.DataFrame, *, by_role: bool) -> pd.DataFrame:

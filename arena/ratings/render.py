@@ -11,10 +11,11 @@ from arena.ratings.report import Report
 from arena.ratings.table import FLAGS
 from arena.safe_text import for_markdown, for_terminal
 from arena.tables.writers import write_csv
-from arena.text_tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, dollars
+from arena.text_tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, dollars, points
 
 # Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
 _DECIMALS = 4
+_MOST_SCORE_TABLES = 3
 _MATRIX_LEGEND = (
     "Each cell is the share of their games that the row's entrant took from the one whose number heads the "
     "column. A tie is half a win."
@@ -87,9 +88,24 @@ def _tables(report: Report) -> Iterator[TextTable]:
         if "disconnected" in rows["flags"].iloc[0]:
             names.append(f"group {group}")
         yield TextTable(", ".join(map(str, ["Ratings", *names])), _rating_columns(rows))
-    heading = [column for column in ("game", "format", "role") if column in report.scores]
-    for labels, rows in report.scores.groupby(heading):
-        yield TextTable(", ".join(map(str, ["Scores", *labels])), _score_columns(rows))
+    heading = [column for column in ("game", "variant", "format", "role") if column in report.scores]
+    groups = report.scores.groupby(heading)
+    if groups.ngroups > _MOST_SCORE_TABLES:
+        yield _score_overview(report, heading)
+        return
+    for labels, rows in groups:
+        yield TextTable(", ".join(map(str, filter(None, ["Scores", *labels]))), _score_columns(rows))
+
+
+def _score_overview(report: Report, heading: list[str]) -> TextTable:
+    """All the games in one table, a row for each entrant in each."""
+    scores = report.scores
+    varying = [column for column in heading if column == "game" or scores[column].nunique() > 1]
+    labels = scores[varying].apply(lambda row: ", ".join(filter(None, row)), axis=1)
+    columns = _score_columns(scores)
+    if (scores["survival"] == 1).all():
+        del columns["Survived"]
+    return TextTable("Scores", {"Game": list(labels.where(labels != labels.shift(), ""))} | columns)
 
 
 def _rating_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
@@ -110,8 +126,8 @@ def _rating_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
 def _score_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
     return {
         "Entrant": list(rows["entrant"]),
-        "Score": cells(rows["score"], "{:z.1f}".format),
-        "+/-": cells(rows["score_high"] - rows["score"], "{:.1f}".format),
+        "Score": cells(rows["score"], points),
+        "+/-": cells(rows["score_high"] - rows["score"], points),
         "Survived": cells(rows["survival"], "{:.0%}".format),
         "Refused": cells(rows["refused_rate"], "{:.1%}".format),
         "Defaults": cells(rows["default_rate"], "{:.1%}".format),

@@ -116,7 +116,10 @@ def report(
     if record:
         notes += _explain_unrated(record, rated)
     ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, _marked(record))
-    score_table = scores.score_table(record.seats if record else pd.DataFrame(), by_role=by == "role")
+    seats = record.seats if record else pd.DataFrame()
+    # An entrant's mean over all the seats that it holds against itself says nothing.
+    only_self_play = not seats.empty and bool((seats["format"] == "self-play").all())
+    score_table = scores.score_table(seats, by_role=by == "role" or only_self_play)
     method = _describe(comparisons, prior, anchor, basis)
     return Report(ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by)
 
@@ -159,6 +162,8 @@ def _marked(record: Record | None) -> dict[str, set[str]]:
 def _explain_unrated(record: Record, rated: set[str]) -> list[str]:
     if record.seats.empty:
         return ["No match has finished yet, so the run has no ratings."]
+    if (record.seats["format"] == "self-play").all():
+        return ["Self-play has scores by role but no rating. In a team game, a mean score is a win rate."]
     notes = []
     cooperative = record.seats["rated_against"] == "nobody"
     if games := sorted(set(record.seats.loc[cooperative, "game"])):

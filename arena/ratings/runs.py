@@ -21,7 +21,7 @@ _SEATS = """
                total(cost_usd) AS cost_usd, count(*) - count(cost_usd) AS unpriced_calls
         FROM model_calls GROUP BY match, seat
     )
-    SELECT match, game, format, deal_seed, repeat, state_hash, game || ' ' || deal_seed AS block,
+    SELECT match, game, variant, format, deal_seed, repeat, state_hash, game || ' ' || deal_seed AS block,
            seat, entrant, privileged, coalesce(role, 'player') AS role, team, score, seats.status,
            (SELECT rated_against FROM games WHERE games.name = game) AS rated_against,
            seats.stops, calls, refused_calls, defaulted_stops, coalesce(tokens, 0) AS tokens,
@@ -36,6 +36,8 @@ _EVENT_FIELDS = {
     "fixture": ["season", "home", "away", "home_goals", "away_goals"],
     "withdrawal": ["seat", "seasons_rated"],
 }
+# A game, and the label of one of its sets of options.
+Variant = tuple[str, str]
 # What makes an entrant of one run the same as its namesake in another.
 _IDENTITY = ("model", "agent", "instructions", "memory", "params", "reasoning_effort", "temperature")
 
@@ -67,7 +69,7 @@ class _Pool:
     seats: list[pd.DataFrame] = field(default_factory=list)
     events: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
     # By game and by entrant: where each was first seen, and how it was set up there.
-    rules: dict[str, tuple[Path, dict[str, Any]]] = field(default_factory=dict)
+    rules: dict[str, tuple[Path, list[dict[str, Any]]]] = field(default_factory=dict)
     entrants: dict[str, tuple[Path, dict[str, Any]]] = field(default_factory=dict)
     fingerprints: set[tuple[object, ...]] = field(default_factory=set)
     instructed: set[str] = field(default_factory=set)
@@ -81,7 +83,8 @@ class _Pool:
         )
         self._meet_entrants(folder, db)
         seats = _query(db, _SEATS)
-        seats["rules"] = seats["game"].map(self._check_rules(folder, db, set(seats["game"])))
+        played = list(zip(seats["game"], seats["variant"], strict=True))
+        seats["rules"] = list(map(self._check_rules(folder, db, set(played)).get, played))
         numbers = self._number_new_matches(seats)
         self.seats.append(_renumber(seats, numbers))
         for kind in self.kinds:
@@ -110,16 +113,21 @@ class _Pool:
                     f"{folder}: {_differences(first, identity)}."
                 )
 
-    def _check_rules(self, folder: Path, db: sqlite3.Connection, played: set[str]) -> dict[str, str]:
+    def _check_rules(self, folder: Path, db: sqlite3.Connection, played: set[Variant]) -> dict[Variant, str]:
         """Each played game's rules version and options, as text that is equal when they are."""
         described = {}
-        for game, version, options in db.execute("SELECT name, rules_version, options FROM games"):
-            if game not in played:
+        for game, variant, version, options in db.execute(
+            "SELECT name, variant, rules_version, options FROM games"
+        ):
+            if (game, variant) not in played:
                 continue
             rules = {"rules version": version} | json.loads(options)
-            described[game] = json.dumps(rules, sort_keys=True)
-            first_folder, first = self.rules.setdefault(game, (folder, rules))
-            if rules != first:
+            described[game, variant] = json.dumps(rules, sort_keys=True)
+            first_folder, known = self.rules.setdefault(game, (folder, []))
+            if first_folder == folder:
+                known.append(rules)
+            elif rules not in known:
+                first = known[0]
                 clash = (
                     f"{first_folder} and {folder} played {game} differently: {_differences(first, rules)}."
                 )

@@ -10,7 +10,7 @@ _FIGURES = [
     *("survival", "refused_rate", "default_rate", "tokens", "cost_usd"),
 ]
 # A score won alone against the house doesn't compare with one won against rivals.
-_TABLE = ["game", "format"]
+_TABLE = ["game", "variant", "format"]
 
 
 def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:

@@ -17,11 +17,12 @@ from arena.site import leaderboard
 from arena.site.downloads import DOWNLOADS, write_downloads
 from arena.site.facts import MatchFacts, RunFacts, read_matches, read_run, slug
 from arena.site.folder import staged
-from arena.site.leaderboard import Board, records
+from arena.site.leaderboard import Board, Cell, records
 from arena.site.league import career, read_league
 from arena.site.pages import Pages
 from arena.site.transcripts import write_transcripts
 from arena.tournaments.store import open_run
+from arena.transcript import read_transcript
 
 _MATCHES_A_PAGE = 200
 
@@ -48,9 +49,8 @@ def publish(
         if not matches:
             raise BadInput("No match has finished yet, so there is nothing to publish.")
         facts = [read_run(db, folder, show_seeds=seeds) for db, folder in zip(dbs, folders, strict=True)]
-        per_game = rate(by="game") if overall.scores["game"].nunique() > 1 else None
-        boards = leaderboard.boards(overall, per_game)
-        colours = leaderboard.colours(boards[0])
+        board = leaderboard.front_board(overall)
+        colours = leaderboard.colours(board)
 
         stage = stack.enter_context(staged(Path(site)))
         pages = Pages(
@@ -60,8 +60,14 @@ def publish(
             settings={name: shown for run in facts for name, shown in run.entrants.items()},
             version=version("touchline-arena"),
         )
-        _write_front(pages, overall, boards, colours, matches, folders)
-        _write_entrants(pages, overall, boards, colours, matches)
+        roles = {seat["role"] for match in matches for seat in match.seats}
+        grid = (
+            {}
+            if board.has_scores and len(roles) == 1
+            else _write_games(pages, rate(by="game"), rate(by="role"), facts, matches)
+        )
+        _write_front(pages, overall, board, grid, colours, matches, folders)
+        _write_entrants(pages, overall, board, colours, matches)
         _write_matches(pages, matches, colours, stage / "transcripts" if transcripts else None)
         options = f" --prior {prior:g} --basis {basis}" + " --mix-rules" * mix_rules
         _write_method(pages, overall, facts, options + (f" --anchor {shlex.quote(anchor)}" if anchor else ""))
@@ -75,7 +81,8 @@ def publish(
 def _write_front(
     pages: Pages,
     overall: Report,
-    boards: list[Board],
+    board: Board,
+    grid: dict[str, dict[str, Cell]],
     colours: dict[str, str],
     matches: list[MatchFacts],
     folders: list[Path],
@@ -88,33 +95,53 @@ def _write_front(
     pages.write(
         "index.html",
         "index.html",
-        boards=boards,
+        board=board,
+        grid=grid,
         method=overall.method,
         notes=notes,
         matches=matches,
-        cost_chart=leaderboard.rating_against_cost(boards[0], colours),
+        cost_chart=leaderboard.rating_against_cost(board, colours),
         season_chart=leaderboard.rating_by_season(overall.by_season(), colours),
         meetings={(row["entrant"], row["opponent"]): row for row in records(overall.head_to_head())},
         drawn=list(colours)[: leaderboard.MOST_DRAWN],
     )
 
 
+def _write_games(
+    pages: Pages, per_game: Report, per_role: Report, runs: list[RunFacts], matches: list[MatchFacts]
+) -> dict[str, dict[str, Cell]]:
+    """A page for each game. Gives back the heat map that leads to them."""
+    grid = leaderboard.game_grid(per_game)
+    for game in grid:
+        pages.write(
+            f"games/{slug(game)}.html",
+            "game.html",
+            game=game,
+            boards=leaderboard.game_boards(game, per_game, per_role),
+            rulebooks={
+                row["variant"]: row["rulebook"] for run in runs for row in run.games if row["name"] == game
+            },
+            matches=[match for match in matches if match.game == game][:_MATCHES_A_PAGE],
+        )
+    return grid
+
+
 def _write_entrants(
-    pages: Pages, overall: Report, boards: list[Board], colours: dict[str, str], matches: list[MatchFacts]
+    pages: Pages, overall: Report, board: Board, colours: dict[str, str], matches: list[MatchFacts]
 ) -> None:
     played = defaultdict(list)
     for match in matches:
         for name in {seat["entrant"] for seat in match.entrants}:
             played[name].append(match)
     meetings = overall.head_to_head().sort_values("win_rate")
-    for row in boards[0].rows:
+    for row in board.rows:
         name = row["entrant"]
         shown = played[name][:_MATCHES_A_PAGE]
         pages.write(
             f"entrants/{slug(name)}.html",
             "entrant.html",
             row=row,
-            field=len(boards[0].rows),
+            field=len(board.rows),
             scores=records(overall.scores[overall.scores["entrant"] == name]),
             meetings=records(meetings[meetings["entrant"] == name]),
             matches=shown,
@@ -127,9 +154,13 @@ def _write_matches(
 ) -> None:
     for match in matches:
         watchable = None if transcripts is None else write_transcripts(match, transcripts / match.slug)
-        league = read_league(match, colours)
         pages.write(
-            f"matches/{match.slug}.html", "match.html", match=match, league=league, watchable=watchable
+            f"matches/{match.slug}.html",
+            "match.html",
+            match=match,
+            league=read_league(match, colours),
+            watchable=watchable,
+            transcript=list(read_transcript(match.db, match.id)) if transcripts else [],
         )
     names = [
         "matches.html",

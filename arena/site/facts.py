@@ -56,6 +56,7 @@ class MatchFacts:
     id: int
     name: str
     game: str
+    variant: str
     format: str
     stops: int
     # None when withheld.
@@ -137,7 +138,16 @@ def read_matches(dbs: list[sqlite3.Connection], *, show_seeds: bool) -> Iterator
             seed, state_hash = (row["seed"], row["state_hash"]) if show_seeds else (None, None)
             seats = db.execute("SELECT * FROM seats WHERE match = ? ORDER BY seat", (row["id"],)).fetchall()
             yield MatchFacts(
-                db, row["id"], name, row["game"], row["format"], row["stops"], seed, state_hash, seats
+                db,
+                row["id"],
+                name,
+                row["game"],
+                row["variant"],
+                row["format"],
+                row["stops"],
+                seed,
+                state_hash,
+                seats,
             )
 
 

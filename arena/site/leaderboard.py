@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from arena.ratings import Report
+from arena.ratings.fit import CENTRE
 from arena.site.charts import Axis, Chart, Series, by_season, linear_axis, log_axis
+from arena.text_tables import points
 
 # Beyond this many entrants a heat map or a chart of lines can't be read. The downloads hold everyone.
 MOST_DRAWN = 24
@@ -24,17 +26,58 @@ class Board:
     has_scores: bool
 
 
-def boards(overall: Report, per_game: Report | None) -> list[Board]:
-    """One board where one game was played one way. Otherwise the overall one, and then one for each."""
-    groups = list(overall.scores.groupby(["game", "format"]))
-    if len(groups) == 1:
-        return [_board("Leaderboard", overall.ratings, groups[0][1])]
-    found = [_board("Overall", overall.ratings, totals(overall))]
-    for (game, form), scores in groups:
-        ratings = overall.ratings if per_game is None else per_game.ratings[per_game.ratings["game"] == game]
-        ratings = ratings[ratings["entrant"].isin(scores["entrant"])].drop(columns="game", errors="ignore")
-        found.append(_board(f"{game}, {form}", ratings, scores))
+class Cell(NamedTuple):
+    """An entrant in one game. `lean` runs from -1, the weakest there could be, to 1."""
+
+    text: str
+    lean: float
+    hint: str
+
+
+def front_board(overall: Report) -> Board:
+    """With the game's own scores, if one game was played one way."""
+    if overall.scores.groupby(_conditions(overall)).ngroups == 1:
+        return _board("Leaderboard", overall.ratings, overall.scores)
+    return _board("Overall", overall.ratings, totals(overall))
+
+
+def game_boards(game: str, per_game: Report, per_role: Report) -> list[Board]:
+    """A game's ratings beside its scores under each condition, and then each role's."""
+    found = []
+    for report in (per_game, per_role):
+        scores, ratings = (table[table["game"] == game] for table in (report.scores, report.ratings))
+        if report is per_role and (scores["role"].nunique() == 1 or "role" in per_game.scores):
+            break
+        for labels, rows in scores.groupby(_conditions(report)):
+            rated = ratings[ratings["entrant"].isin(rows["entrant"])]
+            if report is per_role:
+                rated = rated[rated["role"] == rows["role"].iloc[0]]
+            title = ", ".join(map(str, filter(None, labels[1:])))
+            found.append(_board(title, rated.drop(columns=["game", "role"], errors="ignore"), rows))
     return found
+
+
+def game_grid(per_game: Report) -> dict[str, dict[str, Cell]]:
+    """By game and entrant: the Elo, or where a game has none, the mean score."""
+    grid: dict[str, dict[str, Cell]] = {}
+    for game, rows in per_game.scores.groupby("game"):
+        means = rows.groupby("entrant")["score"].mean().dropna()
+        spread = means.max() - means.min() or 1
+        grid[str(game)] = {
+            str(name): Cell(points(score), (score - means.mean()) / spread, "mean score")
+            for name, score in means.items()
+        }
+    for row in records(per_game.ratings):
+        if row["elo"] is not None:
+            win_chance = 1 / (1 + 10 ** ((CENTRE - row["elo"]) / 400))
+            cells = grid[row["game"]]
+            score = f"Elo. Mean score {cells[row['entrant']].text}" if row["entrant"] in cells else "Elo"
+            cells[row["entrant"]] = Cell(f"{row['elo']:.0f}", 2 * win_chance - 1, score)
+    return grid
+
+
+def _conditions(report: Report) -> list[str]:
+    return [column for column in ("game", "variant", "format", "role") if column in report.scores]
 
 
 def totals(report: Report) -> pd.DataFrame:
@@ -68,11 +111,11 @@ def rating_against_cost(board: Board, colour: Mapping[str, str]) -> Chart | None
 
 def rating_by_season(seasons: pd.DataFrame, colour: Mapping[str, str]) -> Chart | None:
     """For the entrants in `colour`, in its order."""
-    points = {
+    lines = {
         name: list(zip(rows["season"], rows["elo"], strict=True)) for name, rows in seasons.groupby("entrant")
     }
-    drawn = [name for name in colour if len(points.get(name, ())) > 1][:MOST_DRAWN]
-    return by_season([Series(name, colour[name], points[name]) for name in drawn])
+    drawn = [name for name in colour if len(lines.get(name, ())) > 1][:MOST_DRAWN]
+    return by_season([Series(name, colour[name], lines[name]) for name in drawn])
 
 
 def records(table: pd.DataFrame) -> list[Row]:

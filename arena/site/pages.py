@@ -6,10 +6,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from arena.engine.games.kit.table import ALIASES
 from arena.ratings.table import FLAGS
 from arena.safe_text import for_terminal
 from arena.site.facts import slug
-from arena.text_tables import abbreviate, dollars
+from arena.text_tables import abbreviate, dollars, points
 
 
 class Pages:
@@ -23,8 +24,8 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._templates.globals.update(everywhere, flag_meanings=FLAGS)
-        self._templates.filters.update(slug=slug, abbreviate=abbreviate, dollars=dollars)
+        self._templates.globals.update(everywhere, flag_meanings=FLAGS, aliases=ALIASES)
+        self._templates.filters.update(slug=slug, abbreviate=abbreviate, dollars=dollars, points=points)
 
     def write(self, name: str, template: str, **values: Any) -> None:
         path = self._folder / name

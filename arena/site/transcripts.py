@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from arena.site.facts import MatchFacts
+from arena.transcript import has_transcript
 from arena.visits import Kind, list_visits, read_visit
 
 _STOPS_A_FILE = 20
@@ -14,8 +15,10 @@ _STOPS_A_FILE = 20
 def write_transcripts(match: MatchFacts, folder: Path) -> list[int]:
     """A list of stops for each entrant's seat, and the stops in small files. Returns those seats."""
     stops_of: dict[int, list[int]] = defaultdict(list)
+    # In a small game the page's own transcript holds all that an anchor did.
+    kinds = ("hosted",) if has_transcript(match.db, match.id) else ("hosted", "anchor")
     for stop, seat in list_visits(match.db, match.id):
-        if match.seats[seat]["kind"] != "house":
+        if match.seats[seat]["kind"] in kinds:
             stops_of[seat].append(stop)
     for seat, stops in stops_of.items():
         index = []

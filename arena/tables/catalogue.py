@@ -88,6 +88,7 @@ TABLES = {
         status="text",
         state_hash="text",
         format="text",
+        variant="text",
         repeat="int",
         stops="int",
         rules_version=("int", "(SELECT rules_version FROM games WHERE games.name = game)"),
@@ -110,6 +111,7 @@ TABLES = {
         privileged="bool",
         details="json",
         team="text",
+        variant="text",
     ),
     "seasons": _selected(
         _events("season"),

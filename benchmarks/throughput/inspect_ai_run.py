@@ -33,7 +33,7 @@ def main(url: str, log_folder: str) -> None:
         dataset=[Sample(f"Briefing {number}") for number in range(_CONVERSATIONS)],
         solver=[
             system_message("Rule. " * (PROMPT_BYTES // 6 + 2)),
-            use_tools([_as_tool(spec) for spec in seat_tools(FOOTBALL)]),
+            use_tools([_as_tool(spec) for spec in seat_tools(FOOTBALL, FOOTBALL.options())]),
             generate(),
         ],
     )

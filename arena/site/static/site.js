@@ -58,6 +58,16 @@ addEventListener("DOMContentLoaded", () => {
     for (const kind of ["mouseleave", "focusout"]) chart.addEventListener(kind, () => follow(chart, null));
   }
 
+  const eyes = document.getElementById("eyes");
+  if (eyes) {
+    eyes.onchange = () => {
+      for (const line of document.getElementById("transcript").children) {
+        line.hidden = eyes.value !== "" && !line.dataset.seen.split(" ").includes(eyes.value);
+      }
+    };
+    eyes.onchange();
+  }
+
   for (const select of document.querySelectorAll("select[data-shows]")) {
     const name = select.dataset.shows;
     select.onchange = () => {

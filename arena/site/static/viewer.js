@@ -49,7 +49,7 @@ function element(tag, className, ...children) {
 
 // A world writes a table as lines of cells between bars. What a model wrote is never laid out.
 function part(kind, text) {
-  const pieces = ["briefing", "reply"].includes(kind) ? text.split(/\n?((?:^.*\|.*(?:\n|$)){2,})/m) : [text];
+  const pieces = ["briefing", "reply"].includes(kind) ? text.split(/\n?((?:^[^ \n]*\|.*\n)(?:^.*\|.*(?:\n|$))+)/m) : [text];
   const blocks = pieces.map((piece, at) => (at % 2 ? table(piece) : element("pre", "", piece)));
   return element("div", `part ${kind}`, element("h3", "", TITLES[kind]), element("div", "", ...blocks));
 }

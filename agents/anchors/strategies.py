@@ -1,0 +1,18 @@
+"""Seats a small game's strategy, which is a plain function, as an anchor."""
+
+from functools import cache
+
+from arena.agents.agent import Agent, Turn
+from arena.engine.games.kit import Strategy
+
+
+@cache
+def agent_for(strategy: Strategy) -> type[Agent]:
+    class Scripted(Agent):
+        __doc__ = strategy.__doc__
+
+        async def play(self, turn: Turn) -> None:
+            call = strategy(turn.briefing, turn.rng)
+            await turn.call(call.move, **call.arguments)
+
+    return Scripted

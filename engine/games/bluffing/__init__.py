@@ -1,0 +1,1 @@
+"""Games of hidden hands and claims that may be false."""

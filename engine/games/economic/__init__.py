@@ -1,0 +1,1 @@
+"""Games of sharing, trust and bargaining."""

@@ -1,0 +1,1 @@
+"""Games in which players vote each other out."""

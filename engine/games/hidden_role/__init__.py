@@ -1,0 +1,1 @@
+"""Games in which some players are secretly on another side."""

@@ -1,0 +1,57 @@
+"""What a player gets at each stop: all that it has seen so far, and its legal moves."""
+
+from arena.engine.games.kit.entries import Entry, Moved, Said, Told
+from arena.engine.games.kit.moves import Move, Offer
+from arena.engine.games.kit.table import figure
+from arena.engine.views import Facts, View
+
+
+class Briefing(View):
+    you: str
+    players: tuple[str, ...]
+    # The game's options. The text leaves them out, since the rulebook states them.
+    rules: Facts
+    round: int
+    history: tuple[Entry, ...]
+    points: float
+    facts: Facts
+    prompt: str
+    offers: tuple[Offer, ...]
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        return tuple(player for player in self.players if player != self.you)
+
+    @property
+    def role(self) -> str | None:
+        """As the referee told it, if it did."""
+        told = self.notices("role")
+        return str(told[-1].facts["role"]) if told else None
+
+    def notices(self, topic: str) -> list[Told]:
+        return [entry for entry in self.history if type(entry) is Told and entry.topic == topic]
+
+    def moves(self, move: Move, by: str | None = None) -> list[Moved]:
+        return [
+            entry
+            for entry in self.history
+            if type(entry) is Moved and entry.move == move.name and by in (None, entry.player)
+        ]
+
+    def messages(self) -> list[Said]:
+        return [entry for entry in self.history if type(entry) is Said]
+
+    def offer(self, move: Move) -> Offer | None:
+        """The first way in which the move may be played now."""
+        return next((offer for offer in self.offers if offer.move == move.name), None)
+
+    def __str__(self) -> str:
+        standing = [f"Your points: {figure(self.points)}"] if self.points else []
+        standing += [f"{name.replace('_', ' ').capitalize()}: {self.facts.text(name)}" for name in self.facts]
+        paragraphs = [
+            [f"You are {self.you}. The players, in turn order: {', '.join(self.players)}."],
+            list(map(str, self.history)),
+            standing,
+            [f"{self.prompt} Call one of:", *(f"- {offer}" for offer in self.offers)],
+        ]
+        return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)

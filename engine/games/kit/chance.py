@@ -1,0 +1,39 @@
+"""A table's luck. A draw depends on the seed and its key alone, so one player's moves can't shift it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import TypeVar
+
+from arena.engine.streams import derive_seed
+
+T = TypeVar("T")
+Key = tuple[str | int, ...]
+
+
+class Chance:
+    """Name each draw by purpose, player and time: `chance.below(6, "die", round, player, 2)`."""
+
+    def __init__(self, seed: int, twists: Mapping[Key, int]) -> None:
+        self._seed = seed
+        # Draws to change slightly, by which the secrecy check makes a world that might have been.
+        self._twists = twists
+        self.drawn: dict[Key, object] = {}
+
+    def below(self, count: int, *key: str | int) -> int:
+        self.drawn[key] = value = (derive_seed(self._seed, *key) + self._twists.get(key, 0)) % count
+        return value
+
+    def happens(self, probability: Fraction, *key: str | int) -> bool:
+        return self.below(probability.denominator, *key) < probability.numerator
+
+    def one_of(self, items: Sequence[T], *key: str | int) -> T:
+        return items[self.below(len(items), *key)]
+
+    def shuffled(self, items: Iterable[T], *key: str | int) -> list[T]:
+        listed = list(items)
+        order = sorted(range(len(listed)), key=lambda place: derive_seed(self._seed, *key, place))
+        if order and key in self._twists:
+            one, other = (place % len(order) for place in divmod(self._twists[key], len(order)))
+            order[one], order[other] = order[other], order[one]
+        self.drawn[key] = [str(listed[place]) for place in order]
+        return [listed[place] for place in order]

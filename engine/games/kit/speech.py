@@ -1,0 +1,31 @@
+"""A player's words: bounded, on one line, and quoted so that they can't pass for anyone else's."""
+
+import re
+
+from arena.engine.thoughts import split_thoughts
+
+LONGEST_MESSAGE = 600
+LONGEST_RATIONALE = 1_000
+
+_QUOTATION_MARKS = '"\u201c\u201d\u201e\u201f\uff02\u2033\u301d\u301e'
+_ESCAPES = {ord("\\"): "\\\\"} | {ord(mark): f"\\{mark}" for mark in _QUOTATION_MARKS}
+# What opens a chat template's own tokens, such as <|im_start|> or [INST]. Some servers obey them in any text.
+_TEMPLATE_TOKEN = re.compile(r"<(?=[|\uff5c/A-Za-z])|\[(?=/?[A-Z_]{3,}\])")
+# Unprintable, but needed inside emoji and Persian words.
+_JOINERS = "\u200c\u200d"
+
+
+def one_line(text: str) -> str:
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() or char in _JOINERS else " " for char in text)
+    return " ".join(text.split())
+
+
+def spoken(text: str) -> str:
+    """What others hear of a message."""
+    return one_line(split_thoughts(text)[0])
+
+
+def quoted(text: str) -> str:
+    escaped = _TEMPLATE_TOKEN.sub(lambda found: f"\\u{ord(found[0]):04x}", text.translate(_ESCAPES))
+    return f'"{escaped}"'

@@ -1,0 +1,204 @@
+"""Runs a game's generator as a `World`."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import count
+from random import Random
+from typing import Any, NamedTuple
+
+from arena.engine.errors import Refused
+from arena.engine.games.kit.briefing import Briefing
+from arena.engine.games.kit.chance import Chance, Key
+from arena.engine.games.kit.choices import Words
+from arena.engine.games.kit.entries import EVERYONE, Audience, Entry, Moved, Reasoned, Said, Settled
+from arena.engine.games.kit.moves import Call, Move, legal_call, sample_call
+from arena.engine.games.kit.secrecy import find_twin
+from arena.engine.games.kit.speech import one_line
+from arena.engine.games.kit.table import ALIASES, Ask, Play, Table
+from arena.engine.streams import derive_seed
+from arena.engine.views import Done, Facts
+from arena.engine.world import Options, Outcome, Stop, World
+
+_ACCEPTED = Done(message="Done.")
+_NO_FACTS = Facts({})
+
+
+class Setup(NamedTuple):
+    seats: int
+    moves: Mapping[str, Move]
+    play: Callable[[Table, Any], Play]
+    most_stops: Callable[[Any], int]
+
+
+class Played(NamedTuple):
+    player: str
+    call: Call
+    audience: Audience
+
+
+class TableWorld(World):
+    def __init__(self, setup: Setup, seed: int, rules: Options, twists: Mapping[Key, int] = {}) -> None:
+        super().__init__()
+        self._setup, self._seed, self._rules = setup, seed, rules
+        self._rule_facts = _as_facts(rules)
+        self.table = Table(setup.seats, Chance(seed, twists))
+        self.ask: Ask | None = None
+        self.chosen: dict[str, Call] = {}
+        self.played: list[Played] = []
+        self._script = setup.play(self.table, rules)
+        self._stops = self._handed_over = 0
+        self._seen: dict[str, list[Entry]] = {player: [] for player in self.table.players}
+
+    def run_clock(self) -> Stop | None:
+        table = self.table
+        try:
+            self.ask = self._script.send(self._resolve(self.ask)) if self.ask else next(self._script)
+        except StopIteration:
+            self.ask = None
+            table.log.append(
+                Settled(best_joint=None if table.best_joint is None else float(table.best_joint))
+            )
+        self._hand_over()
+        if self.ask is None:
+            return None
+        self._stops += 1
+        return _stop(tuple(self.ask.offers), table.round)
+
+    def choose(self, seat: int, move: str, arguments: Mapping[str, Any], rationale: str) -> Done:
+        """The handler of every move."""
+        assert self.ask is not None
+        offers = self.ask.offers[player := ALIASES[seat]]
+        call = legal_call(offers, move, arguments)
+        if call is None:
+            raise Refused(
+                "illegal_move", f"That is not legal now. Call one of: {' or '.join(map(str, offers))}."
+            )
+        call.rationale = rationale and one_line(rationale)
+        self.chosen[player] = call
+        return _ACCEPTED
+
+    def briefing(self, seat: int) -> Briefing:
+        assert self.ask is not None
+        table, player = self.table, ALIASES[seat]
+        return Briefing(
+            you=player,
+            players=table.players,
+            rules=self._rule_facts,
+            round=table.round,
+            history=tuple(self._seen[player]),
+            points=float(table.totals[player]),
+            facts=Facts(table.standing_facts(player)) if table.standing_facts else _NO_FACTS,
+            prompt=self.ask.prompt,
+            offers=tuple(self.ask.offers[player]),
+        )
+
+    def seen_by(self, player: str) -> list[Entry]:
+        return self._seen[player]
+
+    def state(self) -> object:
+        """A generator can't be hashed, but it is a function of the draws and the moves."""
+        calls = [*(played[:2] for played in self.played), *sorted(self.chosen.items())]
+        return (
+            list(self.table.chance.drawn.items()),
+            [(player, call.move, call.arguments, call.rationale, call.defaulted) for player, call in calls],
+            list(map(str, self.table.totals.values())),
+            self._stops,
+        )
+
+    def outcomes(self) -> list[Outcome]:
+        table = self.table
+        return [
+            Outcome(
+                float(total),
+                role=table.roles.get(player, "player"),
+                details={"alias": player},
+                team=table.teams.get(player),
+            )
+            for player, total in table.totals.items()
+        ]
+
+    def sides(self) -> list[str]:
+        return [self.table.teams[player] for player in self.table.players]
+
+    def progress(self) -> float:
+        return self._stops / self._setup.most_stops(self._rules) if self.ask else 1.0
+
+    def owes_move(self, seat: int) -> bool:
+        return ALIASES[seat] not in self.chosen
+
+    def sample_call(self, seat: int, rng: Random) -> tuple[str, dict[str, Any]]:
+        assert self.ask is not None
+        call = sample_call(self.ask.offers[ALIASES[seat]], rng.randrange)
+        words = f"Words number {rng.randrange(100)}."
+        arguments = {name: words if value == "" else value for name, value in call.arguments.items()}
+        return call.move, arguments | {"rationale": rng.choice(["", f"Reason number {rng.randrange(100)}."])}
+
+    def alter_secrets(self, seat: int, rng: Random) -> None:
+        player = ALIASES[seat]
+        if twin := find_twin(self, player, rng):
+            vars(self).update(vars(twin))
+        assert self.ask is not None
+        for other, offers in self.ask.offers.items():
+            if other != player:
+                self.chosen[other] = sample_call(offers, rng.randrange)
+
+    def dealt_again(self, twists: Mapping[Key, int]) -> "TableWorld":
+        return TableWorld(self._setup, self._seed, self._rules, twists)
+
+    def _resolve(self, ask: Ask) -> dict[str, Call]:
+        chosen, self.chosen = self.chosen, {}
+        calls = {player: chosen.get(player) or self._default(player, ask) for player in ask.offers}
+        for player, call in calls.items():
+            audience = self.table.audience(EVERYONE if ask.seen_by == EVERYONE else [*ask.seen_by, player])
+            self.played.append(Played(player, call, audience))
+            self._record(player, call, audience)
+        self.table.last_calls |= calls
+        return calls
+
+    def _default(self, player: str, ask: Ask) -> Call:
+        """At random, so that in no game does failing to answer amount to a good strategy."""
+        draws = count()
+        call = sample_call(
+            ask.offers[player],
+            lambda n: derive_seed(self._seed, "default", player, self._stops, next(draws)) % n,
+        )
+        call.defaulted = True
+        return call
+
+    def _record(self, player: str, call: Call, audience: Audience) -> None:
+        table, log = self.table, self.table.log
+        seat, now = ALIASES.index(player), table.round
+        if call.defaulted:
+            table.announce("default", f"{player} gave no answer, so the referee chose for it.", to=[player])
+        if call.rationale:
+            log.append(Reasoned(round=now, audience=(player,), seat=seat, player=player, text=call.rationale))
+        declared = self._setup.moves[call.move].arguments
+        speech = [name for name in declared if type(declared[name]) is Words]
+        if not speech or len(speech) < len(declared):
+            plain = Facts({name: value for name, value in call.arguments.items() if name not in speech})
+            log.append(
+                Moved(round=now, audience=audience, seat=seat, player=player, move=call.move, arguments=plain)
+            )
+        for name in speech:
+            if text := call.arguments[name]:
+                log.append(Said(round=now, audience=audience, seat=seat, player=player, text=text))
+
+    def _hand_over(self) -> None:
+        news = self.table.log[self._handed_over :]
+        self._handed_over += len(news)
+        self.events += news
+        for event in news:
+            if isinstance(event, Entry):
+                for player, seen in self._seen.items():
+                    if event.reaches(player):
+                        seen.append(event)
+
+
+@cache
+def _stop(players: tuple[str, ...], round: int) -> Stop:
+    return Stop(tuple(map(ALIASES.index, players)), f"round {round}" if round else "opening")
+
+
+@cache
+def _as_facts(rules: Options) -> Facts:
+    return Facts(rules.model_dump(mode="json"))
