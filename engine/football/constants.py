@@ -173,8 +173,8 @@ WIDEST_GAP = 14
 CHANCES = 24
 # The last few are taken more or less often, in percent, by the score so far.
 LATE_CHANCES = 4
-URGENCY_WHEN_LEVEL = 80
-URGENCY_WHEN_CHASING = 150
+URGENCY_WHEN_LEVEL = 88
+URGENCY_WHEN_CHASING = 130
 POINTS_FOR_A_WIN = 3
 
 # Contracts.

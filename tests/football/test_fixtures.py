@@ -7,7 +7,7 @@ import pytest
 from arena.engine.football import FOOTBALL
 from arena.engine.football import constants as c
 from arena.engine.football.club import Tactics
-from arena.engine.football.fixtures import expected_goals
+from arena.engine.football.fixtures import _goals, expected_goals
 from arena.engine.football.selection import slots
 from tests.football.bench import Bench
 
@@ -101,6 +101,16 @@ def test_every_tactic_on_offer_changes_the_expected_goals():
     for name, schema in spec.parameters["properties"].items():
         effects = {tuple(duel(Tactics(**{name: each}), rival) for rival in rivals) for each in schema["enum"]}
         assert len(effects) == len(schema["enum"]), name
+
+
+def test_a_late_half_chance_is_taken_only_by_a_side_that_is_one_down():
+    def score(early_goals):
+        draws = np.full((2, c.CHANCES), 10_000)
+        draws[0, c.LATE_CHANCES : c.LATE_CHANCES + early_goals] = 0
+        draws[1, 0] = 1_100
+        return tuple(_goals(draws, np.array([1_000, 1_000]), np.array([1, 0])))
+
+    assert [score(lead) for lead in (0, 1, 2)] == [(0, 0), (1, 1), (2, 0)]
 
 
 def test_no_style_dominates():

@@ -232,6 +232,19 @@ def test_a_foreign_club_sells_counters_or_refuses_by_its_hidden_price():
     assert outcomes == {100: "signed", 90: "declined", 60: "refused"}
 
 
+def test_declining_a_foreign_counter_raises_that_club_s_prices():
+    def teammate_s_price(percent):
+        bench = Bench.drafted()
+        first, *others = bench.market(0, source="abroad", max_value=20_000)
+        if percent:
+            fee = hidden_price(bench, 0, first) * percent // 100
+            bench.call(0, "make_transfer_offer", player_id=first.id, fee=fee)
+        teammate = next(player for player in others if player.club == first.club)
+        return hidden_price(bench.close().run_to(15), 0, teammate)
+
+    assert teammate_s_price(90) > teammate_s_price(0)
+
+
 def test_foreign_prices_rise_against_repeat_buyers_and_quick_resale(bench):
     first, *others = bench.market(0, source="abroad", max_value=20_000)
     teammate = next(player for player in others if player.club == first.club)
