@@ -1,0 +1,96 @@
+"""The small games' speed: python -m benchmarks.small_games [engine] [ray]
+
+`engine` also needs TextArena: uv sync --group benchmarks
+"""
+
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from arena.engine import Match
+from arena.engine.catalogue import find_game
+from arena.tournaments.driver import Standing
+from arena.tournaments.launch import Display, play_tournament
+from arena.tournaments.tournament import load_tournament
+
+DILEMMA = "m3/repeated-prisoners-dilemma"
+MESSAGE = "Let us both cooperate this round."
+MATCHES_A_TRIAL, TRIALS = 300, 7
+TOURNAMENT = f"""
+games = ["{DILEMMA}"]
+seeds = 500
+entrants = [
+    {{ name = "kind", agent = "always-cooperate" }},
+    {{ name = "cruel", agent = "always-defect" }},
+    {{ name = "fair", agent = "tit-for-tat" }},
+    {{ name = "sore", agent = "grudger" }},
+    {{ name = "dice", agent = "random" }},
+]
+"""
+
+
+def our_steps(seed: int) -> int:
+    """A step is one player's briefing and its validated call."""
+    game = find_game(DILEMMA)
+    match, steps = Match(game, seed, game.options(talk=True, talk_turns=3)), 0
+    while match.stop:
+        for seat in match.stop.seats:
+            if match.world.briefing(seat).offers[0].move == "say":
+                match.call(seat, "say", {"message": MESSAGE})
+            else:
+                match.call(seat, "choose", {"action": "cooperate"})
+            steps += 1
+        match.close_stop()
+    return steps
+
+
+def textarena_steps(seed: int) -> int:
+    """The bare environment, without the wrappers that would render its observations as text."""
+    from textarena.envs.IteratedPrisonersDilemma.env import IteratedPrisonersDilemmaEnv
+
+    env = IteratedPrisonersDilemmaEnv(num_rounds=10, communication_turns=3)
+    env.reset(num_players=2, seed=seed)
+    steps, done = 0, False
+    while not done:
+        env.get_observation()
+        done, _ = env.step(MESSAGE if env.state.game_state["phase"] == "conversation" else "[Cooperate]")
+        steps += 1
+    return steps
+
+
+def rate(play: Callable[[int], int]) -> float:
+    began = time.process_time()
+    return sum(map(play, range(MATCHES_A_TRIAL))) / (time.process_time() - began)
+
+
+def engine() -> None:
+    sides = {"Touchline Arena": our_steps, "TextArena": textarena_steps}
+    steps = {name: play(0) for name, play in sides.items()}
+    # Turn about, so that a busy spell on the machine falls on both.
+    trials = [{name: rate(play) for name, play in sides.items()} for _ in range(TRIALS)]
+    for name in sides:
+        print(f"{name:16} {max(trial[name] for trial in trials):9,.0f} steps a second, {steps[name]} a match")
+
+
+def ray() -> None:
+    moments: list[float] = []
+
+    def note(standing: Standing) -> None:
+        moments.append(time.monotonic())
+
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "dilemma.toml")
+        file.write_text(TOURNAMENT)
+        began = time.monotonic()
+        standing = play_tournament(load_tournament(file), Path(folder, "run"), "ray", None, Display(note))
+    print(
+        f"{standing.finished:,} matches on Ray, stored: {moments[-1] - moments[0]:.1f} s, "
+        f"after {moments[0] - began:.1f} s of start-up"
+    )
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["engine", "ray"]:
+        {"engine": engine, "ray": ray}[part]()
