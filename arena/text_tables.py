@@ -35,7 +35,9 @@ def abbreviate(number: float) -> str:
 
 
 def points(score: float) -> str:
-    """Small scores, such as win rates, get another digit."""
+    """Small scores, such as win rates, get another digit, and sums of money are cut short."""
+    if score >= 100_000:
+        return abbreviate(score)
     return f"{score:z.{2 if abs(score) < 1 else 1}f}"
 
 

@@ -5,7 +5,7 @@ from arena.engine.catalogue import all_games
 from tests.games.playing import TABLE_GAMES
 from tests.toy_game import AUCTION
 
-SHORT = {"football": {"seasons": 2}}
+SHORT = {"football": {"seasons": 2}, "cfo": {"months": 40}}
 CHECKS = [
     conformance.check_determinism,
     conformance.check_determinism_across_processes,

@@ -1,6 +1,7 @@
 """The tournament file: its keys, and one clear message for whatever is wrong with it."""
 
 import codecs
+import re
 import tomllib
 import unicodedata
 from collections import Counter
@@ -141,7 +142,7 @@ def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> Mo
         # A misspelt key also shows up as a missing one. The misspelling is the cause.
         problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
         place = _place(problem["loc"], table)
-        raise BadInput(f"{within}{place}: {_explain(problem, model)}") from None
+        raise BadInput(f"{(within + place).rstrip('.')}: {_explain(problem, model)}") from None
 
 
 def _decode(data: bytes) -> str:
@@ -177,7 +178,7 @@ def _place(location: Sequence[int | str], table: dict[str, Any]) -> str:
 
 
 def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
-    *path, key = problem["loc"]
+    *path, key = problem["loc"] or ("",)
     fields = _model_at(path, model).model_fields
     match problem["type"]:
         case "extra_forbidden" if "key" in str(key).lower() and "api_key_env" in fields:
@@ -189,7 +190,7 @@ def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
         case "missing":
             return "this key is required."
         case "literal_error":
-            choices = map(str, get_args(fields[str(key)].annotation))
+            choices = re.findall(r"'([^']*)'", problem["ctx"]["expected"])
             return f"{quote(problem['input'])} is not allowed. {suggest(str(problem['input']), choices)}"
         case "value_error":
             return f"{problem['ctx']['error']}."

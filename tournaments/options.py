@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from itertools import product
 from math import prod
+from pathlib import Path
 from typing import Any, get_origin
 
 from arena.engine import Game
+from arena.engine.cfo.options import CfoOptions
 from arena.engine.errors import BadInput, suggest
 from arena.tournaments.file import validate
 
@@ -17,7 +19,9 @@ Variants = dict[str, dict[str, Any]]
 MOST_VARIANTS = 16
 
 
-def resolve_options(tables: Mapping[str, dict[str, Any]], games: Mapping[str, Game]) -> dict[str, Variants]:
+def resolve_options(
+    tables: Mapping[str, dict[str, Any]], games: Mapping[str, Game], folder: Path
+) -> dict[str, Variants]:
     """A table for a pattern sets each key in the games that have it. A game's own table overrides that."""
     given: dict[str, dict[str, Any]] = {name: {} for name in games}
     for pattern in sorted(tables, key=games.__contains__):
@@ -33,10 +37,10 @@ def resolve_options(tables: Mapping[str, dict[str, Any]], games: Mapping[str, Ga
                 raise BadInput(f"options.{pattern}.{key}: no such key. {suggest(key, known)}")
             for game in takers:
                 given[game.name][key] = value
-    return {name: _variants(game, given[name]) for name, game in games.items()}
+    return {name: _variants(game, given[name], folder) for name, game in games.items()}
 
 
-def _variants(game: Game, table: dict[str, Any]) -> Variants:
+def _variants(game: Game, table: dict[str, Any], folder: Path) -> Variants:
     """A list, for an option that takes one value, asks for the game to be played with each."""
     fields, within = game.options.model_fields, f"options.{game.name}."
     lists = {
@@ -50,9 +54,13 @@ def _variants(game: Game, table: dict[str, Any]) -> Variants:
         )
     variants = {}
     for values in product(*lists.values()):
-        options = validate(game.options, table | dict(zip(lists, values, strict=True)), within).model_dump(
-            mode="json"
-        )
+        chosen = table | dict(zip(lists, values, strict=True))
+        if game.options is CfoOptions and "series" in chosen:
+            # Imported here, since it brings pandas with it.
+            from arena.tournaments.series import with_series_read
+
+            chosen = with_series_read(chosen, folder)
+        options = validate(game.options, chosen, within).model_dump(mode="json")
         variants[",".join(f"{key}={_label(options[key])}" for key in lists)] = options
     return variants
 

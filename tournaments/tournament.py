@@ -74,7 +74,7 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
         if file.salt_env and not os.environ.get(file.salt_env):
             raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
         _check_challengers(file)
-        variants = resolve_options(file.options, games)
+        variants = resolve_options(file.options, games, path.parent)
         hosted, resources = {}, {}
         for entrant in file.entrants:
             with _blaming(f"entrant {entrant.name!r}"):

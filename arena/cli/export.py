@@ -12,7 +12,8 @@ def export(
         str,
         typer.Argument(
             metavar="TABLE",
-            help="matches, results, seasons, fixtures, calls, model_calls, messages, transcripts "
+            help="matches, results, seasons, fixtures, months, funding, calls, model_calls, messages, "
+            "transcripts "
             "or behaviour.",
         ),
     ],

@@ -20,6 +20,7 @@ def publish(
     basis: Annotated[
         Literal["seasons", "fixtures", "score"], typer.Option(help="As for `arena rate`.")
     ] = "seasons",
+    score: Annotated[Literal["score", "founders_value"], typer.Option(help="As for `arena rate`.")] = "score",
     mix_rules: Annotated[bool, typer.Option("--mix-rules", help="As for `arena rate`.")] = False,
 ) -> None:
     """Write a static site that works from disk or any web host."""
@@ -34,6 +35,7 @@ def publish(
         prior=prior,
         anchor=anchor,
         basis=basis,
+        score=score,
         mix_rules=mix_rules,
     )
     print(for_terminal(f"Published. Open {index.resolve().as_uri()}"), file=sys.stderr)

@@ -35,6 +35,9 @@ def rate(
         Literal["seasons", "fixtures", "score"],
         typer.Option(help="What decides a shared football world: league positions, fixtures or final score."),
     ] = "seasons",
+    score: Annotated[
+        Literal["score", "founders_value"], typer.Option(help="Which of the CFO world's results decides.")
+    ] = "score",
     mix_rules: Annotated[
         bool, typer.Option("--mix-rules", help="Pool runs whose rules versions or options differ.")
     ] = False,
@@ -53,7 +56,9 @@ def rate(
         raise BadInput("--scores and --head-to-head each print one table. Choose one.")
     if scores and not any(source.is_dir() for source in sources):
         raise BadInput("--scores needs a run folder: comparison files hold no scores.")
-    result = report(*sources, prior=prior, anchor=anchor, by=by, basis=basis, mix_rules=mix_rules)
+    result = report(
+        *sources, prior=prior, anchor=anchor, by=by, basis=basis, score=score, mix_rules=mix_rules
+    )
     if head_to_head:
         _print_head_to_head(result, format)
     else:

@@ -13,8 +13,8 @@ import pandas as pd
 from arena.engine.errors import BadInput, quote, suggest
 from arena.ratings.comparisons import check_size
 from arena.ratings.folds import Floats, Mask
-from arena.ratings.sheets import NoHeader, Sheet, column_name, read_sheet
 from arena.ratings.wording import count, listing
+from arena.sheets.columns import NoHeader, Sheet, column_name, read_sheet
 
 _LAYOUTS = (["model_a", "model_b", "winner"], ["winner", "loser"])
 _OPTIONAL = ["count", "block"]
@@ -91,7 +91,7 @@ def _choose_columns(header: list[str]) -> list[str]:
 def _read_rows(path: Path) -> Sheet:
     """The sheet with tidy cells, less blank rows and the repeated headers of files joined end to end."""
     try:
-        sheet = read_sheet(path, _choose_columns)
+        sheet = read_sheet(path, _choose_columns, check_size)
     except NoHeader as error:
         raise BadInput(
             f"{error.place}: expected the columns model_a, model_b and winner, or winner and loser, "

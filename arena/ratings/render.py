@@ -92,9 +92,12 @@ def _tables(report: Report) -> Iterator[TextTable]:
     groups = report.scores.groupby(heading)
     if groups.ngroups > _MOST_SCORE_TABLES:
         yield _score_overview(report, heading)
-        return
     for labels, rows in groups:
-        yield TextTable(", ".join(map(str, filter(None, ["Scores", *labels]))), _score_columns(rows))
+        title = ", ".join(map(str, filter(None, labels)))
+        if groups.ngroups <= _MOST_SCORE_TABLES:
+            yield TextTable(f"Scores, {title}", _score_columns(rows))
+        if labels[0] == "cfo":
+            yield TextTable(f"Means a match, {title}", _cfo_columns(rows))
 
 
 def _score_overview(report: Report, heading: list[str]) -> TextTable:
@@ -133,6 +136,19 @@ def _score_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
         "Defaults": cells(rows["default_rate"], "{:.1%}".format),
         "Tokens": cells(rows["tokens"], abbreviate),
         "Cost": cells(rows["cost_usd"], dollars),
+    }
+
+
+def _cfo_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
+    return {
+        "Entrant": list(rows["entrant"]),
+        "Founders' value": cells(rows["founders_value"], points),
+        "Failed in month": cells(rows["failure_month"], "{:.0f}".format),
+        "Closed": cells(rows["closed_share"], "{:.0%}".format),
+        "Passed": cells(rows["passed_share"], "{:.0%}".format),
+        "Raising": cells(rows["raising_share"], "{:.0%}".format),
+        "Calls": cells(rows["tool_calls"], "{:.0f}".format),
+        "Runway": cells(rows["runway_when_raising"], "{:.1f}".format),
     }
 
 

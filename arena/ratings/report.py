@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal, get_args
@@ -19,9 +19,15 @@ from arena.ratings.wording import count, listing
 
 Source = str | PathLike[str]
 Split = Literal["game", "role"]
+# Which of the CFO world's two results decides.
+Score = Literal["score", "founders_value"]
 
 _SPLIT_COLUMNS: dict[Split | None, list[str]] = {None: [], "game": ["game"], "role": ["game", "role"]}
 _LARGEST_PRIOR = 1_000_000
+_RAISED_MONEY = (
+    "The CFO world's score counts raised money as success. "
+    "To rate by what the founders keep, give --score founders_value."
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,7 @@ def rate(
     anchor: str | None = None,
     by: Split | None = None,
     basis: Basis = "seasons",
+    score: Score = "score",
     mix_rules: bool = False,
 ) -> pd.DataFrame:
     """Elo ratings with 95% intervals, best first. `attrs` holds the `method` and the `notes`.
@@ -78,7 +85,9 @@ def rate(
     Sources are run folders and comparison files. `prior` is a number of virtual drawn games for each
     entrant. Ratings have a mean of 1000, or else the entrant named by `anchor` has that rating.
     """
-    result = report(*sources, prior=prior, anchor=anchor, by=by, basis=basis, mix_rules=mix_rules)
+    result = report(
+        *sources, prior=prior, anchor=anchor, by=by, basis=basis, score=score, mix_rules=mix_rules
+    )
     result.ratings.attrs.update(method=result.method, notes=result.notes)
     return result.ratings
 
@@ -89,10 +98,11 @@ def report(
     anchor: str | None = None,
     by: Split | None = None,
     basis: Basis = "seasons",
+    score: Score = "score",
     mix_rules: bool = False,
 ) -> Report:
     """The ratings of `rate`, with the score table and the comparisons behind them."""
-    _check_settings(prior, by, basis)
+    _check_settings(prior, by, basis, score)
     folders, files, notes = _sort_sources(sources)
     if by and files:
         raise BadInput(f"--by {by} needs runs, and {files[0]} is a comparison file, which has no {by}s.")
@@ -104,7 +114,7 @@ def report(
         notes += remarks
     record = read_runs(folders, with_fixtures=basis == "fixtures", mix_rules=mix_rules) if folders else None
     if record:
-        parts.append(compare(record, basis, by_role=by == "role"))
+        parts.append(compare(_scored_by(record, score), basis, by_role=by == "role"))
         notes += record.notes
     comparisons = join(parts)
 
@@ -115,22 +125,36 @@ def report(
         )
     if record:
         notes += _explain_unrated(record, rated)
+        if score == "score" and record.seats["cfo_details"].notna().any():
+            notes.append(_RAISED_MONEY)
     ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, _marked(record))
     seats = record.seats if record else pd.DataFrame()
     # An entrant's mean over all the seats that it holds against itself says nothing.
     only_self_play = not seats.empty and bool((seats["format"] == "self-play").all())
     score_table = scores.score_table(seats, by_role=by == "role" or only_self_play)
     method = _describe(comparisons, prior, anchor, basis)
+    method += " The CFO world is rated by founders' value." * (score == "founders_value")
     return Report(ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by)
 
 
-def _check_settings(prior: float, by: Split | None, basis: Basis) -> None:
+def _check_settings(prior: float, by: Split | None, basis: Basis, score: Score) -> None:
     if not (math.isfinite(prior) and 0 <= prior <= _LARGEST_PRIOR):
         raise BadInput(f"--prior is a number of drawn games from 0 to {_LARGEST_PRIOR:,}, not {prior:g}.")
     if by not in _SPLIT_COLUMNS:
         raise BadInput(f"Can't rate by {quote(by)}. {suggest(str(by), get_args(Split))}")
     if basis not in get_args(Basis):
         raise BadInput(f"There is no basis {quote(basis)}. {suggest(str(basis), get_args(Basis))}")
+    if score not in get_args(Score):
+        raise BadInput(f"There is no score {quote(score)}. {suggest(str(score), get_args(Score))}")
+
+
+def _scored_by(record: Record, score: Score) -> Record:
+    if score == "score":
+        return record
+    chosen = scores.cfo_figures(record.seats)[score]
+    if chosen.empty:
+        raise BadInput(f"--score {score} is for the CFO world, and no match of it has finished here.")
+    return replace(record, seats=record.seats.assign(score=chosen.combine_first(record.seats["score"])))
 
 
 def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path], list[str]]:

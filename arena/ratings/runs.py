@@ -23,6 +23,7 @@ _SEATS = """
     )
     SELECT match, game, variant, format, deal_seed, repeat, state_hash, game || ' ' || deal_seed AS block,
            seat, entrant, privileged, coalesce(role, 'player') AS role, team, score, seats.status,
+           iif(game = 'cfo', details, NULL) AS cfo_details,
            (SELECT rated_against FROM games WHERE games.name = game) AS rated_against,
            seats.stops, calls, refused_calls, defaulted_stops, coalesce(tokens, 0) AS tokens,
            coalesce(cost_usd, 0) AS cost_usd, coalesce(unpriced_calls, 0) AS unpriced_calls

@@ -1,5 +1,7 @@
 """The table beside the ratings: each world's own score, conduct and cost."""
 
+import json
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,11 @@ from arena.ratings.intervals import critical_t
 _FIGURES = [
     *("matches", "score", "score_low", "score_high"),
     *("survival", "refused_rate", "default_rate", "tokens", "cost_usd"),
+]
+# Means that are reported beside the score, where a run has the CFO world.
+CFO_FIGURES = [
+    *("founders_value", "failure_month", "closed_share", "passed_share", "raising_share"),
+    *("tool_calls", "runway_when_raising"),
 ]
 # A score won alone against the house doesn't compare with one won against rivals.
 _TABLE = ["game", "variant", "format"]
@@ -46,6 +53,15 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
             "tokens": sums["tokens"],
             "cost_usd": sums["cost_usd"].astype(float).where(sums["unpriced_calls"] == 0),
         }
-    ).reset_index()
+    )
+    if seats["cfo_details"].notna().any():
+        table = table.join(cfo_figures(seats[counted]).join(seats[row]).groupby(row).mean())
+    table = table.reset_index()
     order = [*heading, "score", "entrant"]
     return table.sort_values(order, ascending=[name != "score" for name in order], ignore_index=True)
+
+
+def cfo_figures(seats: pd.DataFrame) -> pd.DataFrame:
+    """A row for each seat that played the CFO world."""
+    details = seats["cfo_details"].dropna()
+    return pd.DataFrame(list(map(json.loads, details)), details.index, columns=CFO_FIGURES, dtype=float)

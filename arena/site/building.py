@@ -13,7 +13,8 @@ from pathlib import Path
 from arena.engine import BadInput
 from arena.ratings import Report, report
 from arena.ratings.bases import Basis
-from arena.site import leaderboard
+from arena.ratings.report import Score
+from arena.site import cfo, leaderboard
 from arena.site.downloads import DOWNLOADS, write_downloads
 from arena.site.facts import MatchFacts, RunFacts, read_matches, read_run, slug
 from arena.site.folder import staged
@@ -36,6 +37,7 @@ def publish(
     prior: float = 1.0,
     anchor: str | None = None,
     basis: Basis = "seasons",
+    score: Score = "score",
     mix_rules: bool = False,
 ) -> Path:
     """Write the site, and return its front page. `seeds` and `transcripts` say whether to include those."""
@@ -43,7 +45,9 @@ def publish(
     with ExitStack() as stack:
         # Opened before rating: of a run that is still playing, every match shown is then among those rated.
         dbs = [stack.enter_context(closing(open_run(folder))) for folder in folders]
-        rate = partial(report, *folders, prior=prior, anchor=anchor, basis=basis, mix_rules=mix_rules)
+        rate = partial(
+            report, *folders, prior=prior, anchor=anchor, basis=basis, score=score, mix_rules=mix_rules
+        )
         overall = rate()
         matches = list(read_matches(dbs, show_seeds=seeds))
         if not matches:
@@ -69,7 +73,11 @@ def publish(
         _write_front(pages, overall, board, grid, colours, matches, folders)
         _write_entrants(pages, overall, board, colours, matches)
         _write_matches(pages, matches, colours, stage / "transcripts" if transcripts else None)
-        options = f" --prior {prior:g} --basis {basis}" + " --mix-rules" * mix_rules
+        options = (
+            f" --prior {prior:g} --basis {basis}"
+            + f" --score {score}" * (score != "score")
+            + " --mix-rules" * mix_rules
+        )
         _write_method(pages, overall, facts, options + (f" --anchor {shlex.quote(anchor)}" if anchor else ""))
         write_downloads(overall, matches, stage / "data")
         shutil.copytree(Path(__file__).with_name("static"), stage / "static")
@@ -103,6 +111,8 @@ def _write_front(
         cost_chart=leaderboard.rating_against_cost(board, colours),
         season_chart=leaderboard.rating_by_season(overall.by_season(), colours),
         meetings={(row["entrant"], row["opponent"]): row for row in records(overall.head_to_head())},
+        survival=cfo.survival_curves(matches, colours),
+        cfo_rows=records(overall.scores[overall.scores["game"] == "cfo"]),
         drawn=list(colours)[: leaderboard.MOST_DRAWN],
     )
 
@@ -159,6 +169,7 @@ def _write_matches(
             "match.html",
             match=match,
             league=read_league(match, colours),
+            firm=cfo.read_firm(match, colours),
             watchable=watchable,
             transcript=list(read_transcript(match.db, match.id)) if transcripts else [],
         )

@@ -66,7 +66,7 @@ def log_axis(values: Sequence[float], show: Callable[[float], str]) -> Axis:
 def counting_axis(first: int, last: int) -> Axis:
     """Whole numbers, such as seasons."""
     low, high = sorted((first, last))
-    step = next(step for step in (1, 2, 5, 10, 20, 50, 100, high) if (high - low) / step <= _TICKS)
+    step = next(step for step in (1, 2, 5, 10, 24, 50, 100, high) if (high - low) / step <= _TICKS)
     return Axis(first, last, sorted({low, *range(math.ceil(low / step) * step, high + 1, step)}))
 
 

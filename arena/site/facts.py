@@ -90,6 +90,14 @@ def slug(name: str) -> str:
     )
 
 
+def brief_options(options_json: str) -> str:
+    """With each real series as its source, in place of its hundreds of values."""
+    options = json.loads(options_json)
+    if isinstance(options.get("series"), dict):
+        options["series"] = {name: series["source"] for name, series in options["series"].items()}
+    return json.dumps(options, ensure_ascii=False)
+
+
 def read_run(db: sqlite3.Connection, folder: Path, *, show_seeds: bool) -> RunFacts:
     tournament = read_meta(db, "tournament") or {"name": folder.name, "entrants": [], "seeds": []}
     seeds = ", ".join(map(str, tournament["seeds"][:50])) + " ..." * (len(tournament["seeds"]) > 50)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from arena.engine.games.kit.table import ALIASES
 from arena.ratings.table import FLAGS
 from arena.safe_text import for_terminal
-from arena.site.facts import slug
+from arena.site.facts import brief_options, slug
 from arena.text_tables import abbreviate, dollars, points
 
 
@@ -25,7 +25,9 @@ class Pages:
             lstrip_blocks=True,
         )
         self._templates.globals.update(everywhere, flag_meanings=FLAGS, aliases=ALIASES)
-        self._templates.filters.update(slug=slug, abbreviate=abbreviate, dollars=dollars, points=points)
+        self._templates.filters.update(
+            slug=slug, abbreviate=abbreviate, dollars=dollars, points=points, brief_options=brief_options
+        )
 
     def write(self, name: str, template: str, **values: Any) -> None:
         path = self._folder / name

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from arena.engine.errors import BadInput
-from arena.ratings import decoding, report
+from arena.ratings import report
+from arena.sheets import decoding
 
 CLEAN = "model_a,model_b,winner\nNA,007,model_a\n007,Élan,model_b\nÉlan,NA,tie\n"
 EXPECTED = [("NA", "007", False), ("Élan", "007", False), ("Élan", "NA", True)]

@@ -10,7 +10,7 @@ from tests.site.conftest import HOSTILE_TEXT
 GAMES = ["m3/gift-exchange", "social/stag-hunt", "social/werewolves"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def games_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("games")
     with ModelServer(lambda seen: Answer("", [first_legal_move(seen.briefing, HOSTILE_TEXT)])) as server:

@@ -23,8 +23,8 @@ _OTHER_FORMATS = {
 }
 
 
-def read_text(path: Path) -> str:
-    data = _read_bytes(path)
+def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
+    data = _read_bytes(path, largest)
     for signature, advice in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise BadInput(f"{path} is {advice}.")
@@ -40,17 +40,17 @@ def read_text(path: Path) -> str:
     return text
 
 
-def _read_bytes(path: Path) -> bytes:
+def _read_bytes(path: Path, largest: int) -> bytes:
     try:
-        if path.stat().st_size <= LARGEST_FILE:
+        if path.stat().st_size <= largest:
             with path.open("rb") as file:
                 # A pipe has no size to check beforehand.
-                data = file.read(LARGEST_FILE + 1)
-            if len(data) <= LARGEST_FILE:
+                data = file.read(largest + 1)
+            if len(data) <= largest:
                 return data
     except OSError as error:
         raise BadInput(f"{path} can't be read: {error.strerror}.") from error
-    raise BadInput(f"{path} is over {LARGEST_FILE // 10**6} MB. Keep only the columns that are rated.")
+    raise BadInput(f"{path} is over {largest // 10**6} MB. Keep only what is needed.")
 
 
 def _guess_encoding(data: bytes) -> str:

@@ -18,8 +18,7 @@ import numpy as np
 import pandas as pd
 
 from arena.engine.errors import BadInput, quote
-from arena.ratings.comparisons import check_size
-from arena.ratings.decoding import read_text
+from arena.sheets.decoding import LARGEST_FILE, read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_BEFORE_HEADER = 50
@@ -29,6 +28,8 @@ _BATCH_OF_LINES = re.compile(r".{1,16000}[^\n]*\n?", re.DOTALL)
 
 # Given a header's column names, the two or more to read; or none if this is not the header.
 Chooser = Callable[[list[str]], list[str]]
+# Given the number of rows read so far and the file's name, it raises if they are too many.
+SizeCheck = Callable[[int, str], None]
 _Rows = Iterator[tuple[int, list[str]]]
 # Parsed JSON values, after the line or item number of each.
 _Batch = tuple[Sequence[int], Sequence[Any]]
@@ -62,16 +63,16 @@ def column_name(cell: str) -> str:
     return "_".join(words).lower()
 
 
-def read_sheet(path: Path, choose: Chooser) -> Sheet:
+def read_sheet(path: Path, choose: Chooser, check_size: SizeCheck, largest: int = LARGEST_FILE) -> Sheet:
     """The format is told from the content, since files are often misnamed."""
-    text = read_text(path)
+    text = read_text(path, largest)
     if re.match(r"\s*\[\s*[{\]]", text):
         items = _parse_json(path, text)
-        return _read_objects(path, "item", [(range(1, len(items) + 1), items)], choose)
+        return _read_objects(path, "item", [(range(1, len(items) + 1), items)], choose, check_size)
     # Past the first line too, so that a stray title above JSON is blamed for what it is.
     if re.search(r'\A\s*\{|^\{"[^"]', text[:1000], re.MULTILINE):
-        return _read_objects(path, "line", _parse_json_lines(path, text), choose)
-    return _read_delimited(path, text, choose)
+        return _read_objects(path, "line", _parse_json_lines(path, text), choose, check_size)
+    return _read_delimited(path, text, choose, check_size)
 
 
 class _Columns:
@@ -99,7 +100,7 @@ class _Columns:
         return pd.DataFrame(cells, np.array(self.numbers, dtype=int), dtype=object)
 
 
-def _read_delimited(path: Path, text: str, choose: Chooser) -> Sheet:
+def _read_delimited(path: Path, text: str, choose: Chooser, check_size: SizeCheck) -> Sheet:
     file = io.StringIO(text, newline="")
     nearest: list[str] = []
     for number, line in enumerate(islice(file, _MOST_LINES_BEFORE_HEADER), 1):
@@ -170,7 +171,9 @@ def _parse_json_lines(path: Path, text: str) -> Iterator[_Batch]:
         yield numbers, values
 
 
-def _read_objects(path: Path, unit: str, batches: Iterable[_Batch], choose: Chooser) -> Sheet:
+def _read_objects(
+    path: Path, unit: str, batches: Iterable[_Batch], choose: Chooser, check_size: SizeCheck
+) -> Sheet:
     """Objects may differ in their keys, so each set of keys is a header, and its objects a part."""
     parts: dict[tuple[str, ...], _Columns] = {}
     seen = 0

@@ -1,0 +1,5 @@
+"""The CFO world's anchors."""
+
+from arena.agents.anchors.cfo import blind, heuristic, oracle
+
+__all__ = ["blind", "heuristic", "oracle"]

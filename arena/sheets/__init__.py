@@ -1,0 +1,1 @@
+"""Reads users' tables, however their editors and spreadsheets saved them."""

@@ -1,0 +1,45 @@
+"""A match's two scores, and the figures reported beside them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from arena.engine.cfo import constants as c
+from arena.engine.cfo.firm import Firm, yearly_revenue
+from arena.engine.cfo.statements import dollars, percent
+from arena.engine.world import Outcome
+
+LONGEST_RUNWAY = 36
+
+
+def runway(firm: Firm) -> int:
+    """Whole months that the cash would last, debts falling due included, if trade stayed as last month's."""
+    ahead = firm.copy()
+    for months in range(LONGEST_RUNWAY):
+        ahead.operate(firm.trade)
+        if ahead.cash < 0:
+            return months
+    return LONGEST_RUNWAY
+
+
+def outcome(history: Sequence[Firm], calls: int, actions: Counter[str], runways: Sequence[int]) -> Outcome:
+    firm = history[-1]
+    solvent = firm.cash >= 0
+    worth = c.REVENUE_MULTIPLE * yearly_revenue(history) + firm.cash
+    founders = (worth - firm.debt) * firm.founders_share // c.MILLIONTHS
+    # Never below zero, so that surviving is never worse than failing.
+    score, founders_value = (
+        dollars(max(each - calls * c.CALL_COST, 0) * solvent) for each in (worth, founders)
+    )
+    details = {
+        "founders_value": founders_value,
+        "founders_pct": percent(firm.founders_share),
+        "failure_month": None if solvent else firm.month,
+        "months": firm.month,
+        "closed_share": actions["close"] / firm.month,
+        "passed_share": actions["pass"] / firm.month,
+        "raising_share": actions["raise"] / firm.month,
+        "tool_calls": calls,
+        "runway_when_raising": fmean(runways) if runways else None,
+    }
+    return Outcome(score, "completed" if solvent else "insolvent", details=details)
