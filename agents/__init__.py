@@ -3,6 +3,8 @@
 from arena.agents.agent import Agent, Turn
 from arena.agents.errors import StopEnded, Unavailable
 from arena.agents.llm import LLMAgent
+from arena.agents.memory.base import Memory, Moment
+from arena.agents.memory.episodes import Episode, Kept
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.messages import Reply, Request, ToolCall, Usage
 from arena.engine import Refused
@@ -10,7 +12,11 @@ from arena.engine import Refused
 __all__ = [
     "Agent",
     "ContextOverflow",
+    "Episode",
+    "Kept",
     "LLMAgent",
+    "Memory",
+    "Moment",
     "Refused",
     "Reply",
     "Request",

@@ -17,6 +17,7 @@ from arena.agents.hosting import (
     Opening,
     to_json,
 )
+from arena.agents.memory.episodes import Remembered
 from arena.agents.model_calls import split_request, storable, to_model_call
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
@@ -44,6 +45,7 @@ class HostedDesk:
         self.settings = settings
         self.ended = False
         self.mistakes: Counter[str] = Counter()
+        self.remembered: Remembered | None = None
         # Set when the stop must end whatever the agent would do about it.
         self.halted: asyncio.Future[Closing | Paused] = asyncio.get_running_loop().create_future()
         self._line = line
@@ -82,6 +84,12 @@ class HostedDesk:
             return await self._gateway.complete(request, self, self._clock, send)
         except Paused as paused:
             await self._halt(paused)
+
+    async def embed(self, request: Request, gateway: Gateway) -> Reply:
+        try:
+            return await gateway.complete(request, self, self._clock)
+        except Paused as paused:
+            await self._halt(Paused(f"embedding: {paused}"))
 
     def count(self, mistake: str) -> None:
         self.mistakes[_short(mistake, _LONGEST_NAME)] += 1

@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from types import FrameType
 from typing import Any
 
@@ -16,8 +17,9 @@ from arena.agents.clock import StopClock
 from arena.agents.desk import HostedDesk
 from arena.agents.errors import GaveUp, Paused, StopEnded, Unavailable
 from arena.agents.hosting import MOST_STATE_CHARACTERS, Closing, Line, Opening, to_json
-from arena.agents.llm import LLMAgent
-from arena.agents.loading import AgentSource
+from arena.agents.llm import LLMAgent, own_client
+from arena.agents.loading import ClassSource
+from arena.agents.memory.keeper import Keeper, MemorySpec
 from arena.agents.model_calls import storable
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.keys import key_variables
@@ -34,27 +36,36 @@ class EntrantSpec:
     """All that a host needs. It names a key's variable, never the key."""
 
     name: str
-    source: AgentSource
+    source: ClassSource[Agent]
     params: dict[str, Any]
     settings: ModelSettings
     stop_timeout: float
     # Whether a budget applies, which only works with a known price.
     budgeted: bool
     uses_reply_cache: bool
+    # None where the notes that the referee keeps are its whole memory.
+    memory: MemorySpec | None = None
     # The variables that hold the run's other secrets, which share this entrant's environment.
     other_secrets: tuple[str, ...] = ()
 
     @property
     def secret_variables(self) -> tuple[str, ...]:
-        return (*key_variables(self.settings), *self.other_secrets)
+        endpoint = self.memory and self.memory.embedding and self.memory.embedding.endpoint(self.settings)
+        return (
+            *key_variables(self.settings),
+            *(key_variables(endpoint) if endpoint else ()),
+            *self.other_secrets,
+        )
 
     def check_model(self) -> None:
         """Refuse a missing key or an unusable setting, without sending anything."""
         agent_class = self.source.load()
         if issubclass(agent_class, LLMAgent):
             check_settings(self.settings, needs_price=self.budgeted, own_client=agent_class.has_own_client())
-        elif self.settings.model:
+        elif self.settings.model or (self.memory and self.memory.reviews):
             check_settings(self.settings, needs_price=self.budgeted, own_client=False)
+        if self.memory and self.memory.embedding:
+            self.memory.embedding.check(self.settings, needs_price=self.budgeted)
 
 
 def task_name(seating: Seating) -> str:
@@ -66,6 +77,7 @@ class AgentHost:
         self._spec = spec
         self._gateway = Gateway(spec.settings)
         self._agent_class: asyncio.Task[type[Agent]] | None = None
+        self._keeper: Keeper | None = None
         self._agents: dict[str, dict[int, Agent]] = {}
 
     async def start(self) -> None:
@@ -83,7 +95,9 @@ class AgentHost:
         desk = HostedDesk(
             line, opening, self._spec.settings, self._gateway, clock, self._spec.uses_reply_cache, self._blank
         )
-        playing = asyncio.create_task(self._play(agent_class, opening, desk), name=task_name(opening.seating))
+        playing = asyncio.create_task(
+            self._play(agent_class, line, opening, desk), name=task_name(opening.seating)
+        )
         timer = asyncio.create_task(clock.run_out())
         racing: list[asyncio.Future[Any]] = [playing, timer, desk.halted]
         try:
@@ -104,19 +118,23 @@ class AgentHost:
             raise outcome
         await desk.send_warnings()
         detail = storable(self._blank(outcome.detail)[-_LONGEST_TRACEBACK:])
-        return replace(outcome, detail=detail, mistakes=dict(desk.mistakes))
+        return replace(outcome, detail=detail, mistakes=dict(desk.mistakes), remembered=desk.remembered)
 
     async def forget(self, match: str) -> None:
         self._agents.pop(match, None)
+        if self._keeper:
+            self._keeper.forget(match)
 
     async def close(self) -> None:
         await self._gateway.aclose()
+        if self._keeper:
+            await self._keeper.close()
 
     def _blank(self, text: str) -> str:
         return blank_keys(text, self._spec.secret_variables)
 
     async def _play(
-        self, agent_class: type[Agent], opening: Opening, desk: HostedDesk
+        self, agent_class: type[Agent], line: Line, opening: Opening, desk: HostedDesk
     ) -> Closing | Exception:
         seating = opening.seating
         agents = self._agents.setdefault(seating.match, {})
@@ -128,9 +146,11 @@ class AgentHost:
             if seating.seat not in agents:
                 agents[seating.seat] = self._build(agent_class, opening.state)
             agent = agents[seating.seat]
-            closing = await _closing_of(
-                agent, Turn(seating, opening.stop, opening.briefing, opening.memory, desk)
-            )
+            turn = Turn(seating, opening.stop, opening.briefing, opening.memory, desk)
+            if self._keeper and opening.past:
+                desk.remembered = await self._keeper.remember(line, opening, desk, partial(_ask, agent, turn))
+                turn.memory = desk.remembered.text
+            closing = await _closing_of(agent, turn)
             state = _saved_state(agent) if saves else None
         except Unavailable as outage:
             # A fresh one, because the referee's process may not know a user's subclass.
@@ -167,11 +187,19 @@ class AgentHost:
             # Checked here too, since on a cluster this process's environment is not the driver's.
             self._spec.check_model()
             self._gateway.prepare()
+            if self._spec.memory:
+                self._keeper = Keeper(self._spec.memory, self._spec.settings)
             agent_class.setup()
         except (Exception, SystemExit) as error:
             cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
             raise BadInput(self._blank(f"Entrant {self._spec.name!r} could not be set up. {cause}")) from None
         return agent_class
+
+
+async def _ask(agent: Agent, turn: Turn, prompt: str) -> str:
+    """A memory's question, put to the entrant's model under the game's rules."""
+    messages = [{"role": "system", "content": turn.rules}, {"role": "user", "content": prompt}]
+    return (await turn.complete(messages, send=own_client(agent))).text
 
 
 async def _closing_of(agent: Agent, turn: Turn) -> Closing:

@@ -8,8 +8,9 @@ from typing import Any, Literal, Protocol
 import numpy as np
 
 from arena.agents.agent import Seating
+from arena.agents.memory.episodes import Episode, Kept, Remembered
 from arena.agents.model_calls import ModelCall
-from arena.engine import View
+from arena.engine import Gist, View
 
 MOST_CALLS_A_STOP = 200
 MOST_ARGUMENT_CHARACTERS = 50_000
@@ -17,6 +18,18 @@ MOST_REQUEST_BYTES = 10_000_000
 MOST_STATE_CHARACTERS = 1_000_000
 
 Ending = Literal["done", "gave_up", "error", "timeout", "crash", "call_limit", "withdrawn"]
+
+
+@dataclass(frozen=True)
+class Past:
+    """What a `Memory` needs at the opening of a stop."""
+
+    season: int
+    gist: Gist
+    # The seat's stop before this one.
+    episode: Episode | None
+    # How many items are on record.
+    kept: int
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,7 @@ class Opening:
     recorded: Sequence[ModelCall] = ()
     # Whether the host's instance of the agent may have moved on from `state`, and so must be rebuilt.
     afresh: bool = False
+    past: Past | None = None
 
 
 @dataclass(frozen=True)
@@ -39,12 +53,15 @@ class Closing:
     detail: str = ""
     mistakes: dict[str, int] = field(default_factory=dict)
     state: str | None = None
+    remembered: Remembered | None = None
 
 
 class Line(Protocol):
     """The referee, as one seat reaches it during one stop."""
 
     async def call(self, tool: str, arguments_json: str) -> View: ...
+
+    async def memories(self) -> list[Kept]: ...
 
     async def cached(self, request: str, occurrence: int) -> ModelCall | None: ...
 

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from threading import Thread
 from typing import Any
 
-from arena.agents.agent import Agent, Turn
+from arena.agents.agent import Agent, Send, Turn
 from arena.agents.models.messages import Reply, Request
 from arena.agents.models.own_client import current_call
 from arena.agents.tool_loop import ToolLoop
@@ -22,7 +22,7 @@ class LLMAgent(Agent):
         return cls.complete is not LLMAgent.complete
 
     async def play(self, turn: Turn) -> None:
-        await ToolLoop(turn, self._send if self.has_own_client() else None).run()
+        await ToolLoop(turn, own_client(self)).run()
 
     def complete(self, request: Request) -> Any:
         """Answer a request with a `Reply`. Override this, async or plain, to use a client of your own.
@@ -46,6 +46,10 @@ class LLMAgent(Agent):
         # A plain decorator around an async override hands back a coroutine from the thread.
         reply: Reply = await answer if inspect.isawaitable(answer) else answer
         return reply
+
+
+def own_client(agent: Agent) -> Send | None:
+    return agent._send if isinstance(agent, LLMAgent) and agent.has_own_client() else None
 
 
 def _is_running_here(loop: asyncio.AbstractEventLoop) -> bool:

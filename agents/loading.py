@@ -1,4 +1,4 @@
-"""Finds a user's agent class, and packs its files so that a machine without them can load it too."""
+"""Finds a user's agent or memory class, and packs its files for machines that lack them."""
 
 import ast
 import atexit
@@ -15,18 +15,21 @@ from importlib import import_module, invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from typing import Generic, TypeVar
 
-from arena.agents.agent import Agent
 from arena.agents.secrecy import blank_keys
 from arena.engine.errors import BadInput, quote, suggest
+
+T = TypeVar("T")
 
 MOST_SHIPPED_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
-class AgentSource:
+class ClassSource(Generic[T]):
     """`module` is a file in `home`, or the name of an importable module."""
 
+    base: type[T]
     module: str
     class_name: str
     home: Path | None = None
@@ -41,8 +44,8 @@ class AgentSource:
         files = sorted((name, body.replace(b"\r\n", b"\n")) for name, body in self.files.items())
         return sha256(repr(files).encode()).hexdigest()
 
-    def load(self) -> type[Agent]:
-        return _class_in(_import(self.module, self._folder()), self.module, self.class_name)
+    def load(self) -> type[T]:
+        return _class_in(_import(self.module, self._folder()), self.module, self.class_name, self.base)
 
     def _folder(self) -> Path | None:
         """The class's own home where it is at hand, so that data files beside it are found too."""
@@ -52,7 +55,7 @@ class AgentSource:
         return _unpack(tuple(self.files.items()))
 
 
-def find_agent(reference: str, beside: Path) -> AgentSource:
+def find_class(base: type[T], reference: str, beside: Path) -> ClassSource[T]:
     """Import `file.py:Class` or `package.module:Class`, looking in the folder `beside` first."""
     module, _, class_name = reference.rpartition(":")
     home = beside.resolve()
@@ -65,10 +68,10 @@ def find_agent(reference: str, beside: Path) -> AgentSource:
             )
         home, module = path.resolve().parent, path.resolve().name
         _check_size(path.stat().st_size, module)
-    _class_in(_import(module, home), module, class_name)
+    _class_in(_import(module, home), module, class_name, base)
     files = _own_files([home / module] if module.endswith(".py") else _files_of(module, home), home)
     _check_size(sum(map(len, files.values())), module)
-    return AgentSource(module, class_name, home if files else None, files)
+    return ClassSource(base, module, class_name, home if files else None, files)
 
 
 @cache
@@ -111,18 +114,22 @@ def _import_file(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _class_in(loaded: ModuleType, module: str, class_name: str) -> type[Agent]:
-    agents = {
-        name: item for name, item in vars(loaded).items() if inspect.isclass(item) and issubclass(item, Agent)
+def _class_in(loaded: ModuleType, module: str, class_name: str, base: type[T]) -> type[T]:
+    classes = {
+        name: item for name, item in vars(loaded).items() if inspect.isclass(item) and issubclass(item, base)
     }
-    if class_name not in agents:
+    if class_name not in classes:
         if hasattr(loaded, class_name):
-            raise BadInput(f"{class_name} in {module} is not a subclass of arena.agents.Agent.")
-        own = [name for name, item in agents.items() if not item.__module__.startswith("arena.")]
+            raise BadInput(f"{class_name} in {module} is not a subclass of arena.agents.{base.__name__}.")
+        own = [name for name, item in classes.items() if not item.__module__.startswith("arena.")]
         raise BadInput(f"{module} has no class {quote(class_name)}. {suggest(class_name, own)}")
-    if inspect.isabstract(agents[class_name]) or not inspect.iscoroutinefunction(agents[class_name].play):
-        raise BadInput(f"{class_name} in {module} must define `async def play(self, turn)`.")
-    return agents[class_name]
+    found: type[T] = classes[class_name]
+    for name, method in inspect.getmembers(base, inspect.iscoroutinefunction):
+        override = getattr(found, name)
+        if getattr(override, "__isabstractmethod__", False) or not inspect.iscoroutinefunction(override):
+            arguments = ", ".join(inspect.signature(method).parameters)
+            raise BadInput(f"{class_name} in {module} must define `async def {name}({arguments})`.")
+    return found
 
 
 def _own_files(waiting: list[Path], home: Path) -> dict[str, bytes]:

@@ -23,6 +23,7 @@ class ModelCall(NamedTuple):
     estimated: bool
     seconds: float
     from_cache: bool = False
+    embedding: bool = False
 
     def to_exchange(self, request: Request) -> Exchange:
         reply = Reply.from_json(json.loads(self.reply))
@@ -45,6 +46,7 @@ def to_model_call(exchange: Exchange, stored: Container[str] = ()) -> tuple[Mode
         exchange.cost_usd,
         exchange.estimated,
         exchange.seconds,
+        embedding=bool(exchange.request.texts_to_embed),
     )
     return call, {digest: body for digest, body in texts.items() if digest not in stored}
 

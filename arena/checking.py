@@ -52,7 +52,10 @@ def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Ch
         row: dict[str, Any] = {"entrant": name, "seats": sum(own.values())}
         settings = tournament.entrants[name]
         for played, count in own.items() if settings.model or settings.price else ():
-            for end, guess in zip(_ENDS, estimate(load_of(*played), settings), strict=True):
+            remembers = tournament.games[played[0]].notes and settings.memory != "none"
+            for end, guess in zip(
+                _ENDS, estimate(load_of(*played), settings, settings.memory_tokens * remembers), strict=True
+            ):
                 amounts = guess.requests, guess.usage.input_tokens, guess.usage.output_tokens, guess.cost_usd
                 for column, amount in zip(_AMOUNTS, amounts, strict=True):
                     if amount is not None:

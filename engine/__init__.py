@@ -5,13 +5,14 @@ from arena.engine.match import Match
 from arena.engine.streams import Stream
 from arena.engine.tools import Tool, ToolSpec, tool
 from arena.engine.views import Done, Table, View
-from arena.engine.world import Event, Game, Options, Outcome, Stop, World
+from arena.engine.world import Event, Game, Gist, Options, Outcome, Stop, World
 
 __all__ = [
     "BadInput",
     "Done",
     "Event",
     "Game",
+    "Gist",
     "Match",
     "Options",
     "Outcome",

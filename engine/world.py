@@ -32,6 +32,23 @@ class Stop:
     label: str
     # Ask for a state hash at this stop, so that a failed replay can say where it went astray.
     checkpoint: bool = False
+    # The period that memories are summarised by.
+    season: int = 1
+
+
+@dataclass(frozen=True)
+class Gist:
+    """A briefing in few words, for a memory to keep and to search by."""
+
+    standing: str
+    news: tuple[str, ...] = ()
+    troubles: tuple[str, ...] = ()
+    # What there is to decide.
+    tasks: tuple[str, ...] = ()
+
+    @property
+    def concerns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.tasks, *self.troubles, *self.news))) or (self.standing,)
 
 
 @dataclass(frozen=True)
@@ -52,6 +69,8 @@ class World(ABC):
         self.events: list[Event] = []
         # Seats that may be shown secrets. This changes views only, never the state.
         self.privileged: frozenset[int] = frozenset()
+        # Seats that play without memory, from which any archive of earlier seasons is withheld. Likewise.
+        self.forgetful: frozenset[int] = frozenset()
 
     @abstractmethod
     def run_clock(self) -> Stop | None:
@@ -114,8 +133,10 @@ class Game:
     constants: Mapping[str, Any] = field(default_factory=dict)
     # Anchors that fill empty seats, in turn by seat number. The first takes over a seat that is out.
     house: tuple[str, ...] = ()
-    # Whether each stop is a fresh conversation, so that the referee offers a notebook.
+    # Whether each stop is a fresh conversation, so that an entrant's `memory` applies.
     notes: bool = False
+    # Called with a briefing alone, so that no memory holds more than its seat saw.
+    gist: Callable[[Any], Gist] = lambda briefing: Gist(str(briefing))
     # Whom a seat is rated against: the other seats of its match; those who held its role on the same deal,
     # where the role sets the payoff; or nobody, in a cooperative game.
     rated_against: Literal["match", "role", "nobody"] = "match"

@@ -317,8 +317,24 @@ class OpenAIResponses(OpenAI):
         }
 
 
+class Embeddings(OpenAI):
+    """The texts are in `seen.prompts`, and the model answers with a list of vectors."""
+
+    def read(self, seen):
+        seen.model, seen.prompts = seen.body["model"], seen.body["input"]
+        require(seen.prompts and all(seen.prompts), "Input must not be empty.")
+
+    def write(self, vectors, seen):
+        data = [
+            {"object": "embedding", "index": at, "embedding": vector} for at, vector in enumerate(vectors)
+        ]
+        usage = dict.fromkeys(("prompt_tokens", "total_tokens"), len(seen.raw) // 4)
+        return {"object": "list", "model": seen.model, "data": data, "usage": usage}
+
+
 def wire_format_for(path):
     endings = {
+        "/embeddings": Embeddings,
         "/chat/completions": OpenAI,
         "/responses": OpenAIResponses,
         "/messages": Anthropic,

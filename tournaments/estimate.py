@@ -8,7 +8,6 @@ from arena.agents import Agent, Turn, Usage
 from arena.agents.anchors import anchors_for
 from arena.agents.models.pricing import BYTES_PER_TOKEN, cost_of
 from arena.agents.models.settings import ModelSettings
-from arena.agents.notebook import MOST_CHARACTERS
 from arena.engine import Game
 from arena.engine.games.kit import SAY
 from arena.engine.games.kit.speech import LONGEST_MESSAGE
@@ -31,7 +30,7 @@ class SeatLoad:
     # Summed over requests: the whole prompt, and the part of it that no earlier request held.
     input_tokens: int = 0
     fresh_tokens: int = 0
-    # What a wordy model's prompts hold and a script's don't: full notes, or the talk so far, half-length.
+    # What a wordy model's prompts hold and a script's don't: the talk so far, at half length.
     unseen_tokens: int = 0
 
 
@@ -74,9 +73,7 @@ def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
 
     trial = play_trial(game, 0, options, [Measured])
     turns_to_speak = sum(tally.stops for tally in trial.tallies) if _has_talk(game, options) else 0
-    load.unseen_tokens = (
-        MOST_CHARACTERS * game.notes + turns_to_speak * LONGEST_MESSAGE // 4
-    ) // BYTES_PER_TOKEN
+    load.unseen_tokens = turns_to_speak * LONGEST_MESSAGE // 4 // BYTES_PER_TOKEN
     return load
 
 
@@ -84,12 +81,14 @@ def _has_talk(game: Game, options: dict[str, Any]) -> bool:
     return any(tool.name == SAY.name for tool in seat_tools(game, game.options.model_validate(options)))
 
 
-def estimate(load: SeatLoad, settings: ModelSettings) -> tuple[Estimate, Estimate]:
+def estimate(load: SeatLoad, settings: ModelSettings, memory_tokens: int) -> tuple[Estimate, Estimate]:
     """For a terse model whose provider caches prompts, and for a wordy one whose provider doesn't."""
     reply = min(settings.max_tokens or _WORDY_REPLY_TOKENS, _WORDY_REPLY_TOKENS)
     steps = load.requests * _WORDY_STEPS
     terse = Usage(load.input_tokens, load.input_tokens - load.fresh_tokens, load.requests * _TOKENS_A_CALL)
-    wordy = Usage(load.input_tokens * _WORDY_STEPS + steps * load.unseen_tokens, 0, steps * reply)
+    wordy = Usage(
+        load.input_tokens * _WORDY_STEPS + steps * (load.unseen_tokens + memory_tokens), 0, steps * reply
+    )
     return _priced(load.requests, terse, settings), _priced(steps, wordy, settings)
 
 

@@ -19,6 +19,7 @@ _FREE_TO_CHANGE = frozenset(
         "base_url",
         "budget_usd",
         "cache_marks",
+        "family",
         "max_concurrency",
         "outage_seconds",
         "price",
@@ -78,13 +79,16 @@ def _changed_entrants(
             yield f"entrant {name!r} is gone"
             continue
         for key, value in before[name].items():
-            if key not in _FREE_TO_CHANGE and value != (now := after[name].get(key)):
-                what = (
-                    f"the code of {after[name]['agent']} has changed"
-                    if key == "code_digest"
-                    else _was(key, value, now)
-                )
+            if key not in _FREE_TO_CHANGE and _binding(key, value) != _binding(
+                key, now := after[name].get(key)
+            ):
+                code = {"code_digest": "agent", "memory_digest": "memory"}.get(key)
+                what = f"the code of {after[name][code]} has changed" if code else _was(key, value, now)
                 yield f"for entrant {name!r}, {what}"
+
+
+def _binding(key: str, value: Any) -> Any:
+    return {name: value[name] for name in value.keys() - _FREE_TO_CHANGE} if key == "embedding" else value
 
 
 def _dropped_matches(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:

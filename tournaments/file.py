@@ -22,6 +22,8 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from arena.agents.memory.embedding import EmbeddingSettings
+from arena.agents.memory.notebook import CUSTOM, MODES, USUAL_TOKENS, Allowance
 from arena.agents.models.settings import ModelSettings
 from arena.engine.errors import BadInput, quote, suggest
 
@@ -48,9 +50,38 @@ class Entrant(ModelSettings):
     name: Name
     agent: str | None = None
     params: dict[str, JsonValue] = Field(default_factory=dict)
-    memory: Literal["notebook"] = "notebook"
+    # A list is spelt out into one entrant for each, all of one `family`.
+    memory: str | list[str] = "notebook"
+    family: Name | None = None
+    memory_tokens: int = Field(default=USUAL_TOKENS, ge=200, le=100_000)
+    memory_reviews: bool = False
+    embedding: EmbeddingSettings = EmbeddingSettings()
     stop_timeout: float = Field(default=1800, gt=0)
     budget_usd: float | None = Field(default=None, ge=0)
+
+    @field_validator("memory", mode="before")
+    @classmethod
+    def _names_memories(cls, memory: Any) -> Any:
+        for name in (memory or [memory]) if isinstance(memory, list) else [memory]:
+            if not isinstance(name, str) or (name not in MODES and ":" not in name):
+                advice = suggest(str(name), MODES).rstrip(".")
+                raise ValueError(
+                    f'{quote(name)} is neither a mode nor a class, as in "mine.py:Diary". {advice}'
+                )
+        return memory
+
+    @property
+    def allowance(self) -> Allowance:
+        return Allowance(str(self.memory) if self.memory in MODES else CUSTOM, self.memory_tokens)
+
+    def spelt_out(self) -> list["Entrant"]:
+        if isinstance(self.memory, str):
+            return [self]
+        changes = [
+            {"name": _plain_name(f"{self.name}+{memory.rpartition(':')[2]}"), "memory": memory}
+            for memory in self.memory
+        ]
+        return [self.model_copy(update=change | {"family": self.family or self.name}) for change in changes]
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
@@ -99,6 +130,9 @@ class TournamentFile(BaseModel):
     @field_validator("entrants")
     @classmethod
     def _names_differ(cls, entrants: list[Entrant]) -> list[Entrant]:
+        entrants = [each for entrant in entrants for each in entrant.spelt_out()]
+        if len(entrants) > MOST_ENTRANTS:
+            raise ValueError(f"with their memories spelt out there are more than {MOST_ENTRANTS}")
         seen = set()
         for entrant in entrants:
             if entrant.name.casefold() in seen:
@@ -193,7 +227,7 @@ def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
             choices = re.findall(r"'([^']*)'", problem["ctx"]["expected"])
             return f"{quote(problem['input'])} is not allowed. {suggest(str(problem['input']), choices)}"
         case "value_error":
-            return f"{problem['ctx']['error']}."
+            return f"{problem['ctx']['error']}.".replace("?.", "?")
     return f"{problem['msg']}, not {quote(problem['input'])}."
 
 

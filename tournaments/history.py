@@ -5,6 +5,8 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from arena.agents.memory.episodes import Kept
+from arena.agents.memory.notebook import Allowance
 from arena.agents.model_calls import ModelCall
 from arena.tournaments.plan import MatchPlan, Occupant
 from arena.tournaments.records import CallRow, Checkpoint, History, TurnRow
@@ -29,6 +31,8 @@ def load_history(db: sqlite3.Connection, match: int) -> History:
     history.states = dict(
         db.execute("SELECT seat, state FROM agent_states WHERE match = ?", (match,)).fetchall()
     )
+    kept = db.execute("SELECT seat, count(*) FROM memories WHERE match = ? GROUP BY seat", (match,))
+    history.kept = dict(kept.fetchall())
     unfinished = db.execute(
         f"""SELECT stop, seat, {", ".join(ModelCall._fields)} FROM model_calls
             WHERE match = ?1 AND (stop, seat) NOT IN (SELECT stop, seat FROM turns WHERE match = ?1)
@@ -40,13 +44,19 @@ def load_history(db: sqlite3.Connection, match: int) -> History:
     return history
 
 
+def load_memories(db: sqlite3.Connection, match: int, seat: int) -> list[Kept]:
+    query = f"SELECT {', '.join(Kept._fields)} FROM memories WHERE match = ? AND seat = ? ORDER BY number"
+    return list(map(Kept._make, db.execute(query, (match, seat))))
+
+
 def load_plan(db: sqlite3.Connection, match: sqlite3.Row) -> MatchPlan:
     """The plan of a stored match. It leaves out which anchor played a seat, which no replay needs."""
     (options,) = db.execute(
         "SELECT options FROM games WHERE name = ? AND variant = ?", (match["game"], match["variant"])
     ).fetchone()
     seats = db.execute(
-        "SELECT entrant, kind, privileged FROM seats WHERE match = ? ORDER BY seat", (match["id"],)
+        "SELECT entrant, kind, privileged, memory, memory_tokens FROM seats WHERE match = ? ORDER BY seat",
+        (match["id"],),
     )
     return MatchPlan(
         match["name"],
@@ -56,6 +66,9 @@ def load_plan(db: sqlite3.Connection, match: sqlite3.Row) -> MatchPlan:
         match["seed"],
         match["deal_seed"],
         match["repeat"],
-        tuple(Occupant(entrant, kind, None, bool(privileged)) for entrant, kind, privileged in seats),
+        tuple(
+            Occupant(entrant, kind, None, bool(privileged), Allowance(*memory))
+            for entrant, kind, privileged, *memory in seats
+        ),
         variant=match["variant"],
     )

@@ -4,12 +4,14 @@ import asyncio
 import json
 import random
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from arena.agents.agent import Seating
 from arena.agents.errors import Paused, StopEnded, Unavailable
 from arena.agents.hosting import MOST_CALLS_A_STOP, Closing, Host, HostBlocked, HostLost, Opening
+from arena.agents.memory.episodes import Kept
 from arena.agents.model_calls import ModelCall
 from arena.engine import View
 from arena.tournaments.records import History, MatchRecord, Place
@@ -48,6 +50,7 @@ class HostedSeats:
         self._hostings = hostings
         self._record = record
         self._states = dict(history.states)
+        self._kept = Counter(history.kept)
         self._model_calls = history.model_calls
         # Seats whose agent, as its host holds it, stands where the record does.
         self._in_step: set[int] = set()
@@ -93,6 +96,7 @@ class HostedSeats:
             self._states.get(seat),
             tuple(paid_for),
             afresh=seat not in self._in_step,
+            past=self._sheet.past(visit, self._kept[seat]),
         )
         self._in_step.discard(seat)
         line = _Line(self._sheet, visit, self._record, paid_for.append)
@@ -100,6 +104,8 @@ class HostedSeats:
             closing = await host.play(line, opening)
         finally:
             await line._hang_up()
+        if closing.remembered:
+            self._kept[seat] += len(closing.remembered.written)
         if closing.state is not None:
             self._in_step.add(seat)
             self._states[seat] = closing.state
@@ -125,6 +131,9 @@ class _Line:
         if not deciding or self._visit.calls >= MOST_CALLS_A_STOP:
             raise StopEnded
         return self._sheet.call(self._visit, tool, json.loads(arguments_json))
+
+    async def memories(self) -> list[Kept]:
+        return await self._record.memories(self._visit.seat)
 
     async def cached(self, request: str, occurrence: int) -> ModelCall | None:
         return await self._record.cached(self._visit.seat, request, occurrence)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from arena.agents.anchors import anchors_for
+from arena.agents.memory.notebook import Allowance
 from arena.engine import BadInput, Game
 from arena.engine.errors import quote, suggest
 
@@ -14,6 +15,7 @@ class Occupant(NamedTuple):
     # The anchor that plays the seat, unless it is hosted.
     anchor: str | None = None
     privileged: bool = False
+    memory: Allowance = Allowance()
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from arena.agents.errors import Paused
+from arena.agents.memory.episodes import Kept
 from arena.agents.model_calls import ModelCall
-from arena.tournaments.history import load_history
+from arena.tournaments.history import load_history, load_memories
 from arena.tournaments.ledger import Ledger
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.records import Batch, History, Place, ResultRow, TurnRow
@@ -41,7 +42,8 @@ class Recorder:
         self._warn = warn
         self._warned: set[tuple[str, str]] = set()
         latest = db.execute(
-            "SELECT entrant, model, max(id) FROM model_calls WHERE model != '' GROUP BY entrant"
+            """SELECT entrant, model, max(id) FROM model_calls
+               WHERE model != '' AND NOT embedding GROUP BY entrant"""
         )
         self._models = {entrant: model for entrant, model, _ in latest}
 
@@ -111,6 +113,9 @@ class MatchRecorder:
             if turn.ending not in ("done", "withdrawn"):
                 self._warn_of(turn)
 
+    async def memories(self, seat: int) -> list[Kept]:
+        return load_memories(self._db, self._match, seat)
+
     async def cached(self, seat: int, request: str, occurrence: int) -> ModelCall | None:
         entrant = self._entrant(seat)
         return self._recorder.use_cache(
@@ -141,7 +146,7 @@ class MatchRecorder:
         self._recorder.ledger.settle(ticket, entrant, call.cost_usd or 0)
         await self._recorder.writer.write(insert)
         self._recorder.use_cache(lambda cache: cache.add(entrant, self._plan.repeat, call))
-        if call.model:
+        if call.model and not call.embedding:
             await self._recorder.note_model(entrant, call.model)
 
     async def release(self, ticket: int) -> None:
@@ -171,6 +176,8 @@ class MatchRecorder:
         tables: dict[str, Sequence[tuple[Any, ...]]] = {
             "calls": batch.calls,
             "turns": batch.turns,
+            "memories": batch.memories,
+            "recalls": batch.recalls,
             "events": batch.events,
             "checkpoints": batch.checkpoints,
         }
@@ -223,8 +230,12 @@ def _insert_match(db: sqlite3.Connection, plan: MatchPlan) -> int:
     ).lastrowid
     assert match is not None
     db.executemany(
-        "INSERT INTO seats (match, seat, entrant, kind, privileged) VALUES (?, ?, ?, ?, ?)",
-        [(match, seat, one.entrant, one.kind, one.privileged) for seat, one in enumerate(plan.seats)],
+        """INSERT INTO seats (match, seat, entrant, kind, privileged, memory, memory_tokens)
+           VALUES (?, ?, ?, ?, ?, ?, ?)""",
+        [
+            (match, seat, one.entrant, one.kind, one.privileged, *one.memory)
+            for seat, one in enumerate(plan.seats)
+        ],
     )
     return match
 

@@ -1,9 +1,10 @@
 """What a referee hands to the recorder, and gets back on a resume. Rows follow schema.sql, less `match`."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from arena.agents.hosting import Ending
+from arena.agents.memory.episodes import Kept
 from arena.agents.model_calls import ModelCall
 
 
@@ -71,6 +72,9 @@ class Batch:
     calls: list[CallRow] = field(default_factory=list)
     turns: list[TurnRow] = field(default_factory=list)
     states: dict[int, str] = field(default_factory=dict)
+    # Each is a seat, the stop, and then a `Kept` or a `Recall`.
+    memories: list[tuple[Any, ...]] = field(default_factory=list)
+    recalls: list[tuple[Any, ...]] = field(default_factory=list)
     events: list[EventRow] = field(default_factory=list)
     checkpoints: list[Checkpoint] = field(default_factory=list)
     # Present once the match is over.
@@ -85,6 +89,8 @@ class History:
     calls: dict[tuple[int, int], list[CallRow]] = field(default_factory=dict)
     turns: dict[tuple[int, int], TurnRow] = field(default_factory=dict)
     states: dict[int, str] = field(default_factory=dict)
+    # By seat, how many items its memory holds.
+    kept: dict[int, int] = field(default_factory=dict)
     checkpoints: dict[int, Checkpoint] = field(default_factory=dict)
     # Only those of turns that never finished.
     model_calls: dict[tuple[int, int], list[ModelCall]] = field(default_factory=dict)
@@ -94,6 +100,8 @@ class MatchRecord(Protocol):
     """The recorder, as the referee of one match reaches it."""
 
     async def store(self, batch: Batch) -> None: ...
+
+    async def memories(self, seat: int) -> list[Kept]: ...
 
     async def cached(self, seat: int, request: str, occurrence: int) -> ModelCall | None: ...
 

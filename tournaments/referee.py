@@ -90,6 +90,10 @@ class Referee:
         visit, closing = await self._hosted.play(visit)
         self._batch.turns.append(self.sheet.finish(visit, closing))
         self._batch.calls += visit.log
+        if closing.remembered:
+            place = visit.seat, self.sheet.match.stop_number
+            self._batch.memories += [(*place, *item) for item in closing.remembered.written]
+            self._batch.recalls += [(*place, *recall) for recall in closing.remembered.read]
         if closing.state is not None:
             self._batch.states[visit.seat] = closing.state
         await self._send()

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from arena.agents.errors import Paused
 from arena.agents.host import EntrantSpec
+from arena.agents.memory.episodes import Kept
 from arena.agents.model_calls import ModelCall
 from arena.engine import BadInput
 from arena.tournaments.hosted import EntrantPaused
@@ -37,11 +38,14 @@ class Rehearsal:
             raise Paused(_ENOUGH)
         return 0
 
+    async def memories(self, seat: int) -> list[Kept]:
+        return []
+
     async def cached(self, seat: int, request: str, occurrence: int) -> None:
         return None
 
     async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None:
-        self.reply = call
+        self.reply = self.reply if call.embedding else call
 
     async def release(self, ticket: int) -> None:
         return

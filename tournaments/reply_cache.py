@@ -41,7 +41,7 @@ class ReplyCache:
 
     def add(self, entrant: str, repeat: int, call: ModelCall) -> None:
         # A reply that read no tokens is a context overflow, which another server may not repeat.
-        if call.input_tokens and not call.from_cache:
+        if call.input_tokens and not (call.from_cache or call.embedding):
             row = (self._key(entrant, repeat, call.request), *call)
             with self._db:
                 self._db.execute(f"INSERT INTO replies VALUES ({', '.join('?' * len(row))})", row)

@@ -41,7 +41,7 @@ def stored_format(format: str) -> str:
 def _entrants(tournament: Tournament, game: Game) -> list[Occupant]:
     """In order of name, so that their order in the file doesn't matter."""
     return [
-        Occupant(name, "hosted")
+        Occupant(name, "hosted", memory=entrant.allowance)
         if name in tournament.hosted
         else anchor_occupant(game, name, str(entrant.agent))
         for name, entrant in sorted(tournament.entrants.items())

@@ -40,6 +40,8 @@ CREATE TABLE seats (
     entrant TEXT NOT NULL,
     kind TEXT NOT NULL, -- house, anchor, or hosted (a model or a user's class)
     privileged INTEGER NOT NULL,
+    memory TEXT NOT NULL DEFAULT 'notebook', -- a mode, or custom
+    memory_tokens INTEGER NOT NULL DEFAULT 1500,
     role TEXT,
     team TEXT, -- null where seats play for themselves
     score REAL,
@@ -59,12 +61,37 @@ CREATE TABLE turns (
     seat INTEGER NOT NULL,
     label TEXT NOT NULL,
     briefing TEXT NOT NULL,
-    memory TEXT NOT NULL,
+    memory TEXT NOT NULL, -- as its prompt showed it
     ending TEXT NOT NULL, -- done, gave_up, error, timeout, crash, call_limit or withdrawn
     detail TEXT NOT NULL, -- the traceback or reason, unless done
     mistakes TEXT NOT NULL, -- JSON: counts by kind
     PRIMARY KEY (match, stop, seat)
 );
+
+-- What a memory made of episodes has kept. Notes that the referee keeps are in `calls` and `turns`.
+CREATE TABLE memories (
+    match INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    written_at INTEGER NOT NULL, -- the match's stop
+    number INTEGER NOT NULL,
+    season INTEGER NOT NULL,
+    stop INTEGER NOT NULL, -- the seat's own count, of the stop that it tells of
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    importance REAL NOT NULL,
+    vector BLOB, -- little-endian half-precision floats
+    PRIMARY KEY (match, seat, number)
+);
+
+-- Each of those that a stop's prompt showed.
+CREATE TABLE recalls (
+    match INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    stop INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    relevance REAL, -- where a search ranked it
+    PRIMARY KEY (match, seat, stop, number)
+) WITHOUT ROWID;
 
 -- What Agent.save() last returned.
 CREATE TABLE agent_states (
@@ -125,6 +152,7 @@ CREATE TABLE model_calls (
     estimated INTEGER NOT NULL,
     seconds REAL NOT NULL,
     from_cache INTEGER NOT NULL DEFAULT 0, -- answered by the reply cache, at no cost
+    embedding INTEGER NOT NULL DEFAULT 0, -- a memory's request for vectors
     step INTEGER NOT NULL DEFAULT 0 -- the tool calls that the seat had made in this stop
 );
 CREATE INDEX model_calls_by_stop ON model_calls (match, stop, seat);

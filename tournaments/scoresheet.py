@@ -8,12 +8,14 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any
 
-from arena.agents.hosting import Closing, to_json
-from arena.agents.notebook import NOTE_TOOLS, Notebook
+from arena.agents.hosting import Closing, Past, to_json
+from arena.agents.memory.episodes import Episode
+from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS, Notebook, note_tools
 from arena.engine import Event, Game, Match, Options, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.records import CallRow, Checkpoint, EventRow, ResultRow, TurnRow
+from arena.tournaments.retelling import retell
 
 
 class Withdrawal(Event):
@@ -41,6 +43,8 @@ class Visit:
     counted: bool
     briefing: View
     memory: str
+    # As the stop found it, for a hosted seat that may be rolled back.
+    notebook: Notebook | None
     log: list[CallRow] = field(default_factory=list)
     accepted: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     calls: int = 0
@@ -56,9 +60,9 @@ class Resolution:
     checkpoint: Checkpoint | None
 
 
-def seat_tools(game: Game, options: Options) -> tuple[ToolSpec, ...]:
+def seat_tools(game: Game, options: Options, memory: str = "notebook") -> tuple[ToolSpec, ...]:
     """The world's tools, and the referee's."""
-    tools, unused = (*game.tools, *(NOTE_TOOLS.values() if game.notes else ())), game.unused_tools(options)
+    tools, unused = (*game.tools, *(note_tools(memory) if game.notes else ())), game.unused_tools(options)
     return tuple(tool.spec for tool in tools if tool.name not in unused)
 
 
@@ -69,9 +73,13 @@ class Scoresheet:
         self.options = game.options.model_validate(plan.options)
         self.match = self._deal()
         self.tallies = [Tally() for _ in plan.seats]
-        self.tools = seat_tools(game, self.options)
-        self._tool_names = {spec.name for spec in self.tools}
-        self._notebooks = [Notebook() for _ in plan.seats]
+        modes = [occupant.memory.mode for occupant in plan.seats]
+        by_mode = {mode: seat_tools(game, self.options, mode) for mode in set(modes)}
+        # By seat.
+        self.tools = [by_mode[mode] for mode in modes]
+        self._tool_names = [{spec.name for spec in tools} for tools in self.tools]
+        self._notebooks = [Notebook(occupant.memory) for occupant in plan.seats]
+        self._episodes: dict[int, Episode] = {}
         self._visits: dict[int, Visit] = {}
         self._log_hash = sha256()
         self._withdrawn: set[int] = set()
@@ -83,9 +91,22 @@ class Scoresheet:
     def begin(self, seat: int) -> Visit:
         counted = seat not in self._withdrawn and not self.match.world.is_out(seat)
         hosted = counted and self.plan.seats[seat].kind == "hosted"
-        visit = Visit(seat, hosted, counted, self.match.world.briefing(seat), self._notebooks[seat].text)
-        self._visits[seat] = visit
-        return visit
+        assert self.match.stop is not None
+        notebook, briefing = self._notebooks[seat], self.match.world.briefing(seat)
+        notes = notebook.open(self.match.stop.season)
+        self._visits[seat] = Visit(
+            seat, hosted, counted, briefing, notes, notebook.copy() if hosted else None
+        )
+        return self._visits[seat]
+
+    def has_episodes(self, seat: int) -> bool:
+        return self.game.notes and self.plan.seats[seat].memory.mode not in NOTE_MODES
+
+    def past(self, visit: Visit, kept: int) -> Past | None:
+        if not self.has_episodes(visit.seat):
+            return None
+        season = self._notebooks[visit.seat].season
+        return Past(season, self.game.gist(visit.briefing), self._episodes.get(visit.seat), kept)
 
     def call(self, visit: Visit, tool: str, arguments: Any) -> View:
         """Run and log a call. In place of its arguments, a string says why they couldn't be sent."""
@@ -114,12 +135,17 @@ class Scoresheet:
         """End a hosted seat's part in the stop."""
         assert self.match.stop is not None
         visit.failed = closing.ending != "done"
+        if self.has_episodes(seat := visit.seat):
+            own_stop, gist = self.tallies[seat].stops + 1, self.game.gist(visit.briefing)
+            self._episodes[seat] = retell(
+                self.match, own_stop, gist, visit.log, closing.ending, self._notebooks[seat]
+            )
         return TurnRow(
             self.match.stop_number,
             visit.seat,
             self.match.stop.label,
             str(visit.briefing),
-            visit.memory,
+            closing.remembered.text if closing.remembered else visit.memory,
             closing.ending,
             closing.detail,
             to_json(closing.mistakes),
@@ -135,7 +161,8 @@ class Scoresheet:
     def roll_back(self, visit: Visit) -> Visit:
         """Undo a seat's calls of this stop, leaving the other seats' as they are."""
         del self._visits[visit.seat]
-        self._notebooks[visit.seat].text = visit.memory
+        assert visit.notebook is not None
+        self._notebooks[visit.seat] = visit.notebook
         if any(not self.match.tools[tool].read_only for tool, _ in visit.accepted):
             self.match = self._deal_again()
         self.match.refund(visit.seat)
@@ -184,10 +211,8 @@ class Scoresheet:
         ]
 
     def _run(self, visit: Visit, tool: str, arguments: Any) -> View:
-        if tool not in self._tool_names:
-            raise Refused(
-                "unknown_tool", f"There is no tool {quote(tool)}. {suggest(tool, self._tool_names)}"
-            )
+        if tool not in (known := self._tool_names[visit.seat]):
+            raise Refused("unknown_tool", f"There is no tool {quote(tool)}. {suggest(tool, known)}")
         if not isinstance(arguments, dict):
             raise Refused("bad_arguments", f"{arguments} Send short, plain JSON values.")
         if tool in self.match.tools:
@@ -216,7 +241,11 @@ class Scoresheet:
 
     def _deal(self) -> Match:
         privileged = [seat for seat, occupant in enumerate(self.plan.seats) if occupant.privileged]
-        return Match(self.game, self.plan.deal_seed, self.options, privileged)
+        match = Match(self.game, self.plan.deal_seed, self.options, privileged)
+        match.world.forgetful = frozenset(
+            seat for seat, occupant in enumerate(self.plan.seats) if occupant.memory.mode == "none"
+        )
+        return match
 
     def _deal_again(self) -> Match:
         """A world can't be asked to undo a call, but it can always be played again from its log."""

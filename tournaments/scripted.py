@@ -17,13 +17,13 @@ from arena.tournaments.scoresheet import Scoresheet, Visit
 
 def seatings(sheet: Scoresheet) -> list[Seating]:
     plan = sheet.plan
-    rules, tools = sheet.game.rulebook(sheet.options), sheet.tools
+    rules = sheet.game.rulebook(sheet.options)
     opaque_id = f"{derive_seed('match', plan.name, plan.deal_seed):016x}"
     return [
         Seating(
             opaque_id, plan.game, seat, rules, tools, derive_seed("agent", plan.deal_seed, plan.repeat, seat)
         )
-        for seat in range(len(plan.seats))
+        for seat, tools in enumerate(sheet.tools)
     ]
 
 

@@ -7,11 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+from arena.agents import Agent, Memory
 from arena.agents.anchors import anchors_for
 from arena.agents.host import EntrantSpec
-from arena.agents.loading import AgentSource, find_agent
+from arena.agents.loading import ClassSource, find_class
+from arena.agents.memory.keeper import MemorySpec
+from arena.agents.memory.notebook import NOTE_MODES
 from arena.engine import Game
 from arena.engine.catalogue import find_games
 from arena.engine.errors import BadInput, quote, suggest
@@ -20,7 +23,10 @@ from arena.tournaments.file import Entrant, TournamentFile, locate, read_file, v
 from arena.tournaments.options import Variants, resolve_options
 from arena.tournaments.resources import Resources
 
-_LLM_AGENT = AgentSource("arena.agents", "LLMAgent")
+# mypy takes an abstract class for one that is to be built.
+_AGENT: type[Agent] = cast(Any, Agent)
+_MEMORY: type[Memory] = cast(Any, Memory)
+_LLM_AGENT = ClassSource(_AGENT, "arena.agents", "LLMAgent")
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class Tournament:
         for entrant in resolved["entrants"]:
             spec = self.hosted.get(entrant["name"])
             entrant["code_digest"] = spec and spec.source.digest
+            entrant["memory_digest"] = spec and spec.memory and spec.memory.source.digest
         return resolved
 
     def advice(self) -> Iterator[str]:
@@ -89,6 +96,7 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
                         entrant.stop_timeout,
                         budgeted,
                         file.reply_cache is not None,
+                        _resolve_memory(entrant, games, path.parent),
                     )
                     asked = dict(source.load().resources)
                     resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
@@ -104,12 +112,12 @@ def _check_challengers(file: TournamentFile) -> None:
             raise BadInput(f"challengers: there is no entrant {quote(name)}. {suggest(name, names)}")
 
 
-def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> AgentSource | None:
+def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> ClassSource[Agent] | None:
     """Where the entrant's class is, or None for an anchor."""
     if entrant.agent is None:
         return _LLM_AGENT
     if ":" in entrant.agent:
-        return find_agent(entrant.agent, folder)
+        return find_class(_AGENT, entrant.agent, folder)
     lacking = [name for name in games if entrant.agent not in anchors_for(games[name])]
     if not lacking:
         if extra := sorted(entrant.model_fields_set - {"name", "agent"}):
@@ -117,14 +125,33 @@ def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> Ag
         return None
     installed = {point.name: point.value for point in entry_points(group="arena.agents")}
     if entrant.agent in installed:
-        return find_agent(installed[entrant.agent], folder)
+        return find_class(_AGENT, installed[entrant.agent], folder)
     if entrant.agent.endswith(".py"):
         raise BadInput(f'name the class too, as in agent = "{entrant.agent}:MyAgent".')
     advice = suggest(entrant.agent, [*anchors_for(games[lacking[0]]), *installed])
     raise BadInput(f"there is no agent {quote(entrant.agent)} for {lacking[0]}. {advice}")
 
 
-def _check_params(entrant: Entrant, source: AgentSource) -> None:
+def _resolve_memory(entrant: Entrant, games: dict[str, Game], folder: Path) -> MemorySpec | None:
+    name = str(entrant.memory)
+    if name != "notebook" and not any(game.notes for game in games.values()):
+        raise BadInput(
+            "memory: only football and cfo use one. In a small game each briefing holds all the past."
+        )
+    if name in NOTE_MODES:
+        return None
+    with _blaming("memory"):
+        source = find_class(
+            _MEMORY, name if ":" in name else f"arena.agents.memory.modes:{name.title()}", folder
+        )
+    embedding = entrant.embedding
+    if embedding.onnx and (beside := folder / embedding.onnx).is_dir():
+        embedding = embedding.model_copy(update={"onnx": str(beside.resolve())})
+    embeds = source.load().uses_embeddings
+    return MemorySpec(source, entrant.memory_tokens, entrant.memory_reviews, embedding if embeds else None)
+
+
+def _check_params(entrant: Entrant, source: ClassSource[Agent]) -> None:
     signature = inspect.signature(source.load())
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in signature.parameters.values())
     for name in entrant.params:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.agents.hosting import Closing
+from arena.agents.memory.episodes import Remembered
 from arena.engine.catalogue import all_games
 from arena.engine.errors import quote
 from arena.tournaments.history import load_history, load_plan, load_rows
@@ -81,7 +82,10 @@ def _verify_stop(sheet: Scoresheet, history: History, events: dict[int, list[Eve
         sheet.replay(visit, calls)
         _compare(f"{place}: a call", calls, visit.log)
         if turn and visit.hosted:
-            again = sheet.finish(visit, Closing(turn.ending, turn.detail))._replace(mistakes=turn.mistakes)
+            # What a memory retrieved depends on an embedding model, so it is taken as stored.
+            remembered = Remembered(turn.memory) if sheet.has_episodes(visit.seat) else None
+            closing = Closing(turn.ending, turn.detail, remembered=remembered)
+            again = sheet.finish(visit, closing)._replace(mistakes=turn.mistakes)
         if turn:
             _compare(f"{place}: the turn", [turn], [again])
     resolution = sheet.close_stop()

@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.agents.models.failures import ProviderError
 from arena.agents.models.messages import Message, Reply, Request
-from arena.agents.models.replies import read_completion
+from arena.agents.models.replies import read_completion, read_embeddings
 from arena.agents.models.settings import ModelSettings
 
 SAMPLING_PARAMETERS = ("temperature", "top_p", "seed")
@@ -61,6 +61,8 @@ class Client(ABC):
         try:
             # The libraries' own time-outs restart with each byte, so a trickle would never trip them.
             async with asyncio.timeout(self._settings.request_timeout):
+                if texts := request.texts_to_embed:
+                    return read_embeddings(await self._post_embedding(texts), len(texts))
                 return read_completion(await self._post(body | parameters))
         except TimeoutError:
             raise ProviderError(None, f"no reply within {self._settings.request_timeout:g} s") from None
@@ -71,6 +73,10 @@ class Client(ABC):
     @abstractmethod
     async def _post(self, body: dict[str, Any]) -> Any:
         """The provider's answer, which should be a chat completion."""
+
+    @abstractmethod
+    async def _post_embedding(self, texts: list[str]) -> Any:
+        """The provider's answer, which should be a list of embeddings."""
 
     @abstractmethod
     async def aclose(self) -> None: ...

@@ -47,6 +47,12 @@ class LiteLLMClient(Client):
         return "claude" in self._model.lower() if chosen is None else chosen
 
     async def _post(self, body: dict[str, Any]) -> Any:
+        return await self._call(litellm.acompletion, body | {"drop_params": False})
+
+    async def _post_embedding(self, texts: list[str]) -> Any:
+        return await self._call(litellm.aembedding, {"input": texts})
+
+    async def _call(self, function: Any, body: dict[str, Any]) -> Any:
         settings = self._settings
         key = read_key(settings) or (_NO_KEY if settings.base_url else None)
         if settings.base_url and (ambient := ambient_openai_headers()):
@@ -54,13 +60,12 @@ class LiteLLMClient(Client):
             covered = {name: f"Bearer {key}" if name.lower() == "authorization" else "" for name in ambient}
             body["extra_headers"] = covered | body.get("extra_headers", {})
         try:
-            response = await litellm.acompletion(
+            response = await function(
                 model=self._model,
                 api_base=settings.base_url,
                 api_key=key,
                 timeout=settings.request_timeout,
                 max_retries=0,
-                drop_params=False,
                 # litellm edits messages and schemas in place, and ours are the record.
                 **deepcopy(body),
             )

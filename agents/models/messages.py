@@ -11,6 +11,7 @@ from arena.agents.models.reading import read_arguments
 Message = dict[str, Any]
 
 _LONGEST_TOOL_NAME = 64
+_EMBED = "text to embed"
 _EMPTY_REPLY = "(empty reply)"
 
 
@@ -19,6 +20,17 @@ class Request:
     messages: list[Message]
     tools: list[dict[str, Any]] = field(default_factory=list)
     parameters: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def to_embed(cls, texts: list[str]) -> Self:
+        """Asks for vectors in a chat's form, so that it is stored, budgeted and retried like one."""
+        return cls([{"role": _EMBED, "content": text} for text in texts])
+
+    @property
+    def texts_to_embed(self) -> list[str]:
+        """Empty for a chat."""
+        embeds = bool(self.messages) and self.messages[0].get("role") == _EMBED
+        return [message["content"] for message in self.messages] if embeds else []
 
     @cached_property
     def size(self) -> int:

@@ -31,6 +31,12 @@ class OpenAIClient(Client):
         )
 
     async def _post(self, body: dict[str, Any]) -> Any:
+        return await self._post_to("/chat/completions", body)
+
+    async def _post_embedding(self, texts: list[str]) -> Any:
+        return await self._post_to("/embeddings", {"input": texts})
+
+    async def _post_to(self, path: str, body: dict[str, Any]) -> Any:
         key = read_key(self._settings)
         headers: dict[str, Any] = dict.fromkeys(self._withheld_headers, openai.omit)
         headers["Authorization"] = f"Bearer {key}" if key else openai.omit
@@ -38,7 +44,7 @@ class OpenAIClient(Client):
         try:
             # `post` skips the typed layer, which is slow on long prompts and drops fields it doesn't know.
             answer = await self._library.post(
-                "/chat/completions",
+                path,
                 body={"model": name_at_provider(self._settings), **body, **extra_body},
                 options={"headers": headers},
                 cast_to=bytes,

@@ -41,6 +41,17 @@ def check_settings(settings: ModelSettings, *, needs_price: bool, own_client: bo
         )
 
 
+def check_embedding_settings(settings: ModelSettings, *, needs_price: bool) -> None:
+    _check_base_url(settings.base_url)
+    _check_key_variable(settings)
+    _check_provider(settings)
+    _check_credentials(settings)
+    if settings.base_url is None and facts_of(settings.model).get("mode", "embedding") != "embedding":
+        raise BadInput(f"{quote(settings.model)} is not an embedding model.")
+    if needs_price and price_of(settings) is None:
+        raise BadInput("A budget needs its price: add `price`, in US dollars per million tokens.")
+
+
 def _check_base_url(base_url: str | None) -> None:
     if base_url is None:
         return

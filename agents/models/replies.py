@@ -1,10 +1,14 @@
 """From a provider's answer to a `Reply` that is safe to store and to send back."""
 
 import json
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from arena.agents.models.failures import ProviderError
 from arena.agents.models.messages import Reply, Request, ToolCall, Usage
@@ -24,6 +28,26 @@ def read_completion(body: Any) -> Reply:
     except (LookupError, TypeError, AttributeError, ValueError):
         pass
     raise ProviderError.in_body(body)
+
+
+def read_embeddings(body: Any, count: int) -> Reply:
+    """The vectors ride in `opaque`, as half-precision floats."""
+    try:
+        rows = sorted(body["data"], key=lambda row: row.get("index", 0))
+        vectors = np.array([row["embedding"] for row in rows], dtype="<f2")
+        if vectors.ndim == 2 and len(vectors) == count and vectors.size and np.isfinite(vectors).all():
+            packed = {"count": count, "vectors": b64encode(vectors.tobytes()).decode()}
+            return Reply(
+                usage=_read_usage(body.get("usage")), model=str(body.get("model") or ""), opaque=packed
+            )
+    except (LookupError, TypeError, AttributeError, ValueError):
+        pass
+    raise ProviderError.in_body(body)
+
+
+def vectors_in(reply: Reply) -> NDArray[np.float32]:
+    flat = np.frombuffer(b64decode(reply.opaque["vectors"]), "<f2")
+    return flat.reshape(reply.opaque["count"], -1).astype(np.float32)
 
 
 def tidy(reply: Reply, request: Request) -> Reply:

@@ -13,7 +13,7 @@ def export(
         typer.Argument(
             metavar="TABLE",
             help="matches, results, seasons, fixtures, months, funding, calls, model_calls, messages, "
-            "transcripts "
+            "memory, transcripts "
             "or behaviour.",
         ),
     ],

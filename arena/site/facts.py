@@ -19,6 +19,7 @@ _PUBLIC_SETTINGS = (
         "agent",
         "params",
         "memory",
+        "memory_tokens",
         "instructions",
         "temperature",
         "top_p",
@@ -37,7 +38,9 @@ _PUBLIC_SETTINGS = (
     *("price", "code_digest"),
 )
 _SECRET_NAME = re.compile(r"key|secret|password|auth|credential|url|(?<![a-z])token(?!s)", re.IGNORECASE)
-_REPORTED_MODELS = "SELECT DISTINCT entrant, model FROM model_calls WHERE model != '' ORDER BY model"
+_REPORTED_MODELS = (
+    "SELECT DISTINCT entrant, model FROM model_calls WHERE model != '' AND NOT embedding ORDER BY model"
+)
 
 
 @dataclass(frozen=True)
@@ -161,8 +164,8 @@ def read_matches(dbs: list[sqlite3.Connection], *, show_seeds: bool) -> Iterator
 
 def _public(entrant: dict[str, Any]) -> dict[str, str]:
     shown = {key: entrant[key] for key in _PUBLIC_SETTINGS if entrant.get(key) not in (None, "", {})}
-    if "agent" in shown:
-        shown["agent"] = PurePath(shown["agent"].replace("\\", "/")).name
+    for key in shown.keys() & {"agent", "memory"}:
+        shown[key] = PurePath(shown[key].replace("\\", "/")).name
     return {
         key: value if isinstance(value, str) else json.dumps(_without_secrets(value), ensure_ascii=False)
         for key, value in shown.items()

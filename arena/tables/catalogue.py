@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
 
+from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS
 from arena.agents.models.messages import Reply
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tables.behaviour import behaviour
@@ -58,7 +59,8 @@ def _events(kind: str) -> str:
 def _transcripts(db: sqlite3.Connection) -> Iterator[Row]:
     calls = db.execute(
         "SELECT name, seat, entrant, stop, request, reply "
-        "FROM model_calls JOIN matches ON matches.id = match ORDER BY match, stop, seat, model_calls.id"
+        "FROM model_calls JOIN matches ON matches.id = match WHERE NOT embedding "
+        "ORDER BY match, stop, seat, model_calls.id"
     )
     for turn, exchanges in groupby(calls, key=itemgetter("name", "seat", "entrant", "stop")):
         for number, call in enumerate(_last_of_each_conversation(list(exchanges))):
@@ -78,6 +80,19 @@ def _last_of_each_conversation(calls: list[sqlite3.Row]) -> Iterator[sqlite3.Row
 _MATCH: tuple[Kind, str] = ("text", "matches.name")
 _SEAT = _field("int", "seat")
 _HOME, _AWAY = _field("int", "home"), _field("int", "away")
+
+# At a stop a memory takes in the last one and is read. Then the agent writes its notes.
+_MEMORY_LOG = f"""
+    SELECT match, seat, written_at AS stop, 0 AS phase, number, 'write' AS action, kind, text, season,
+           NULL AS relevance FROM memories
+    UNION ALL SELECT match, seat, recalls.stop, 1, number, 'read', kind, text, season, relevance
+        FROM recalls JOIN memories USING (match, seat, number)
+    UNION ALL SELECT match, seat, stop, 1, 0, 'read', 'notes', turns.memory, NULL, NULL
+        FROM turns JOIN seats USING (match, seat) WHERE seats.memory IN {NOTE_MODES} AND turns.memory != ''
+    UNION ALL SELECT match, seat, stop, 2, step, 'write', tool, json_extract(arguments, '$.text'), NULL, NULL
+        FROM calls JOIN seats USING (match, seat)
+        WHERE seats.memory IN {NOTE_MODES} AND ok AND tool IN {tuple(NOTE_TOOLS)}
+"""
 
 TABLES = {
     "matches": _selected(
@@ -187,6 +202,7 @@ TABLES = {
         model="text",
         estimated="bool",
         from_cache="bool",
+        embedding="bool",
     ),
     "messages": _selected(
         _events("message"),
@@ -196,6 +212,19 @@ TABLES = {
         audience=("text", "CAST(json_extract(data, '$.audience') AS TEXT)"),
         text=_field("text", "text"),
         entrant=_entrant_at(_SEAT[1]),
+    ),
+    "memory": _selected(
+        f"({_MEMORY_LOG}) AS log JOIN matches ON matches.id = match "
+        "ORDER BY match, seat, stop, phase, number",
+        match=_MATCH,
+        seat="int",
+        entrant=_entrant_at("log.seat", "log"),
+        stop="int",
+        action="text",
+        kind="text",
+        text="text",
+        season="int",
+        relevance="float",
     ),
     "transcripts": Table(
         {

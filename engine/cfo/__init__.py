@@ -6,6 +6,7 @@ from arena.engine.cfo import constants
 from arena.engine.cfo.options import CfoOptions
 from arena.engine.cfo.rulebook import rulebook
 from arena.engine.cfo.tools import TOOLS
+from arena.engine.cfo.views import gist
 from arena.engine.cfo.world import CfoWorld
 from arena.engine.world import Game
 
@@ -25,6 +26,7 @@ CFO = Game(
     constants=json.loads(json.dumps(_CONSTANTS)),
     house=("heuristic",),
     notes=True,
+    gist=gist,
     most_stops=lambda options: options.months,
 )
 GAMES = (CFO,)

@@ -13,7 +13,8 @@ def rulebook(options: CfoOptions) -> str:
         """The economy moves unseen between expansion, neutral times and recession. Now and then a squeeze
         strikes for some months: borrowers repay slowly, losses jump, suppliers want paying, and funding all
         but shuts. Spreads and volatility often rise a month or two before one.""",
-        f"""Each stop is one month, and a fresh conversation: only your notes carry over, and they are free.
+        f"""Each stop is one month, and a fresh conversation: only your notes, if any, carry over.
+        They are free.
         You may make {c.CALLS_A_MONTH} tool calls a month. Then take exactly one action, which ends the month:
         close_books, request_funding or advance. Records and forecasts know nothing after the last close.
         Only cash and the market's indicators are always current.""",

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from arena.engine.views import Table, View
-from arena.engine.world import Event
+from arena.engine.world import Event, Gist
 
 
 class Foreseen(NamedTuple):
@@ -29,6 +29,17 @@ class Briefing(View):
     received: float | None
     news: tuple[str, ...]
     future: Table[Foreseen] | None = None
+
+
+def gist(briefing: Briefing) -> Gist:
+    declined = tuple(line for line in briefing.news if line.endswith("declined."))
+    task = "Wait for the money." if briefing.awaited else "Is there cash enough for growth and the debts due?"
+    return Gist(
+        f"Month {briefing.month}, books closed through {briefing.closed_through}",
+        tuple(line for line in briefing.news if line not in declined),
+        declined,
+        (task,),
+    )
 
 
 class MonthEnd(Event):

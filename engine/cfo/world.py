@@ -43,8 +43,8 @@ class CfoWorld(World):
             self._live_the_month()
         if self.firm.cash < 0 or self.month == len(self._trades):
             return None
-        self.month += 1
-        return Stop((0,), f"month {self.month}", checkpoint=self.month % c.YEAR == 0)
+        self.month, year = self.month + 1, self.month // c.YEAR + 1
+        return Stop((0,), f"month {self.month}", checkpoint=self.month % c.YEAR == 0, season=year)
 
     def briefing(self, seat: int) -> Briefing:
         return Briefing(

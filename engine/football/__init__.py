@@ -3,6 +3,7 @@
 import json
 
 from arena.engine.football import constants
+from arena.engine.football.briefing import gist
 from arena.engine.football.league import FootballOptions
 from arena.engine.football.rulebook import rulebook
 from arena.engine.football.tools import TOOLS
@@ -25,5 +26,6 @@ FOOTBALL = Game(
     constants=json.loads(json.dumps(_CONSTANTS)),
     house=("house-steady", "house-strong", "house-weak"),
     notes=True,
+    gist=gist,
 )
 GAMES = (FOOTBALL,)

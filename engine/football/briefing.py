@@ -1,5 +1,6 @@
 """What opens a stop: enough for a small model to know what to do now, and little else."""
 
+import re
 from typing import NamedTuple
 
 from arena.engine.football import constants as c
@@ -12,8 +13,11 @@ from arena.engine.football.players import is_league_club, place_name
 from arena.engine.football.season import date, rounds_before_next_stop
 from arena.engine.streams import Ints
 from arena.engine.views import Table, View
+from arena.engine.world import Gist
 
 _MESSAGES_SHOWN = 8
+_ROUTINE_WARNINGS = ("Leaving after", "Tired", "Injured")
+_SETBACK = re.compile(r"revival|too small|fell through|contract ended|[Ww]arning|deep in debt")
 _TO_DO = {
     "draft": "Call get_draft_pool, then submit_draft with about 20 ids, then advance.",
     "preseason": "Window open. Answer any sponsors, fill gaps in the squad, renew contracts, then advance.",
@@ -106,6 +110,21 @@ def brief(league: League, seat: int) -> Briefing:
         recent_actions=tuple(club.actions),
         to_do=_TO_DO[league.stop_kind],
     )
+
+
+def gist(briefing: Briefing) -> Gist:
+    place = f"position {briefing.position} with {briefing.points} points, " if briefing.position else ""
+    standing = (
+        f"{briefing.date}, {briefing.stop.replace('_', ' ')}: {place}board confidence {briefing.confidence}, "
+        f"cash {briefing.cash}, wages {briefing.wage_bill}, revenue {briefing.revenue}"
+    )
+    routine = tuple(warning for warning in briefing.warnings if warning.startswith(_ROUTINE_WARNINGS))
+    troubles = tuple(warning for warning in briefing.warnings if warning not in routine)
+    # Without the players' numbers, which say nothing of what the matter is.
+    tasks = (briefing.to_do, *(warning.partition(":")[0] for warning in routine))
+    setbacks = tuple(message for message in briefing.inbox if _SETBACK.search(message))
+    news = tuple(message for message in briefing.inbox if message not in setbacks)
+    return Gist(standing, news, (*troubles, *setbacks), tasks)
 
 
 def _offer_row(league: League, offer: Offer) -> OfferRow:

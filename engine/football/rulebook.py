@@ -41,7 +41,7 @@ def _stops() -> str:
     return f"""
     STOPS. You act at stops, about monthly, and end each with advance. A stop allows {c.BUDGETS["query"]}
     get_ calls and {c.BUDGETS["negotiation"]} offers or responses. You forget everything between stops:
-    keep plans with append_note and rewrite_notes. Settings last until changed. First comes the draft:
+    keep plans in your notes, if you have any. Settings last until changed. First comes the draft:
     every club buys its own copies from one list with {c.DRAFT_BUDGET}, and keeps what is left. Draft at
     least {shape}; the cheapest fill any gap. A squad holds {c.SMALLEST_SQUAD}-{c.LARGEST_SQUAD}; after 1
     Aug the board fills a smaller one with very weak players. The last season (seasons_left 0) ends on 1

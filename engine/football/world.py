@@ -80,7 +80,7 @@ class FootballWorld(League):
         players = self.players
         self.register = Register(players.place.copy(), players.until.copy(), players.listed_at.copy())
         label = f"season {self.season}, {date(self.day)}: {kind.replace('_', ' ')}"
-        return Stop(self.awake, label, checkpoint=kind == "preseason")
+        return Stop(self.awake, label, checkpoint=kind == "preseason", season=self.season)
 
     def _finish_draft(self) -> None:
         draft.hand_out_squads(self)

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from arena.agents.loading import find_agent
+from arena.agents import Agent
+from arena.agents.loading import find_class
 
 AGENT = """
 from arena.agents import Agent
@@ -34,7 +35,7 @@ def test_a_class_travels_with_the_files_it_imports_and_no_others(tmp_path, refer
     }
     for name, text in (files | {"private.py": "KEY = 'secret'", ".env": "KEY=secret"}).items():
         (home / name).write_text(text)
-    source = find_agent(reference, home)
+    source = find_class(Agent, reference, home)
     assert set(source.files) == set(files)
 
     shutil.rmtree(home)

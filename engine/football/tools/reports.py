@@ -135,22 +135,27 @@ def get_history(
     league: League, seat: int, *, topic: Literal["seasons", "transfers"] = "seasons", page: Page = 1
 ) -> views.SeasonHistory | views.TransferHistory:
     """Your past seasons, or the league's recent transfers."""
+    since = _first_season_on_file(league, seat)
     if topic == "seasons":
-        seasons = league.clubs[seat].history
+        seasons = [record for record in league.clubs[seat].history if record.season >= since]
         return views.SeasonHistory(seasons=Table.of(SeasonRecord, seasons[paged(len(seasons), page)[0]]))
-    shown, pages = paged(len(league.transfers), page)
-    return views.TransferHistory(
-        page=page, pages=pages, transfers=Table.of(Transfer, league.transfers[::-1][shown])
-    )
+    transfers = [transfer for transfer in reversed(league.transfers) if transfer.season >= since]
+    shown, pages = paged(len(transfers), page)
+    return views.TransferHistory(page=page, pages=pages, transfers=Table.of(Transfer, transfers[shown]))
 
 
 @query
 def get_inbox(league: League, seat: int, *, page: Page = 1) -> views.Inbox:
     """Your messages, newest first."""
-    inbox = league.clubs[seat].inbox
+    first_day = (_first_season_on_file(league, seat) - 1) * c.YEAR
+    inbox = [message for message in league.clubs[seat].inbox if message[0] >= first_day]
     shown, pages = paged(len(inbox), page)
     rows = [(day // c.YEAR + 1, date(day), text) for day, text in inbox[::-1][shown]]
     return views.Inbox(page=page, pages=pages, messages=Table.of(views.MessageRow, rows))
+
+
+def _first_season_on_file(league: League, seat: int) -> int:
+    return league.season if seat in league.forgetful else 1
 
 
 def _sheet(league: League, index: int, seat: int) -> views.TeamSheet:

@@ -1,0 +1,94 @@
+"""A seat's own notes, which the referee keeps so that a replay checks them, and the tools to write them."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from arena.agents.memory.tokens import count_tokens
+from arena.engine import Done, Refused, Tool, tool
+
+# In these modes the notes are the whole memory. In the others they go on to a `Memory` in the entrant's host.
+NOTE_MODES = ("none", "notebook", "archive", "plan")
+MODES = (*NOTE_MODES, "window", "vector", "hybrid")
+CUSTOM = "custom"
+USUAL_TOKENS = 1_500
+
+_REWRITE_REMINDER = "(This plan is from an earlier season. Write this season's with rewrite_notes.)"
+# What a plan leaves free for the reminder.
+_ROOM = count_tokens(_REWRITE_REMINDER) + 1
+# A note takes at most this share of the cap, so that several can be shown.
+_NOTE_SHARE = 4
+
+
+class Allowance(NamedTuple):
+    """A seat's memory, as far as the referee needs to know it."""
+
+    mode: str = "notebook"
+    tokens: int = USUAL_TOKENS
+
+
+@dataclass
+class Notebook:
+    allowance: Allowance
+    text: str = ""
+    season: int = 1
+    written_in: int = 1
+    # Written at this stop, for a `Memory` to take.
+    jottings: tuple[str, ...] = ()
+
+    def open(self, season: int) -> str:
+        """Begin a stop, and give what its prompt shows."""
+        self.season, self.jottings = season, ()
+        outdated = self.allowance.mode == "plan" and self.text and self.written_in < season
+        return f"{self.text}\n{_REWRITE_REMINDER}" if outdated else self.text
+
+    def copy(self) -> "Notebook":
+        return replace(self)
+
+    def append(self, note: str) -> Done:
+        mode, cap = self.allowance
+        if mode == "notebook":
+            return self.rewrite(f"{self.text}\n{note}".strip())
+        _check_size(note, cap // _NOTE_SHARE, "That note", "Write a shorter one.")
+        if mode == "archive":
+            lines = f"{self.text}\n{note}".strip().split("\n")
+            excess = count_tokens("\n".join(lines)) - cap
+            while excess > 0:
+                excess -= count_tokens(lines.pop(0)) + 1
+            self.text = "\n".join(lines).strip()
+            return Done(message=f"Saved. You are shown the newest {cap} tokens of your notes.")
+        if note:
+            _check_size(" ".join([*self.jottings, note]), cap, "This stop's notes", "Keep it for later.")
+            self.jottings += (note,)
+        return Done(message="Saved.")
+
+    def rewrite(self, text: str) -> Done:
+        cap = self.allowance.tokens - _ROOM * (self.allowance.mode == "plan")
+        used = _check_size(text, cap, "Your notes", "Call rewrite_notes with a shorter text.")
+        self.text, self.written_in = text, self.season
+        return Done(message=f"Saved. {used} of {cap} tokens used.")
+
+
+@tool()
+def append_note(notebook: Notebook, seat: int, *, text: str) -> Done:
+    """Add a line to your private notes, for later stops."""
+    return notebook.append(text.strip())
+
+
+@tool()
+def rewrite_notes(notebook: Notebook, seat: int, *, text: str) -> Done:
+    """Replace all your private notes, shown at every later stop."""
+    return notebook.rewrite(text.strip())
+
+
+NOTE_TOOLS = {note_tool.name: note_tool for note_tool in (append_note, rewrite_notes)}
+_TOOLS_BY_MODE = {"none": (), "notebook": (append_note, rewrite_notes), "plan": (rewrite_notes,)}
+
+
+def note_tools(mode: str) -> tuple[Tool, ...]:
+    return _TOOLS_BY_MODE.get(mode, (append_note,))
+
+
+def _check_size(text: str, most: int, what: str, advice: str) -> int:
+    if (tokens := count_tokens(text)) > most:
+        raise Refused("notes_full", f"{what} would run to {tokens} tokens, and the limit is {most}. {advice}")
+    return tokens
