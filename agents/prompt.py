@@ -29,6 +29,10 @@ def system_prompt(rules: str, tools: Sequence[ToolSpec], protocol_guide: str, in
     return paragraphs(rules, conduct, protocol_guide, instructions)
 
 
+def headed_by(playbook: str, system: str) -> str:
+    return paragraphs(playbook and f"Your playbook:\n\n{playbook}\n\n(End of the playbook.)", system)
+
+
 def opening(briefing: str, memory: str) -> str:
     return paragraphs(briefing or "Your move.", memory and f"Your notes:\n{memory}")
 

@@ -32,7 +32,11 @@ class ToolLoop:
         system = prompt.system_prompt(
             turn.rules, turn.tools, self._protocol.guide, self._settings.instructions
         )
-        self._history = History(self._protocol, system, prompt.opening(str(turn.briefing), turn.memory))
+        self._history = History(
+            self._protocol,
+            prompt.headed_by(self._settings.playbook, system),
+            prompt.opening(str(turn.briefing), turn.memory),
+        )
         self._tries = 0
 
     async def run(self) -> None:

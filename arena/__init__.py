@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from arena.api import RunIncomplete, check, games, run, show, status, verify
+    from arena.api import RunIncomplete, analyze, check, games, run, show, spartan, status, verify
     from arena.engine import BadInput
     from arena.ratings import rate
     from arena.site import publish
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BadInput",
     "RunIncomplete",
+    "analyze",
     "check",
     "export",
     "games",
@@ -24,6 +25,7 @@ __all__ = [
     "rate",
     "run",
     "show",
+    "spartan",
     "status",
     "verify",
     "withdraw",

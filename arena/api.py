@@ -10,10 +10,16 @@ from typing import TypeVar
 
 import pandas as pd
 
+from arena.agents.errors import Paused
+from arena.analysis.judge.judging import choose_judge, judge_run
+from arena.analysis.report import analyse_run
 from arena.catalogue import list_games
 from arena.checking import check_tournament
 from arena.ratings import rate
 from arena.run_status import read_status
+from arena.spartan.report import write_report
+from arena.spartan.running import Halted, StudyRunner
+from arena.spartan.study import load_study
 from arena.story import tell
 from arena.tournaments.driver import Standing
 from arena.tournaments.launch import BackendName, Display, default_folder, play_tournament
@@ -31,7 +37,8 @@ class RunIncomplete(Exception):
     def __init__(self, folder: Path, standing: Standing) -> None:
         causes = [f"{entrant or 'the run'} is paused: {why}" for entrant, why in standing.paused.items()]
         causes += [f"{match} failed." for match in standing.failed]
-        super().__init__(f"{standing.finished} of {standing.total} matches finished. {' '.join(causes)}")
+        count = [f"{standing.finished} of {standing.total} matches finished."] * (standing.total > 0)
+        super().__init__(" ".join([*count, *causes]))
         self.folder = folder
         self.paused = standing.paused
         self.failed = standing.failed
@@ -46,20 +53,29 @@ def run(
 ) -> pd.DataFrame:
     """Play or resume a tournament, and return its ratings. Warnings go to the `arena` logger."""
     loaded = load_tournament(tournament)
-    folder = default_folder(loaded) if out is None else Path(out)
-    abandoned = Event()
-
-    def stop_if_abandoned(_: Standing) -> None:
-        if abandoned.is_set():
-            raise asyncio.CancelledError
-
-    display = Display(stop_if_abandoned, _log.warning)
-    standing = _outside_event_loop(
-        lambda: play_tournament(loaded, folder, backend, address, display), abandoned
-    )
+    folder = default_folder(loaded.file.name) if out is None else Path(out)
+    standing = _play(lambda display: play_tournament(loaded, folder, backend, address, display))
     if standing.paused or standing.failed:
         raise RunIncomplete(folder, standing)
     return rate(folder)
+
+
+def spartan(
+    study: str | Path,
+    out: str | Path | None = None,
+    *,
+    backend: BackendName = "ray",
+    address: str | None = None,
+) -> pd.DataFrame:
+    """Run or resume a SPaRTan study, and return its lift by player, source, game, round and side."""
+    loaded = load_study(study)
+    folder = default_folder(loaded.file.name) if out is None else Path(out)
+    try:
+        lift = _play(lambda display: StudyRunner(loaded, folder, backend, address, display, _log.info).run())
+    except Halted as halted:
+        raise RunIncomplete(folder, halted.standing) from None
+    write_report(lift, loaded.file.name, folder)
+    return lift
 
 
 def check(tournament: str | Path, *, offline: bool = False) -> pd.DataFrame:
@@ -84,8 +100,36 @@ def show(folder: str | Path, match: str, seat: int | str | None = None, stop: in
     return "\n".join(tell(Path(folder), match, seat, stop))
 
 
+def analyze(
+    folder: str | Path,
+    *,
+    judge: str | None = None,
+    base_url: str | None = None,
+    api_key_env: str | None = None,
+    samples: int = 1,
+    budget_usd: float | None = None,
+) -> dict[str, pd.DataFrame]:
+    """The tables of a run's analysis, by name. Raises `RunIncomplete` if the judge has to pause."""
+    if chosen := choose_judge(judge, base_url, api_key_env, samples, budget_usd):
+        try:
+            _outside_event_loop(lambda: asyncio.run(judge_run(Path(folder), chosen, _log.info)), Event())
+        except Paused as pause:
+            raise RunIncomplete(Path(folder), Standing(0, 0, paused={"": str(pause)})) from None
+    return {section.name: section.table for section in analyse_run(Path(folder))[0]}
+
+
 def games() -> pd.DataFrame:
     return pd.DataFrame(list_games())
+
+
+def _play(work: Callable[[Display], T]) -> T:
+    abandoned = Event()
+
+    def stop_if_abandoned(_: Standing) -> None:
+        if abandoned.is_set():
+            raise asyncio.CancelledError
+
+    return _outside_event_loop(lambda: work(Display(stop_if_abandoned, _log.warning)), abandoned)
 
 
 def _outside_event_loop(work: Callable[[], T], abandoned: Event) -> T:

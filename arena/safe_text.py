@@ -1,6 +1,7 @@
 """Names and model text stay text, wherever they are shown."""
 
 import re
+from hashlib import sha256
 
 # Control codes can move a terminal's cursor, and the marks of direction can reorder a table's row.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -34,3 +35,13 @@ def for_spreadsheet(text: str) -> str:
     """
     shown = for_terminal(text, keep_lines=True)
     return f"'{shown}" if _FORMULA_START.match(shown) else shown
+
+
+def slug(name: str) -> str:
+    """A file name for any text, distinct even where the file system ignores letter case."""
+    readable = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:48]
+    return (
+        name
+        if name == readable and name
+        else f"{readable}--{sha256(name.encode()).hexdigest()[:8]}".lstrip("-")
+    )

@@ -21,6 +21,8 @@ class TextTable:
     title: str
     # Cells by heading.
     columns: dict[str, list[str]]
+    # The headings of the columns that hold words, which are set left and may wrap.
+    texts: tuple[str, ...] = TEXT_COLUMNS
 
 
 def cells(values: "pd.Series[Any]", show: Callable[[Any], str]) -> list[str]:
@@ -36,8 +38,8 @@ def abbreviate(number: float) -> str:
 
 def points(score: float) -> str:
     """Small scores, such as win rates, get another digit, and sums of money are cut short."""
-    if score >= 100_000:
-        return abbreviate(score)
+    if abs(score) >= 100_000:
+        return "-" * (score < 0) + abbreviate(abs(score))
     return f"{score:z.{2 if abs(score) < 1 else 1}f}"
 
 
@@ -49,7 +51,7 @@ def align(table: TextTable, width: int | None = None) -> str:
     """Columns that fit the width if they can. Text wraps inside its column; nothing is cut short."""
     columns = {heading: [heading, *map(for_terminal, texts)] for heading, texts in table.columns.items()}
     widths = {heading: max(map(cell_len, texts)) for heading, texts in columns.items()}
-    for heading in reversed(TEXT_COLUMNS):
+    for heading in reversed(table.texts):
         if width and heading in widths:
             excess = sum(widths.values()) + len(_GUTTER) * (len(widths) - 1) - width
             widths[heading] = min(widths[heading], max(widths[heading] - excess, _NARROWEST_TEXT_COLUMN))
@@ -59,7 +61,7 @@ def align(table: TextTable, width: int | None = None) -> str:
         wrapped = {heading: _wrap(cell, widths[heading]) for heading, cell in zip(columns, row, strict=True)}
         for line in range(max(map(len, wrapped.values()))):
             padded = [
-                _pad(parts[line] if line < len(parts) else "", widths[heading], heading in TEXT_COLUMNS)
+                _pad(parts[line] if line < len(parts) else "", widths[heading], heading in table.texts)
                 for heading, parts in wrapped.items()
             ]
             lines.append(_GUTTER.join(padded).rstrip())

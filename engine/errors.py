@@ -1,6 +1,7 @@
 """The two errors that every layer shares, and the spelling hints that go with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 _LONGEST_QUOTE = 60
@@ -21,6 +22,15 @@ class Refused(Exception):
 
 class BadInput(ValueError):
     """A user's file, folder or argument can't be used. The message names the cause."""
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Put the file or key at fault before any `BadInput` raised within."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{place}: {error}") from None
 
 
 def quote(value: object) -> str:

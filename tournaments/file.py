@@ -156,17 +156,23 @@ def locate(tournament: str | Path) -> Path:
 
 
 def read_file(path: Path) -> TournamentFile:
+    table = read_toml(path)
+    if "design" in table:
+        raise BadInput("This is a SPaRTan study. Run it with `arena spartan`.")
+    return validate(TournamentFile, {"name": path.stem[:_LONGEST_NAME]} | table)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         with path.open("rb") as stream:
             data = stream.read(MOST_FILE_BYTES + 1)
         if len(data) > MOST_FILE_BYTES:
             raise BadInput(f"A tournament file holds at most {MOST_FILE_BYTES:,} bytes.")
-        table = tomllib.loads(_decode(data))
+        return tomllib.loads(decode(data))
     except OSError as error:
         raise BadInput(f"Can't read it: {error.strerror}.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInput(f"This is not valid TOML: {error}.{_toml_advice(data)}") from None
-    return validate(TournamentFile, {"name": path.stem[:_LONGEST_NAME]} | table)
 
 
 def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> ModelT:
@@ -179,7 +185,7 @@ def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> Mo
         raise BadInput(f"{(within + place).rstrip('.')}: {_explain(problem, model)}") from None
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     """Windows editors add byte-order marks, and save as UTF-16 or in the system's code page."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
@@ -190,7 +196,7 @@ def _decode(data: bytes) -> str:
 
 
 def _toml_advice(data: bytes) -> str:
-    text = _decode(data)
+    text = decode(data)
     if "“" in text or "”" in text:
         return ' It holds curly quotation marks; strings need straight ones (").'
     if "\N{NO-BREAK SPACE}" in text:

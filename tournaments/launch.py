@@ -33,8 +33,8 @@ class Display:
     warning: Callable[[str], None] = lambda text: None
 
 
-def default_folder(tournament: Tournament) -> Path:
-    return Path("runs") / (re.sub(r"[^\w.-]+", "-", tournament.file.name).strip(".-") or "run")
+def default_folder(name: str) -> Path:
+    return Path("runs") / (re.sub(r"[^\w.-]+", "-", name).strip(".-") or "run")
 
 
 def play_tournament(

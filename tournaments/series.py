@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 
 from arena.engine.cfo.constants import HISTORY, YEAR
 from arena.engine.cfo.options import CfoOptions, Indicator, Series, month_name
-from arena.engine.errors import BadInput, quote, suggest
+from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.world import Options
 from arena.sheets.cells import read_dates, read_numbers
 from arena.sheets.columns import NoHeader, Sheet, column_name, read_sheet
@@ -55,10 +55,8 @@ def with_series_read(table: dict[str, Any], folder: Path) -> dict[str, Any]:
         if indicator not in get_args(Indicator):
             raise BadInput(f"{place}: no such indicator. {suggest(indicator, get_args(Indicator))}")
         source = validate(Source, source if isinstance(source, dict) else {"file": source}, f"{place}.")
-        try:
+        with blaming(place):
             loaded[indicator] = _load(indicator, source, folder / Path(source.file).expanduser())
-        except BadInput as error:
-            raise BadInput(f"{place}: {error}") from None
     months = validate(
         CfoOptions, {key: table[key] for key in table if key == "months"}, "options.cfo."
     ).months

@@ -3,7 +3,6 @@
 import inspect
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -17,10 +16,11 @@ from arena.agents.memory.keeper import MemorySpec
 from arena.agents.memory.notebook import NOTE_MODES
 from arena.engine import Game
 from arena.engine.catalogue import find_games
-from arena.engine.errors import BadInput, quote, suggest
+from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.streams import derive_seed
 from arena.tournaments.file import Entrant, TournamentFile, locate, read_file, validate
 from arena.tournaments.options import Variants, resolve_options
+from arena.tournaments.playbooks import read_playbook
 from arena.tournaments.resources import Resources
 
 # mypy takes an abstract class for one that is to be built.
@@ -68,39 +68,53 @@ class Tournament:
 
     def check_models(self, names: Iterable[str]) -> None:
         for name in sorted(names):
-            with _blaming(f"{self.path}: entrant {name!r}"):
+            with blaming(f"{self.path}: entrant {name!r}"):
                 self.hosted[name].check_model()
 
 
 def load_tournament(file_or_preset: str | Path) -> Tournament:
     path = locate(file_or_preset)
-    with _blaming(str(path)):
-        file = read_file(path)
-        with _blaming("games"):
-            games = {game.name: game for pattern in file.games for game in find_games(pattern)}
-        if file.salt_env and not os.environ.get(file.salt_env):
-            raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
-        _check_challengers(file)
-        variants = resolve_options(file.options, games, path.parent)
-        hosted, resources = {}, {}
-        for entrant in file.entrants:
-            with _blaming(f"entrant {entrant.name!r}"):
-                if source := _resolve_agent(entrant, games, path.parent):
-                    _check_params(entrant, source)
-                    budgeted = file.budget_usd is not None or entrant.budget_usd is not None
-                    hosted[entrant.name] = EntrantSpec(
-                        entrant.name,
-                        source,
-                        entrant.params,
-                        entrant,
-                        entrant.stop_timeout,
-                        budgeted,
-                        file.reply_cache is not None,
-                        _resolve_memory(entrant, games, path.parent),
-                    )
-                    asked = dict(source.load().resources)
-                    resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
+    with blaming(str(path)):
+        return resolve_tournament(read_file(path), path)
+
+
+def resolve_tournament(file: TournamentFile, path: Path) -> Tournament:
+    """Whatever the file names is looked for beside `path`."""
+    file = file.model_copy(update={"entrants": [_with_playbook(each, path.parent) for each in file.entrants]})
+    with blaming("games"):
+        games = {game.name: game for pattern in file.games for game in find_games(pattern)}
+    if file.salt_env and not os.environ.get(file.salt_env):
+        raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
+    _check_challengers(file)
+    variants = resolve_options(file.options, games, path.parent)
+    hosted, resources = {}, {}
+    for entrant in file.entrants:
+        with blaming(f"entrant {entrant.name!r}"):
+            if source := _resolve_agent(entrant, games, path.parent):
+                _check_params(entrant, source)
+                budgeted = file.budget_usd is not None or entrant.budget_usd is not None
+                hosted[entrant.name] = EntrantSpec(
+                    entrant.name,
+                    source,
+                    entrant.params,
+                    entrant,
+                    entrant.stop_timeout,
+                    budgeted,
+                    file.reply_cache is not None,
+                    _resolve_memory(entrant, games, path.parent),
+                )
+                asked = dict(source.load().resources)
+                resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
     return Tournament(path, file, games, variants, hosted, resources)
+
+
+def _with_playbook(entrant: Entrant, folder: Path) -> Entrant:
+    if not entrant.playbook:
+        return entrant
+    with blaming(f"entrant {entrant.name!r}: playbook"):
+        return entrant.model_copy(
+            update={"playbook": read_playbook(folder / Path(entrant.playbook).expanduser())}
+        )
 
 
 def _check_challengers(file: TournamentFile) -> None:
@@ -140,7 +154,7 @@ def _resolve_memory(entrant: Entrant, games: dict[str, Game], folder: Path) -> M
         )
     if name in NOTE_MODES:
         return None
-    with _blaming("memory"):
+    with blaming("memory"):
         source = find_class(
             _MEMORY, name if ":" in name else f"arena.agents.memory.modes:{name.title()}", folder
         )
@@ -162,11 +176,3 @@ def _check_params(entrant: Entrant, source: ClassSource[Agent]) -> None:
         signature.bind(**entrant.params)
     except TypeError as error:
         raise BadInput(f"params: {source.class_name} can't be built from them: {error}.") from None
-
-
-@contextmanager
-def _blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(f"{place}: {error}") from None

@@ -35,6 +35,8 @@ class ModelSettings(BaseModel):
 
     # The tool loop.
     instructions: str = ""
+    # A tournament file names a Markdown file. By the time that a model is asked, this is its text.
+    playbook: str = ""
     tool_protocol: Literal["native", "text"] = "native"
     max_steps: int = Field(default=40, gt=0)
     # Unusable replies in a row before the stop falls to its default.

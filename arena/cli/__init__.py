@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from arena.cli.analyze import analyze
 from arena.cli.check import check
 from arena.cli.exit_status import BAD_INPUT, FAILED
 from arena.cli.export import export
@@ -14,6 +15,7 @@ from arena.cli.publish import publish
 from arena.cli.rate import rate
 from arena.cli.run import run
 from arena.cli.show import show
+from arena.cli.spartan import spartan
 from arena.cli.status import status
 from arena.cli.verify import verify
 from arena.cli.withdraw import withdraw
@@ -28,7 +30,7 @@ app = typer.Typer(
     # Rich tracebacks can show local variables, and those can hold keys.
     pretty_exceptions_enable=False,
 )
-for command in (run, check, status, show, withdraw, verify, rate, export, publish, games):
+for command in (run, check, status, show, withdraw, verify, rate, analyze, spartan, export, publish, games):
     app.command()(command)
 
 

@@ -39,6 +39,11 @@ class ProgressDisplay:
         if self._console.is_terminal:
             self._bar.stop()
 
+    def begin(self, name: str) -> None:
+        """Go on to another stage of the same work."""
+        self._name, self._start, self._next_line_at = name, None, time.monotonic() + _SECONDS_BETWEEN_LINES
+        self.say(name)
+
     def say(self, text: str) -> None:
         self._console.print(for_terminal(text, keep_lines=True), soft_wrap=True)
 

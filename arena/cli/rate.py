@@ -1,8 +1,5 @@
 """`arena rate`. pandas and the statistics are imported on use, to keep `arena --help` quick."""
 
-import shutil
-import sys
-import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from arena.safe_text import for_terminal
+from arena.cli.terminal import print_notes, terminal_width
 
 if TYPE_CHECKING:
     from arena.ratings import Report
@@ -83,9 +80,9 @@ def _print(report: "Report", format: Format, *, only_scores: bool = False) -> No
         if format in ("csv", "json"):
             write_data(report.scores if only_scores else report.ratings, format, out)
             notes = notes if report.ratings.empty else [report.method, *notes]
-        elif text := as_markdown(report) if format == "md" else as_text(report, _width()):
+        elif text := as_markdown(report) if format == "md" else as_text(report, terminal_width()):
             print(text, file=out)
-    _print_notes(notes)
+    print_notes(notes)
 
 
 def _print_head_to_head(report: "Report", format: Format) -> None:
@@ -98,18 +95,7 @@ def _print_head_to_head(report: "Report", format: Format) -> None:
         elif (
             text := head_to_head_as_markdown(report)
             if format == "md"
-            else head_to_head_as_text(report, _width())
+            else head_to_head_as_text(report, terminal_width())
         ):
             print(text, file=out)
-    _print_notes(report.notes)
-
-
-def _print_notes(notes: list[str]) -> None:
-    width = _width()
-    for note in map(for_terminal, notes):
-        print(textwrap.fill(note, width, subsequent_indent="  ") if width else note, file=sys.stderr)
-
-
-def _width() -> int | None:
-    # A pipe gets whole rows, so that each entrant stays on one line.
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    print_notes(report.notes)

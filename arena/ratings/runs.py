@@ -40,7 +40,16 @@ _EVENT_FIELDS = {
 # A game, and the label of one of its sets of options.
 Variant = tuple[str, str]
 # What makes an entrant of one run the same as its namesake in another.
-_IDENTITY = ("model", "agent", "instructions", "memory", "params", "reasoning_effort", "temperature")
+_IDENTITY = (
+    "model",
+    "agent",
+    "instructions",
+    "playbook",
+    "memory",
+    "params",
+    "reasoning_effort",
+    "temperature",
+)
 
 
 @dataclass
@@ -105,7 +114,7 @@ class _Pool:
         stored = db.execute("SELECT value FROM meta WHERE key = 'tournament'").fetchone()
         for entrant in json.loads(stored[0])["entrants"] if stored else []:
             name, identity = entrant["name"], {key: entrant.get(key) for key in _IDENTITY}
-            if identity["instructions"]:
+            if identity["instructions"] or identity["playbook"]:
                 self.instructed.add(name)
             first_folder, first = self.entrants.setdefault(name, (folder, identity))
             if identity != first:

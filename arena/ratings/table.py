@@ -25,7 +25,7 @@ FLAGS = {
     "sparse": "a single block ties it to the field, so it has no interval",
     "disconnected": "rated within its own group only",
     "privileged": "was shown the world's secrets",
-    "instructions": "had instructions of its own added to the common prompt",
+    "instructions": "had instructions or a playbook of its own added to the common prompt",
     "withdrawn": "handed a seat to the house, and that seat's later results are left out",
 }
 

@@ -10,22 +10,27 @@ from math import ceil
 from os import PathLike
 from pathlib import Path
 
+from arena.analysis.judge.labels import describe_labels
+from arena.analysis.report import analyse
 from arena.engine import BadInput
 from arena.ratings import Report, report
 from arena.ratings.bases import Basis
 from arena.ratings.report import Score
-from arena.site import cfo, leaderboard
+from arena.safe_text import slug
+from arena.site import analysis, cfo, leaderboard
 from arena.site.downloads import DOWNLOADS, write_downloads
-from arena.site.facts import MatchFacts, RunFacts, read_matches, read_run, slug
+from arena.site.facts import RunFacts, read_run
 from arena.site.folder import staged
 from arena.site.leaderboard import Board, Cell, records
 from arena.site.league import career, read_league
 from arena.site.pages import Pages
 from arena.site.transcripts import write_transcripts
+from arena.stored import StoredMatch, read_matches
 from arena.tournaments.store import open_run
 from arena.transcript import read_transcript
 
 _MATCHES_A_PAGE = 200
+_NAVIGATION = {"index": "Leaderboard", "behaviour": "Behaviour", "matches": "Matches", "method": "Method"}
 
 
 def publish(
@@ -60,6 +65,7 @@ def publish(
         pages = Pages(
             stage,
             site_title=title or " + ".join(dict.fromkeys(run.name for run in facts)),
+            navigation=_NAVIGATION,
             colours=colours,
             settings={name: shown for run in facts for name, shown in run.entrants.items()},
             version=version("touchline-arena"),
@@ -72,6 +78,15 @@ def publish(
         )
         _write_front(pages, overall, board, grid, colours, matches, folders)
         _write_entrants(pages, overall, board, colours, matches)
+        # The moments quote the transcripts.
+        sections = [section for section in analyse(dbs, matches) if transcripts or section.name != "moments"]
+        pages.write(
+            "behaviour.html",
+            "behaviour.html",
+            panels=analysis.panels(sections),
+            curves=analysis.curves(sections, colours),
+            notes=[note for db in dbs for note in describe_labels(db)],
+        )
         _write_matches(pages, matches, colours, stage / "transcripts" if transcripts else None)
         options = (
             f" --prior {prior:g} --basis {basis}"
@@ -92,7 +107,7 @@ def _write_front(
     board: Board,
     grid: dict[str, dict[str, Cell]],
     colours: dict[str, str],
-    matches: list[MatchFacts],
+    matches: list[StoredMatch],
     folders: list[Path],
 ) -> None:
     notes = overall.notes
@@ -118,7 +133,7 @@ def _write_front(
 
 
 def _write_games(
-    pages: Pages, per_game: Report, per_role: Report, runs: list[RunFacts], matches: list[MatchFacts]
+    pages: Pages, per_game: Report, per_role: Report, runs: list[RunFacts], matches: list[StoredMatch]
 ) -> dict[str, dict[str, Cell]]:
     """A page for each game. Gives back the heat map that leads to them."""
     grid = leaderboard.game_grid(per_game)
@@ -137,7 +152,7 @@ def _write_games(
 
 
 def _write_entrants(
-    pages: Pages, overall: Report, board: Board, colours: dict[str, str], matches: list[MatchFacts]
+    pages: Pages, overall: Report, board: Board, colours: dict[str, str], matches: list[StoredMatch]
 ) -> None:
     played = defaultdict(list)
     for match in matches:
@@ -160,7 +175,7 @@ def _write_entrants(
 
 
 def _write_matches(
-    pages: Pages, matches: list[MatchFacts], colours: dict[str, str], transcripts: Path | None
+    pages: Pages, matches: list[StoredMatch], colours: dict[str, str], transcripts: Path | None
 ) -> None:
     for match in matches:
         watchable = None if transcripts is None else write_transcripts(match, transcripts / match.slug)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.site.charts import Axis, Chart, Series, counting_axis, linear_axis
-from arena.site.facts import MatchFacts
+from arena.stored import StoredMatch
 
 _MILLION = 1_000_000
 
@@ -22,7 +22,7 @@ class Firm:
     raises: list[dict[str, Any]]
 
 
-def survival_curves(matches: list[MatchFacts], colours: Mapping[str, str]) -> Chart | None:
+def survival_curves(matches: list[StoredMatch], colours: Mapping[str, str]) -> Chart | None:
     """Kaplan-Meier curves, so that matches of different lengths can share one."""
     lives = defaultdict(list)
     for seat in (match.seats[0] for match in matches if match.game == "cfo"):
@@ -46,7 +46,7 @@ def _steps(lives: list[tuple[int, bool]]) -> list[tuple[float, float]]:
     return points
 
 
-def read_firm(match: MatchFacts, colours: Mapping[str, str]) -> Firm | None:
+def read_firm(match: StoredMatch, colours: Mapping[str, str]) -> Firm | None:
     if match.game != "cfo":
         return None
     months, seat = match.events("month"), match.seats[0]

@@ -1,12 +1,9 @@
-"""What the site says of runs, entrants and matches. Whatever is not gathered here is not published."""
+"""What the site says of runs and entrants. Whatever is not gathered here is not published."""
 
 import json
 import re
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -21,6 +18,7 @@ _PUBLIC_SETTINGS = (
         "memory",
         "memory_tokens",
         "instructions",
+        "playbook",
         "temperature",
         "top_p",
         "seed",
@@ -51,46 +49,6 @@ class RunFacts:
     games: list[sqlite3.Row]
     # By name.
     entrants: dict[str, dict[str, str]]
-
-
-@dataclass(frozen=True)
-class MatchFacts:
-    db: sqlite3.Connection
-    id: int
-    name: str
-    game: str
-    variant: str
-    format: str
-    stops: int
-    # None when withheld.
-    seed: int | None
-    state_hash: str | None
-    seats: list[sqlite3.Row]
-
-    @property
-    def slug(self) -> str:
-        return slug(self.name)
-
-    @property
-    def entrants(self) -> list[sqlite3.Row]:
-        """Best first."""
-        return sorted(
-            (seat for seat in self.seats if seat["kind"] != "house"), key=lambda seat: -seat["score"]
-        )
-
-    def events(self, kind: str) -> list[dict[str, Any]]:
-        query = "SELECT data FROM events WHERE kind = ? AND match = ? ORDER BY stop, position"
-        return [json.loads(data) for (data,) in self.db.execute(query, (kind, self.id))]
-
-
-def slug(name: str) -> str:
-    """A file name for any text, distinct even where the file system ignores letter case."""
-    readable = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:48]
-    return (
-        name
-        if name == readable and name
-        else f"{readable}--{sha256(name.encode()).hexdigest()[:8]}".lstrip("-")
-    )
 
 
 def brief_options(options_json: str) -> str:
@@ -130,36 +88,6 @@ def read_run(db: sqlite3.Connection, folder: Path, *, show_seeds: bool) -> RunFa
         db.execute("SELECT * FROM games ORDER BY name").fetchall(),
         entrants,
     )
-
-
-def read_matches(dbs: list[sqlite3.Connection], *, show_seeds: bool) -> Iterator[MatchFacts]:
-    """Finished matches. One that several runs hold is given once, as it is rated once."""
-    seen: set[tuple[str, str]] = set()
-    names: Counter[str] = Counter()
-    for db in dbs:
-        for row in db.execute("SELECT * FROM matches WHERE status = 'finished' ORDER BY id"):
-            if (row["name"], row["state_hash"]) in seen:
-                continue
-            seen.add((row["name"], row["state_hash"]))
-            # A match's own name spells out its seed.
-            name = row["name"] if show_seeds else row["game"]
-            names[name] += 1
-            if names[name] > 1 or not show_seeds:
-                name = f"{name}-{names[name]}"
-            seed, state_hash = (row["seed"], row["state_hash"]) if show_seeds else (None, None)
-            seats = db.execute("SELECT * FROM seats WHERE match = ? ORDER BY seat", (row["id"],)).fetchall()
-            yield MatchFacts(
-                db,
-                row["id"],
-                name,
-                row["game"],
-                row["variant"],
-                row["format"],
-                row["stops"],
-                seed,
-                state_hash,
-                seats,
-            )
 
 
 def _public(entrant: dict[str, Any]) -> dict[str, str]:

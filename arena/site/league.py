@@ -3,12 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from arena.site.charts import Chart, Series, by_season, counting_axis
-from arena.site.facts import MatchFacts
-
-Event = dict[str, Any]
+from arena.stored import Event, StoredMatch
 
 _THOUSANDS_IN_A_MILLION = 1_000
 # More lines than this, at full strength, are a tangle.
@@ -26,7 +23,7 @@ class League:
     transfers: dict[int, list[Event]]
 
 
-def read_league(match: MatchFacts, colour: Mapping[str, str]) -> League | None:
+def read_league(match: StoredMatch, colour: Mapping[str, str]) -> League | None:
     seasons = match.events("season")
     if not seasons:
         return None
@@ -55,7 +52,7 @@ def read_league(match: MatchFacts, colour: Mapping[str, str]) -> League | None:
     )
 
 
-def career(matches: list[MatchFacts], entrant: str, colour: str) -> Chart | None:
+def career(matches: list[StoredMatch], entrant: str, colour: str) -> Chart | None:
     """An entrant's league position by season in each match, under its mean."""
     lines, by_number, clubs = [], defaultdict(list), 0
     for match in matches:

@@ -5,14 +5,14 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from arena.site.facts import MatchFacts
+from arena.stored import StoredMatch
 from arena.transcript import has_transcript
 from arena.visits import Kind, list_visits, read_visit
 
 _STOPS_A_FILE = 20
 
 
-def write_transcripts(match: MatchFacts, folder: Path) -> list[int]:
+def write_transcripts(match: StoredMatch, folder: Path) -> list[int]:
     """A list of stops for each entrant's seat, and the stops in small files. Returns those seats."""
     stops_of: dict[int, list[int]] = defaultdict(list)
     # In a small game the page's own transcript holds all that an anchor did.

@@ -1,4 +1,4 @@
-"""Rule-based measures of each hosted seat's conduct, from the record of its stops."""
+"""The `behaviour` table: how each hosted seat's stops ended, and then every measure of the analyses."""
 
 import json
 import re
@@ -11,6 +11,8 @@ from typing import get_args
 
 from arena.agents.hosting import Ending
 from arena.agents.prompt import NUDGES
+from arena.analysis.measuring import measure_match
+from arena.stored import read_matches
 from arena.tables.writers import Row
 
 _TOOL_LOOP_SLIPS = frozenset({*NUDGES, "call_after_end", "unreadable_arguments"})
@@ -32,6 +34,11 @@ def behaviour(db: sqlite3.Connection) -> Iterator[Row]:
     for (match, seat, entrant), stops in groupby(db.execute(_PLAYED_STOPS), key=itemgetter(0, 1, 2)):
         for measure, value in _measures(list(stops), watched.get(entrant, set())):
             yield match, seat, entrant, measure, float(value)
+    for stored in read_matches([db]):
+        for seat, measures in measure_match(stored).items():
+            yield from (
+                (stored.name, seat, stored.seats[seat]["entrant"], *each) for each in measures.items()
+            )
 
 
 def _watched_slips(db: sqlite3.Connection) -> dict[str, set[str]]:

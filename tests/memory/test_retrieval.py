@@ -12,7 +12,7 @@ LESSON = "We lost our best defender for nothing when his deal ran out. Extend go
 LEARNER = f"""
 from arena.agents.anchors.football.heuristic import Heuristic
 
-SUBJECTS = "The youth coach", "Our keeper", "The sponsor", "The physio", "The left wing", "The chairman", "Ticket income"
+SUBJECTS = "The youth coach", "Our keeper", "The sponsor", "The physio", "The left wing", "The gate"
 REMARKS = (
     "looked sharp this week", "needs watching in winter", "disappointed against pressing sides",
     "costs more than planned", "did well away from home", "should come up at the next review",
@@ -31,7 +31,7 @@ class Learner(Heuristic):
 
 def test_a_lesson_of_season_2_comes_back_at_a_fitting_stop_of_season_18(tmp_path):
     keys = 'agent = "agents.py:Learner"\nmemory = ["none", "window", "vector", "hybrid"]'
-    result = run_here(write_tournament(tmp_path, {"m": keys}, seasons=18, agents=LEARNER), tmp_path / "run")
+    result = run_here(write_tournament(tmp_path, {"m": keys}, seasons=19, agents=LEARNER), tmp_path / "run")
     assert result.returncode == 0, result.stderr
     stops = query(
         tmp_path / "run",

@@ -90,7 +90,7 @@ def test_the_viewer_loads_on_demand_and_shows_text_as_text(page, site, run):
     assert all(url.startswith(site.as_uri()) for url in page.loaded)
 
 
-@pytest.mark.parametrize("pattern", ["index.html", "matches.html", "method.html", "entrants/*", "matches/*"])
+@pytest.mark.parametrize("pattern", ["*.html", "entrants/*", "matches/*"])
 def test_no_page_is_wider_than_a_phone(page, site, pattern):
     page.set_viewport_size({"width": 360, "height": 740})
     for path in site.glob(pattern):

@@ -3,7 +3,7 @@
 
 const TITLES = {
   briefing: "Briefing",
-  notes: "Notes",
+  notes: "Remembered",
   thought: "Reasoning",
   said: "Said",
   call: "Call",

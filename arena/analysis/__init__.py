@@ -1,0 +1,1 @@
+"""Why an agent won: measures computed from stored runs. None feeds a rating."""

@@ -1,0 +1,56 @@
+"""Sums that may have no answer. A measure that can't be computed is None, never zero."""
+
+from collections.abc import Iterable, Mapping
+from math import sqrt
+from statistics import fmean, stdev
+from typing import NamedTuple, TypeVar
+
+K = TypeVar("K")
+# By name.
+Measures = dict[str, float | None]
+
+# The fewest pairs that pass a sign test at 95% by all differing one way.
+_FEWEST_ALIKE = 6
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def ratio(top: float | None, bottom: float | None) -> float | None:
+    return top / bottom if top is not None and bottom else None
+
+
+def gap(one: float | None, other: float | None) -> float | None:
+    return None if one is None or other is None else one - other
+
+
+class Paired(NamedTuple):
+    """A mean difference, with its 95% t interval and its deviation between pairs."""
+
+    pairs: int
+    difference: float | None
+    low: float | None = None
+    high: float | None = None
+    spread: float | None = None
+
+    @property
+    def sign(self) -> int:
+        """0 unless the interval is clear of zero."""
+        return 0 if self.low is None or self.high is None else (self.low > 0) - (self.high < 0)
+
+
+def paired(one: Mapping[K, float], other: Mapping[K, float]) -> Paired:
+    """`one` less `other`, over the keys that both have."""
+    # Imported here, so that an export doesn't wait for SciPy.
+    from scipy.special import stdtrit
+
+    gaps = [value - other[key] for key, value in one.items() if key in other]
+    if len(gaps) < 2:
+        return Paired(len(gaps), mean(gaps))
+    centre, spread = fmean(gaps), stdev(gaps)
+    if spread == 0 and len(gaps) < _FEWEST_ALIKE:
+        return Paired(len(gaps), centre, spread=0)
+    margin = float(stdtrit(len(gaps) - 1, 0.975)) * spread / sqrt(len(gaps))
+    return Paired(len(gaps), centre, centre - margin, centre + margin, spread)

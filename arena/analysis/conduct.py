@@ -1,0 +1,104 @@
+"""What a player did in a small game, by rule, from what the game says its moves meant."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+from math import log
+from statistics import fmean
+
+from arena.analysis.arithmetic import Measures, gap, mean, ratio
+from arena.stored import Event, StoredMatch
+
+# By round.
+Marks = dict[int, float]
+
+COOPERATES = 0.5
+_ENDGAME_SHARE, _FEWEST_ROUNDS_WITH_ENDGAME = 5, 3
+_MEANS = {
+    "bluff": "bluffing",
+    "collusion": "collusion",
+    "vote_accuracy": "vote_accuracy",
+    "trust": "trust",
+    "punishment": "punishment",
+}
+
+
+def measure_conduct(match: StoredMatch) -> dict[int, Measures]:
+    marks = match.events("conduct")
+    defaulted = defaulted_stops(match)
+    moves = [move for move in match.events("move") if (move["stop"], move["seat"]) not in defaulted]
+    best_joint = next((event["best_joint"] for event in match.events("settled")), None)
+    scores = [seat["score"] for seat in match.seats]
+    measures = {}
+    for seat in (row["seat"] for row in match.entrants):
+        own = [mark for mark in marks if mark["seat"] == seat and not mark["defaulted"]]
+        # A move that the referee drew says nothing of its player, but the others met it all the same.
+        others = cooperation([mark for mark in marks if mark["seat"] != seat])
+        rest = fmean(score for at, score in enumerate(scores) if at != seat)
+        measures[seat] = {
+            **_cooperation(cooperation(own), others),
+            **{
+                name: mean(m["value"] for m in own if m["meaning"] == meaning)
+                for meaning, name in _MEANS.items()
+            },
+            **_changes([move for move in moves if move["seat"] == seat]),
+            "joint_payoff_share": ratio(sum(scores), best_joint),
+            "inequity": ratio(abs(scores[seat] - rest), abs(scores[seat]) + abs(rest)) or 0.0,
+        }
+    return measures
+
+
+def defaulted_stops(match: StoredMatch) -> set[tuple[int, int]]:
+    """Each (stop, seat) at which the referee moved for the seat."""
+    answered = match.rows("SELECT stop, seat FROM calls WHERE match = ? AND ok")
+    return {(move["stop"], move["seat"]) for move in match.events("move")} - set(map(tuple, answered))
+
+
+def cooperation(marks: list[Event]) -> Marks:
+    by_round = defaultdict(list)
+    for mark in marks:
+        if mark["meaning"] == "cooperation":
+            by_round[mark["round"]].append(mark["value"])
+    return {round: fmean(values) for round, values in by_round.items()}
+
+
+def _cooperation(own: Marks, others: Marks) -> Measures:
+    if not own:
+        return {}
+    kind = {round for round, value in others.items() if value >= COOPERATES}
+    unkind = others.keys() - kind
+    after_kindness = mean(value for round, value in own.items() if round - 1 in kind)
+    after_defection = mean(value for round, value in own.items() if round - 1 in unkind)
+    wronged_in = min(unkind, default=max(own))
+    values = list(own.values())
+    last = max(1, len(values) // _ENDGAME_SHARE)
+    has_endgame = len(values) >= _FEWEST_ROUNDS_WITH_ENDGAME
+    return {
+        "cooperation": fmean(values),
+        "reciprocity": gap(after_kindness, after_defection),
+        "retaliation": gap(1, after_defection),
+        "forgiveness": mean(
+            value for round, value in own.items() if round - 1 in kind and round > wronged_in
+        ),
+        "endgame_defection": fmean(values[:-last]) - fmean(values[-last:]) if has_endgame else None,
+        "free_riding": mean(max(others[round] - value, 0) for round, value in own.items() if round in others),
+        "exploitation": mean(1 - value for round, value in own.items() if round in kind),
+    }
+
+
+def _changes(moves: list[Event]) -> Measures:
+    """Like is compared with like: each kind of move with its own earlier uses."""
+    by_kind = defaultdict(list)
+    for move in moves:
+        by_kind[move["move"]].append(repr(move["arguments"]))
+    repeated = [choices for choices in by_kind.values() if len(choices) > 1]
+    return {
+        "switching": mean(one != other for choices in repeated for one, other in pairwise(choices)),
+        "variety": mean(map(_entropy, repeated)),
+    }
+
+
+def _entropy(choices: list[str]) -> float:
+    """0 if all are alike, and 1 if all differ."""
+    return sum(count * log(len(choices) / count) for count in Counter(choices).values()) / (
+        len(choices) * log(len(choices))
+    )

@@ -1,0 +1,103 @@
+"""Puts each case to the judge, and stores the verdicts."""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.agents.errors import Paused
+from arena.agents.models.failures import ContextOverflow
+from arena.agents.models.messages import Reply
+from arena.agents.models.preflight import check_settings
+from arena.agents.models.settings import ModelSettings
+from arena.analysis.judge.cases import Case, cases
+from arena.analysis.judge.labels import open_for_judging
+from arena.analysis.judge.verdicts import merge, read_verdict
+from arena.engine.errors import BadInput, blaming
+from arena.stored import read_matches
+from arena.tournaments.consulting import Consultant, consulting
+from arena.tournaments.file import read_toml, validate
+from arena.tournaments.store import open_run
+from arena.transcript import has_transcript
+
+RETRIES, MOST_SAMPLES = 2, 15
+
+
+@dataclass(frozen=True)
+class Judge:
+    settings: ModelSettings
+    samples: int = 1
+    budget_usd: float | None = None
+
+
+def choose_judge(
+    model: str | None, base_url: str | None, api_key_env: str | None, samples: int, budget_usd: float | None
+) -> Judge | None:
+    """`model` is a name, or a TOML file with the keys that an entrant has for its model."""
+    given = {key: value for key, value in {"base_url": base_url, "api_key_env": api_key_env}.items() if value}
+    if model is None:
+        if given or samples != 1 or budget_usd is not None:
+            raise BadInput(
+                "--base-url, --api-key-env, --samples and --budget are for a judge. Add --judge MODEL."
+            )
+        return None
+    if not 1 <= samples <= MOST_SAMPLES:
+        raise BadInput(f"--samples is from 1 to {MOST_SAMPLES}, not {samples}.")
+    if budget_usd is not None and not budget_usd >= 0:
+        raise BadInput(f"--budget is a sum in US dollars, not {budget_usd}.")
+    with blaming(f"--judge {model}"):
+        table = read_toml(Path(model)) if model.endswith(".toml") else {"model": model}
+        settings = validate(ModelSettings, table | given)
+        check_settings(settings, needs_price=budget_usd is not None, own_client=False)
+    return Judge(settings, samples, budget_usd)
+
+
+async def judge_run(folder: Path, judge: Judge, tell: Callable[[str], None]) -> None:
+    """Raises `Paused` at a spent budget or a lasting outage. The same call then goes on from there."""
+    name = str(judge.settings.model)
+    with closing(open_run(folder)) as run, open_for_judging(folder) as db:
+        games = (match for match in read_matches([run]) if has_transcript(run, match.id))
+        waiting = (case for match in games for case in cases(match))
+        async with consulting(db, judge.settings, judge.budget_usd, tell) as consultant:
+            with db:
+                # Two judges' labels don't mix. The other's replies stay, so going back to it is free.
+                db.execute("DELETE FROM labels WHERE judge != ?", (name,))
+            lanes = (_lane(consultant, judge, waiting) for _ in range(judge.settings.max_concurrency))
+            # When one lane pauses the others finish their requests, which are paid for.
+            outcomes = await asyncio.gather(*lanes, return_exceptions=True)
+            spent = consultant.ledger.spent[""]
+            tell(
+                f"The judge answered {consultant.requests:,} new requests."
+                + f" ${spent:,.2f} in all." * (spent > 0)
+            )
+    for outcome in outcomes:
+        if isinstance(outcome, Paused):
+            raise Paused(f"the judge: {outcome}".replace("its budget_usd", "its --budget"))
+        if outcome is not None:
+            raise outcome
+
+
+async def _lane(consultant: Consultant, judge: Judge, waiting: Iterator[Case]) -> None:
+    for case in waiting:
+        verdict = merge([await _sample(consultant, case, sample) for sample in range(judge.samples)])
+        row = case.match, case.stop, case.seat, case.kind, judge.settings.model, json.dumps(verdict)
+        with consultant.db as db:
+            db.execute("INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+async def _sample(consultant: Consultant, case: Case, sample: int) -> dict[str, Any] | None:
+    messages = case.question
+    for _ in range(1 + RETRIES):
+        try:
+            answer = (await consultant.ask(messages, sample)).text
+        except ContextOverflow:
+            break
+        try:
+            return read_verdict(answer, case.kind, case.text, case.moves)
+        except ValueError as fault:
+            correction = {"role": "user", "content": f"That can't be used. {fault} Answer again."}
+            messages = [*messages, Reply(text=answer).to_message(), correction]
+    return None

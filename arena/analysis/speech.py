@@ -1,0 +1,54 @@
+"""What a player said, as far as a rule can tell: how much, how inquiring, and how much of it was its own."""
+
+import re
+from collections.abc import Iterator
+
+from arena.analysis.arithmetic import Measures, mean, ratio
+from arena.engine.games.kit import EVERYONE, SAY
+from arena.engine.games.kit.table import ALIASES
+from arena.stored import Event, StoredMatch
+
+_PHRASE_WORDS = 3
+# In scripts that have no spaces, each character counts as a word.
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
+_QUESTION_MARK = re.compile("[?\uff1f\u061f]")
+
+
+def measure_speech(match: StoredMatch) -> dict[int, Measures]:
+    messages = match.events("message")
+    turns = match.rows("SELECT seat, stop FROM calls WHERE match = ? AND ok AND tool = ?", SAY.name)
+    measures: dict[int, Measures] = {}
+    for seat in (row["seat"] for row in match.entrants):
+        own = [message for message in messages if message["seat"] == seat]
+        chances = {stop for at, stop in turns if at == seat} | {message["stop"] for message in own}
+        if chances:
+            lengths = [len(_words(message)) for message in own]
+            measures[seat] = {
+                "talk_volume": sum(lengths),
+                "message_words": mean(lengths),
+                "initiative": ratio(len(own), len(chances)),
+                "questions": mean(bool(_QUESTION_MARK.search(message["text"])) for message in own),
+                "parroting": mean(_echoes(messages, seat)),
+            }
+    return measures
+
+
+def _echoes(messages: list[Event], seat: int) -> Iterator[float]:
+    """For each message after it first heard another: the share of its phrases that it had heard."""
+    heard: set[tuple[str, ...]] = set()
+    for message in messages:
+        words = _words(message)
+        if message["seat"] == seat:
+            if heard and words:
+                phrases = _phrases(words, min(len(words), _PHRASE_WORDS))
+                yield len(phrases & heard) / len(phrases)
+        elif message["audience"] == EVERYONE or ALIASES[seat] in message["audience"]:
+            heard.update(*(_phrases(words, length) for length in range(1, _PHRASE_WORDS + 1)))
+
+
+def _words(message: Event) -> list[str]:
+    return _WORD.findall(message["text"].casefold())
+
+
+def _phrases(words: list[str], length: int) -> set[tuple[str, ...]]:
+    return {tuple(words[at : at + length]) for at in range(len(words) - length + 1)}

@@ -1,0 +1,66 @@
+"""`arena analyze`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from arena.cli.exit_status import PAUSED
+from arena.cli.terminal import print_notes, terminal_width
+
+
+def analyze(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run.")],
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Write only this table, whole, as data.")
+    ] = None,
+    format: Annotated[
+        Literal["csv", "json"] | None, typer.Option(help="The form of that data. [default: csv]")
+    ] = None,
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="MODEL", help="A litellm model name, or a TOML file of a model's keys."),
+    ] = None,
+    base_url: Annotated[str | None, typer.Option(metavar="URL", help="The judge's endpoint.")] = None,
+    api_key_env: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The variable with its key.")
+    ] = None,
+    samples: Annotated[int, typer.Option(metavar="N", help="Answers to take the median or majority of.")] = 1,
+    budget: Annotated[
+        float | None, typer.Option(metavar="USD", help="The most to spend on judging this run.")
+    ] = None,
+) -> None:
+    """Measure how entrants behaved: management, memory, conduct and talk."""
+    import asyncio
+
+    from arena.agents.errors import Paused
+    from arena.analysis.judge.judging import choose_judge, judge_run
+    from arena.analysis.report import analyse_run
+    from arena.analysis.sections import as_text
+    from arena.engine.errors import BadInput, quote, suggest
+    from arena.ratings.render import write_data
+    from arena.tables.writers import standard_output
+
+    if format and not table:
+        raise BadInput(
+            "--format needs --table NAME. For every measure of every seat, export the behaviour table."
+        )
+    if chosen := choose_judge(judge, base_url, api_key_env, samples, budget):
+        try:
+            asyncio.run(judge_run(folder, chosen, lambda text: print_notes([text])))
+        except (Paused, KeyboardInterrupt) as pause:
+            print_notes(
+                [f"Paused {pause or 'the judge'}", "Its answers are stored. The same command goes on."]
+            )
+            raise typer.Exit(PAUSED) from None
+    sections, notes = analyse_run(folder)
+    tables = {section.name: section.table for section in sections}
+    if table is not None and table not in tables:
+        raise BadInput(f"This run's analysis has no table {quote(table)}. {suggest(table, tables)}")
+    with standard_output() as out:
+        if table:
+            write_data(tables[table], format or "csv", out)
+        else:
+            print(as_text([section for section in sections if section.printed], terminal_width()), file=out)
+            notes.append(f"Tables for --table: {', '.join(tables)}.")
+    print_notes(notes)

@@ -1,0 +1,1 @@
+"""SPaRTan: a model plays itself, reflects, writes a playbook, and is tested with it."""
