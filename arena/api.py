@@ -17,9 +17,9 @@ from arena.catalogue import list_games
 from arena.checking import check_tournament
 from arena.ratings import rate
 from arena.run_status import read_status
-from arena.spartan.report import write_report
-from arena.spartan.running import Halted, StudyRunner
-from arena.spartan.study import load_study
+from arena.spartan_study.design import load_study
+from arena.spartan_study.report import write_report
+from arena.spartan_study.running import Halted, StudyRunner
 from arena.story import tell
 from arena.tournaments.driver import Standing
 from arena.tournaments.launch import BackendName, Display, default_folder, play_tournament

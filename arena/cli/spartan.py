@@ -26,10 +26,10 @@ def spartan(
     """Have a model play itself and write a playbook, and test whether that helps."""
     from arena.analysis.sections import as_text
     from arena.cli.progress import ProgressDisplay
-    from arena.spartan.lift import sections
-    from arena.spartan.report import write_report
-    from arena.spartan.running import Halted, StudyRunner
-    from arena.spartan.study import load_study
+    from arena.spartan_study.design import load_study
+    from arena.spartan_study.lift import sections
+    from arena.spartan_study.report import write_report
+    from arena.spartan_study.running import Halted, StudyRunner
     from arena.tournaments.launch import Display, default_folder
 
     loaded = load_study(

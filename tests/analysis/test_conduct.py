@@ -14,7 +14,7 @@ def means(run):
 
 def test_the_classic_strategies_get_their_textbook_measures(tmp_path):
     names = "tit-for-tat", "grudger", "always-cooperate", "always-defect", "random", "idle"
-    file = write_games(tmp_path, [DILEMMA], {name: f'agent = "{name}"' for name in names}, "seeds = 3")
+    file = write_games(tmp_path, [DILEMMA], {name: f'agent = "{name}"' for name in names}, "seeds = 12")
     assert run_here(file, tmp_path / "run").returncode == 0
     found = means(tmp_path / "run")
     columns = ["reciprocity", "retaliation", "forgiveness"]

@@ -20,7 +20,8 @@ AGENTS = """
 from contextlib import suppress
 
 from arena.agents.anchors.football.heuristic import Heuristic
-from benchmarks.calibration.ablations import IdleCash, InvestsToTheEnd, LateRenewals, NoInvestment, NoPriceLearning
+from benchmarks.calibration.ablations import *
+from benchmarks.calibration.probes.money import RecklessWages
 
 class Hoarder(Heuristic):
     async def play(self, turn):
@@ -52,17 +53,8 @@ class Careless(Heuristic):
         squad = (await turn.call("get_squad")).players["id"] if turn.briefing.squad_size else ()
         turn.call = call
         await super().play(turn)
-
-class Lavish(Heuristic):
-    async def play(self, turn):
-        if turn.briefing.stop == "preseason":
-            for player in (await turn.call("get_squad")).players[:10]:
-                with suppress(Refused):
-                    await turn.call("offer_contract", player_id=player.id, years=5, wage=int(1.6 * player.wage))
 """
-CLASSES = (
-    "IdleCash InvestsToTheEnd LateRenewals NoInvestment NoPriceLearning Hoarder Forgetter Careless Lavish"
-)
+CLASSES = "IdleCash InvestsToTheEnd LateRenewals NoInvestment NoPriceLearning Hoarder Forgetter Careless RecklessWages"
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +86,7 @@ def means(run):
         ("notes_turnover", "Forgetter", "Hoarder", 0.9),
         ("decision_consistency", "Hoarder", "Forgetter", 0.2),
         ("starters_lost", "Careless", "Hoarder", 1),
-        ("wage_warnings", "Lavish", "expert", 0.3),
+        ("wage_warnings", "RecklessWages", "expert", 0.3),
         ("repeated_refusals", "Forgetter", "Hoarder", 10),
         ("repeated_mistakes", "Careless", "expert", 1),
     ],

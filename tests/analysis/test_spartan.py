@@ -5,8 +5,8 @@ import pytest
 
 import arena as api
 from arena.agents.memory.tokens import count_tokens
-from arena.spartan.reflection import LEAST_SHARE, read_self_play
-from arena.spartan.study import FIRST_PRACTICE_SEED, load_study
+from arena.spartan_study.design import FIRST_PRACTICE_SEED, load_study
+from arena.spartan_study.reflection import LEAST_SHARE, read_self_play
 from arena.tournaments.store import open_run
 from tests.commands import arena, arena_here, model_keys, query, run_here, write_games
 from tests.games.speaker import first_legal_move
@@ -52,7 +52,7 @@ def reflections(server):
 def test_a_playbook_that_changes_play_shows_its_lift_by_round_and_side(tmp_path):
     with ModelServer(model(heeds=True)) as server:
         file = study(tmp_path, server, "rounds", f'games = ["{RESISTANCE}"]\nrounds = 2\nseeds = 10')
-        result = arena("spartan", file, "--out", tmp_path / "out")
+        result = arena_here("spartan", file, "--out", tmp_path / "out", "--backend", "local")
         assert result.returncode == 0, result.stderr
         asked = len(server.requests)
         lift = spartan(file).set_index(["round", "side"])
@@ -79,10 +79,10 @@ def test_a_playbook_that_changes_play_shows_its_lift_by_round_and_side(tmp_path)
     assert api.verify(run).verified.all()
 
 
-def test_a_model_that_ignores_its_playbook_gets_a_null_result(tmp_path):
+def test_a_model_that_ignores_its_playbook_gets_a_null_result_on_ray(tmp_path):
     with ModelServer(model(heeds=False)) as server:
-        file = study(tmp_path, server, "rounds", f'games = ["{RESISTANCE}"]\nseeds = 6')
-        result = arena_here("spartan", file, "--out", tmp_path / "out", "--backend", "local")
+        file = study(tmp_path, server, "rounds", f'games = ["{DILEMMA}"]\nseeds = 6')
+        result = arena("spartan", file, "--out", tmp_path / "out")
     assert "The result is null" in " ".join(result.stdout.split())
     assert set(spartan(file)[["lift", "verdict"]].itertuples(index=False, name=None)) == {(0, "null")}
 

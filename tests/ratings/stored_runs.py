@@ -67,7 +67,7 @@ class StoredRun:
         out_days = out_days or {}
         for seat, position in enumerate(positions):
             health = {"out": seat in out_days, "out_day": out_days.get(seat), "revived": seat in revived}
-            money = {"cash": -5, "net_worth": 70, "squad_value": 90}
+            money = {"cash": -5, "net_worth": 70, "squad_value": 90, "price_index": 1.0}
             self.event(
                 match,
                 "season",

@@ -11,7 +11,7 @@ from arena.ratings.render import write_data
 from arena.site.analysis import panels
 from arena.site.leaderboard import records
 from arena.site.pages import Pages
-from arena.spartan.lift import ALL, sections, summary
+from arena.spartan_study.lift import ALL, sections, summary
 
 
 def write_report(lift: pd.DataFrame, name: str, folder: Path) -> Path:

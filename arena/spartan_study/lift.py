@@ -11,7 +11,7 @@ import pandas as pd
 
 from arena.analysis.arithmetic import Paired, paired
 from arena.analysis.sections import Section, show
-from arena.spartan.study import PLAYER
+from arena.spartan_study.design import PLAYER
 from arena.stored import StoredMatch, read_matches
 from arena.tournaments.store import open_run
 

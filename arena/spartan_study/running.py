@@ -14,9 +14,9 @@ from arena.agents.errors import Paused
 from arena.agents.models.messages import Message
 from arena.engine.errors import BadInput, quote
 from arena.safe_text import slug
-from arena.spartan.lift import Test, lift_table
-from arena.spartan.reflection import Reading, question, read_self_play
-from arena.spartan.study import Source, Study
+from arena.spartan_study.design import Source, Study
+from arena.spartan_study.lift import Test, lift_table
+from arena.spartan_study.reflection import Reading, question, read_self_play
 from arena.tournaments.consulting import consulting, spent_on_consulting
 from arena.tournaments.driver import Standing
 from arena.tournaments.file import Entrant
