@@ -9,16 +9,18 @@ from arena.agents.agent import Send
 from arena.agents.clock import StopClock
 from arena.agents.errors import Paused, StopEnded
 from arena.agents.hosting import (
-    MOST_ARGUMENT_CHARACTERS,
+    LONGEST_NAME,
+    LONGEST_REPORT,
     MOST_CALLS_A_STOP,
     MOST_REQUEST_BYTES,
     Closing,
     Line,
     Opening,
-    to_json,
+    encode_arguments,
+    short,
 )
 from arena.agents.memory.episodes import Remembered
-from arena.agents.model_calls import split_request, storable, to_model_call
+from arena.agents.model_calls import split_request, to_model_call
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.messages import Reply, Request
@@ -27,8 +29,6 @@ from arena.agents.models.settings import ModelSettings
 from arena.engine import View
 
 _NO_TICKET = 0
-_LONGEST_NAME = 64
-_LONGEST_REPORT = 500
 
 
 class HostedDesk:
@@ -66,7 +66,7 @@ class HostedDesk:
         if self.ended:
             raise StopEnded
         with self._clock.held():
-            reply = await self._line.call(_short(tool, _LONGEST_NAME), _encode(arguments))
+            reply = await self._line.call(short(tool, LONGEST_NAME), encode_arguments(arguments))
         self.ended |= tool in self._enders
         return reply
 
@@ -92,7 +92,7 @@ class HostedDesk:
             await self._halt(Paused(f"embedding: {paused}"))
 
     def count(self, mistake: str) -> None:
-        self.mistakes[_short(mistake, _LONGEST_NAME)] += 1
+        self.mistakes[short(mistake, LONGEST_NAME)] += 1
 
     def recall(self, request: Request) -> Exchange | None:
         if self._recorded:
@@ -112,10 +112,10 @@ class HostedDesk:
         await self.send_warnings()
 
     async def release(self, ticket: int, reason: str) -> None:
-        await self._line.release(ticket, _short(self._blank_keys(reason), _LONGEST_REPORT))
+        await self._line.release(ticket, short(self._blank_keys(reason), LONGEST_REPORT))
 
     def warn(self, text: str) -> None:
-        self._warnings.append(_short(self._blank_keys(text), _LONGEST_REPORT))
+        self._warnings.append(short(self._blank_keys(text), LONGEST_REPORT))
 
     async def send_warnings(self) -> None:
         while self._warnings:
@@ -139,18 +139,3 @@ class HostedDesk:
             self.halted.set_result(reason)
         await asyncio.Future()
         raise AssertionError("unreachable")
-
-
-def _short(text: object, most: int) -> str:
-    return storable(str(text)[:most])
-
-
-def _encode(arguments: dict[str, Any]) -> str:
-    """The arguments as JSON, or a JSON string that says why they can't be, for the referee to refuse."""
-    try:
-        text = to_json(arguments)
-    except (TypeError, ValueError, RecursionError) as error:
-        return to_json(f"The arguments are not plain JSON: {_short(error, _LONGEST_REPORT)}.")
-    if len(text) > MOST_ARGUMENT_CHARACTERS:
-        return to_json(f"The arguments run past the limit of {MOST_ARGUMENT_CHARACTERS} characters.")
-    return storable(text)

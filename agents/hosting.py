@@ -9,13 +9,14 @@ import numpy as np
 
 from arena.agents.agent import Seating
 from arena.agents.memory.episodes import Episode, Kept, Remembered
-from arena.agents.model_calls import ModelCall
+from arena.agents.model_calls import ModelCall, storable
 from arena.engine import Gist, View
 
 MOST_CALLS_A_STOP = 200
 MOST_ARGUMENT_CHARACTERS = 50_000
 MOST_REQUEST_BYTES = 10_000_000
 MOST_STATE_CHARACTERS = 1_000_000
+LONGEST_NAME, LONGEST_REPORT = 64, 500
 
 Ending = Literal["done", "gave_up", "error", "timeout", "crash", "call_limit", "withdrawn"]
 
@@ -93,6 +94,21 @@ class HostBlocked(HostLost):
 def to_json(value: Any) -> str:
     """Compact JSON that also takes the NumPy values and sets that agents tend to hold."""
     return _ENCODER.encode(value)
+
+
+def short(text: object, most: int) -> str:
+    return storable(str(text)[:most])
+
+
+def encode_arguments(arguments: dict[str, Any]) -> str:
+    """The arguments as JSON, or a JSON string that says why they can't be, for the referee to refuse."""
+    try:
+        text = to_json(arguments)
+    except (TypeError, ValueError, RecursionError) as error:
+        return to_json(f"The arguments are not plain JSON: {short(error, LONGEST_REPORT)}.")
+    if len(text) > MOST_ARGUMENT_CHARACTERS:
+        return to_json(f"The arguments run past the limit of {MOST_ARGUMENT_CHARACTERS} characters.")
+    return storable(text)
 
 
 def _plain(value: Any) -> Any:

@@ -12,7 +12,7 @@ from arena.engine import Refused
 
 _STEPS_WITH_REMINDER = 3
 # Other refusals, such as a bid beyond the club's means, are part of the game and cost no try.
-_UNUSABLE_CALL_CODES = ("unknown_tool", "bad_arguments", "illegal_move")
+UNUSABLE_CALL_CODES = ("unknown_tool", "bad_arguments", "illegal_move")
 _SLIP_BY_FINISH_REASON = {
     "length": "cut_off",
     "content_filter": "filtered",
@@ -107,7 +107,7 @@ class ToolLoop:
             answer = str(await self._turn.call(call.name, **arguments)).strip() or "Done."
         except Refused as refusal:
             answer = str(refusal)
-            if refusal.code in _UNUSABLE_CALL_CODES:
+            if refusal.code in UNUSABLE_CALL_CODES:
                 return answer
         self._tries = 0
         return answer

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from arena.api import RunIncomplete, analyze, check, games, run, show, spartan, status, verify
     from arena.engine import BadInput
     from arena.ratings import rate
+    from arena.ratings.gating import gate
     from arena.site import publish
     from arena.tables import export
     from arena.tournaments.withdrawal import withdraw
@@ -21,6 +22,7 @@ __all__ = [
     "check",
     "export",
     "games",
+    "gate",
     "publish",
     "rate",
     "run",
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     "BadInput": "arena.engine",
     "export": "arena.tables",
+    "gate": "arena.ratings.gating",
     "publish": "arena.site",
     "rate": "arena.ratings",
     "withdraw": "arena.tournaments.withdrawal",

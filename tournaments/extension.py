@@ -34,7 +34,7 @@ def check_extension(db: sqlite3.Connection, tournament: Tournament, folder: Path
     if db.execute("SELECT 1 FROM matches").fetchone() is None:
         return
     stored = read_meta(db, "tournament")
-    for check in (_changed_games, _changed_entrants, _dropped_matches):
+    for check in (changed_games, _changed_entrants, _dropped_matches):
         for change in check(db, stored, tournament):
             raise BadInput(
                 f"{folder} holds matches of {stored['name']!r} that {tournament.path} would alter: {change}. "
@@ -42,7 +42,7 @@ def check_extension(db: sqlite3.Connection, tournament: Tournament, folder: Path
             )
 
 
-def _changed_games(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:
+def changed_games(db: sqlite3.Connection, stored: dict[str, Any], tournament: Tournament) -> Iterator[str]:
     if stored["name"] != tournament.file.name:
         yield _was("name", stored["name"], tournament.file.name)
     if stored_format(stored["format"]) != stored_format(tournament.file.format):

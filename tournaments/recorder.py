@@ -205,7 +205,7 @@ def store_tournament(db: sqlite3.Connection, tournament: Tournament, matches: in
     meta = {
         "tournament": tournament.to_json(),
         "matches": matches,
-        "hosted": list(tournament.hosted),
+        "hosted": [*tournament.hosted, *tournament.guests],
         "arena_version": version("touchline-arena"),
     }
     with db:

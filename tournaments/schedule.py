@@ -27,7 +27,7 @@ def schedule(tournament: Tournament) -> Iterator[MatchPlan]:
                 if file.challengers and not any(seat.entrant in file.challengers for seat in seats):
                     continue
                 for repeat in range(file.repeats):
-                    name = _match_name(game, variant, format, seed, repeat, seats)
+                    name = match_name(game, variant, format, seed, repeat, seats)
                     yield MatchPlan(
                         name, game, options, format, seed, deal_seed, repeat, seats, variant=variant
                     )
@@ -48,7 +48,7 @@ def _entrants(tournament: Tournament, game: Game) -> list[Occupant]:
     ]
 
 
-def _match_name(
+def match_name(
     game: str, variant: str, format: str, seed: int, repeat: int, seats: Sequence[Occupant]
 ) -> str:
     """Made from the seating, not from a place in the queue, so that it survives a longer schedule."""

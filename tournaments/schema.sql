@@ -114,6 +114,14 @@ CREATE TABLE calls (
     PRIMARY KEY (match, stop, seat, step)
 ) WITHOUT ROWID;
 
+-- A guest's calls at the stop that is still open, so that it resumes in the middle, with its budgets spent.
+CREATE TABLE open_calls (
+    match TEXT NOT NULL, -- its name
+    stop INTEGER NOT NULL, -- the seat's own count
+    tool TEXT NOT NULL,
+    arguments TEXT NOT NULL -- JSON
+);
+
 -- What happened while the clock ran on from a stop.
 CREATE TABLE events (
     match INTEGER NOT NULL,

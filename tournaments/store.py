@@ -16,6 +16,8 @@ from arena.engine.errors import BadInput
 
 DATABASE = "run.sqlite"
 FORMAT_VERSION = 1
+# What stands for a guest's `agent` in the stored tournament, by the flag that ratings give it.
+GUEST_AGENTS = {"human": "(a person)", "harness": "(an outside harness)"}
 _APPLICATION_ID = int.from_bytes(b"TLAR")
 _LOCK_TRIES, _LOCK_WAIT_SECONDS = 10, 0.05
 

@@ -39,6 +39,8 @@ class Tournament:
     # The entrants that a host plays: all but the anchors.
     hosted: dict[str, EntrantSpec]
     resources: dict[str, Resources]
+    # People and outside harnesses, who play through a door.
+    guests: tuple[str, ...] = ()
 
     @property
     def entrants(self) -> dict[str, Entrant]:

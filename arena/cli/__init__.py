@@ -11,6 +11,8 @@ from arena.cli.check import check
 from arena.cli.exit_status import BAD_INPUT, FAILED
 from arena.cli.export import export
 from arena.cli.games import games
+from arena.cli.guests import mcp, play
+from arena.cli.presets import presets
 from arena.cli.publish import publish
 from arena.cli.rate import rate
 from arena.cli.run import run
@@ -30,7 +32,23 @@ app = typer.Typer(
     # Rich tracebacks can show local variables, and those can hold keys.
     pretty_exceptions_enable=False,
 )
-for command in (run, check, status, show, withdraw, verify, rate, analyze, spartan, export, publish, games):
+for command in (
+    run,
+    check,
+    status,
+    show,
+    withdraw,
+    verify,
+    rate,
+    analyze,
+    spartan,
+    export,
+    publish,
+    play,
+    mcp,
+    games,
+    presets,
+):
     app.command()(command)
 
 

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from arena.cli.exit_status import FAILED
 from arena.cli.terminal import print_notes, terminal_width
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from arena.ratings import Report
 
 Format = Literal["table", "csv", "json", "md"]
@@ -44,22 +47,37 @@ def rate(
     head_to_head: Annotated[
         bool, typer.Option("--head-to-head", help="Print only each entrant's win rate against each other.")
     ] = False,
+    gate: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Exit 1 if this entrant is clearly below --anchor or --baseline."),
+    ] = None,
+    baseline: Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run, for --gate.")] = None,
 ) -> None:
     """Rate entrants from runs or comparison files: Elo with 95% intervals."""
     from arena.engine.errors import BadInput
     from arena.ratings import report
+    from arena.ratings.gating import gate as ratings_gate
 
     if scores and head_to_head:
         raise BadInput("--scores and --head-to-head each print one table. Choose one.")
     if scores and not any(source.is_dir() for source in sources):
         raise BadInput("--scores needs a run folder: comparison files hold no scores.")
-    result = report(
-        *sources, prior=prior, anchor=anchor, by=by, basis=basis, score=score, mix_rules=mix_rules
-    )
+    if baseline and not gate:
+        raise BadInput("--baseline is for a gate. Add --gate NAME.")
+    settings: dict[str, Any] = {
+        "prior": prior,
+        "by": by,
+        "basis": basis,
+        "score": score,
+        "mix_rules": mix_rules,
+    }
+    result = report(*sources, anchor=anchor, **settings)
     if head_to_head:
         _print_head_to_head(result, format)
     else:
         _print(result, format, only_scores=scores)
+    if gate:
+        _print_gate(ratings_gate(*sources, entrants=gate, anchor=anchor, baseline=baseline, **settings))
 
 
 def print_ratings(sources: Sequence[Path]) -> None:
@@ -83,6 +101,16 @@ def _print(report: "Report", format: Format, *, only_scores: bool = False) -> No
         elif text := as_markdown(report) if format == "md" else as_text(report, terminal_width()):
             print(text, file=out)
     print_notes(notes)
+
+
+def _print_gate(verdicts: "pd.DataFrame") -> None:
+    for row in verdicts.to_dict("records"):
+        low, high = (f"{row[end]:+.0f}".replace("+nan", "no bound") for end in ("low", "high"))
+        verdict = "passed" if row["passed"] else "FAILED"
+        gap = f"{row['gap']:+.0f} Elo ({low} to {high})"
+        print_notes([f"Gate {verdict}: {row['entrant']} against {row['against']}, {gap}."])
+    if not verdicts["passed"].all():
+        raise typer.Exit(FAILED)
 
 
 def _print_head_to_head(report: "Report", format: Format) -> None:

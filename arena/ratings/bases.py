@@ -45,9 +45,12 @@ def _scores(seats: pd.DataFrame) -> pd.DataFrame:
 
 
 def _against_the_house(seats: pd.DataFrame) -> pd.DataFrame:
-    """Those who held one seat on one deal. A team's seats share out one game."""
+    """Those who held one seat on one deal. A team's seats share out one game.
+
+    A guest holds a single seat of its team, so it doesn't compare with an entrant that held them all.
+    """
     held = seats.groupby("match")["seat"].transform("size")
-    return pair_off(_scores(seats.assign(worth=1 / held)), [*_DEAL, "seat"])
+    return pair_off(_scores(seats.assign(worth=1 / held, held=held)), [*_DEAL, "seat", "held"])
 
 
 def _across_seatings(seats: pd.DataFrame, *, by_role: bool) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from types import MappingProxyType
 from typing import Literal, get_args
 
 import pandas as pd
@@ -14,7 +15,7 @@ from arena.ratings import scores, table, views
 from arena.ratings.bases import Basis, compare
 from arena.ratings.comparisons import join
 from arena.ratings.files import read_comparisons
-from arena.ratings.runs import Record, read_runs
+from arena.ratings.runs import Record, Renames, read_runs
 from arena.ratings.wording import count, listing
 
 Source = str | PathLike[str]
@@ -100,8 +101,12 @@ def report(
     basis: Basis = "seasons",
     score: Score = "score",
     mix_rules: bool = False,
+    renames: Renames = MappingProxyType({}),
 ) -> Report:
-    """The ratings of `rate`, with the score table and the comparisons behind them."""
+    """The ratings of `rate`, with the score table and the comparisons behind them.
+
+    `renames` gives, by source, the entrants to rate under another name.
+    """
     _check_settings(prior, by, basis, score)
     folders, files, notes = _sort_sources(sources)
     if by and files:
@@ -110,9 +115,18 @@ def report(
     parts = []
     for file in files:
         rows, remarks = read_comparisons(file)
-        parts.append(rows)
+        names = dict(renames.get(file, {}))
+        parts.append(
+            rows.astype({"winner": object, "loser": object}).replace({"winner": names, "loser": names})
+            if names
+            else rows
+        )
         notes += remarks
-    record = read_runs(folders, with_fixtures=basis == "fixtures", mix_rules=mix_rules) if folders else None
+    record = (
+        read_runs(folders, renames, with_fixtures=basis == "fixtures", mix_rules=mix_rules)
+        if folders
+        else None
+    )
     if record:
         parts.append(compare(_scored_by(record, score), basis, by_role=by == "role"))
         notes += record.notes
@@ -176,9 +190,8 @@ def _marked(record: Record | None) -> dict[str, set[str]]:
     if record is None:
         return {}
     seats = record.seats
-    return {
+    return record.marked | {
         "privileged": set(seats.loc[seats["privileged"] == 1, "entrant"]),
-        "instructions": record.instructed,
         "withdrawn": set(seats.loc[seats["status"] == "withdrawn", "entrant"]),
     }
 

@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +13,7 @@ import pandas as pd
 
 from arena.engine.errors import BadInput, quote
 from arena.ratings.wording import count
-from arena.tournaments.store import open_run
+from arena.tournaments.store import GUEST_AGENTS, open_run
 
 _SEATS = """
     WITH spent AS (
@@ -37,6 +37,8 @@ _EVENT_FIELDS = {
     "fixture": ["season", "home", "away", "home_goals", "away_goals"],
     "withdrawal": ["seat", "seasons_rated"],
 }
+# By source, the entrants to be rated under another name.
+Renames = Mapping[Path, Mapping[str, str]]
 # A game, and the label of one of its sets of options.
 Variant = tuple[str, str]
 # What makes an entrant of one run the same as its namesake in another.
@@ -59,16 +61,16 @@ class Record:
     seats: pd.DataFrame
     # By kind.
     events: dict[str, pd.DataFrame]
-    # Entrants whose prompt differs from the common one.
-    instructed: set[str]
+    # By flag, the entrants that their settings mark out.
+    marked: dict[str, set[str]]
     notes: list[str]
 
 
-def read_runs(folders: Sequence[Path], *, with_fixtures: bool = False, mix_rules: bool = False) -> Record:
+def read_runs(folders: Sequence[Path], renames: Renames, *, with_fixtures: bool, mix_rules: bool) -> Record:
     pool = _Pool(mix_rules, [kind for kind in _EVENT_FIELDS if with_fixtures or kind != "fixture"])
     for folder in folders:
         with closing(open_run(folder)) as db:
-            pool.add(folder, db)
+            pool.add(folder, db, renames.get(folder, {}))
     return pool.record()
 
 
@@ -82,17 +84,17 @@ class _Pool:
     rules: dict[str, tuple[Path, list[dict[str, Any]]]] = field(default_factory=dict)
     entrants: dict[str, tuple[Path, dict[str, Any]]] = field(default_factory=dict)
     fingerprints: set[tuple[object, ...]] = field(default_factory=set)
-    instructed: set[str] = field(default_factory=set)
+    marked: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     unfinished: Counter[str] = field(default_factory=Counter)
     repeated: int = 0
     notes: list[str] = field(default_factory=list)
 
-    def add(self, folder: Path, db: sqlite3.Connection) -> None:
+    def add(self, folder: Path, db: sqlite3.Connection, names: Mapping[str, str]) -> None:
         self.unfinished.update(
             row[0] for row in db.execute("SELECT status FROM matches WHERE status != 'finished'")
         )
-        self._meet_entrants(folder, db)
-        seats = _query(db, _SEATS)
+        self._meet_entrants(folder, db, names)
+        seats = _query(db, _SEATS).replace({"entrant": dict(names)})
         played = list(zip(seats["game"], seats["variant"], strict=True))
         seats["rules"] = list(map(self._check_rules(folder, db, set(played)).get, played))
         numbers = self._number_new_matches(seats)
@@ -108,14 +110,19 @@ class _Pool:
         if self.repeated:
             notes.append(f"Left out {count(self.repeated, 'match')} that an earlier run also holds.")
         events = {kind: _stack(parts) for kind, parts in self.events.items()}
-        return Record(_stack(self.seats), events, self.instructed, notes)
+        return Record(_stack(self.seats), events, dict(self.marked), notes)
 
-    def _meet_entrants(self, folder: Path, db: sqlite3.Connection) -> None:
+    def _meet_entrants(self, folder: Path, db: sqlite3.Connection, names: Mapping[str, str]) -> None:
         stored = db.execute("SELECT value FROM meta WHERE key = 'tournament'").fetchone()
         for entrant in json.loads(stored[0])["entrants"] if stored else []:
-            name, identity = entrant["name"], {key: entrant.get(key) for key in _IDENTITY}
+            name, identity = (
+                names.get(entrant["name"], entrant["name"]),
+                {key: entrant.get(key) for key in _IDENTITY},
+            )
             if identity["instructions"] or identity["playbook"]:
-                self.instructed.add(name)
+                self.marked["instructions"].add(name)
+            for kind in (kind for kind, agent in GUEST_AGENTS.items() if identity["agent"] == agent):
+                self.marked[kind].add(name)
             first_folder, first = self.entrants.setdefault(name, (folder, identity))
             if identity != first:
                 self.notes.append(

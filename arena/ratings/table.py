@@ -26,6 +26,8 @@ FLAGS = {
     "disconnected": "rated within its own group only",
     "privileged": "was shown the world's secrets",
     "instructions": "had instructions or a playbook of its own added to the common prompt",
+    "human": "is a person, who played in the browser",
+    "harness": "played over MCP, with a prompt, memory and tools of its own",
     "withdrawn": "handed a seat to the house, and that seat's later results are left out",
 }
 

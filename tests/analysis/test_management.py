@@ -54,7 +54,8 @@ class Careless(Heuristic):
         turn.call = call
         await super().play(turn)
 """
-CLASSES = "IdleCash InvestsToTheEnd LateRenewals NoInvestment NoPriceLearning Hoarder Forgetter Careless RecklessWages"
+ABLATIONS = "IdleCash InvestsToTheEnd LateRenewals NoInvestment NoPriceLearning"
+CLASSES = f"{ABLATIONS} Hoarder Forgetter Careless RecklessWages"
 
 
 @pytest.fixture(scope="module")

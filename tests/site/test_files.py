@@ -9,7 +9,7 @@ import shutil
 import pytest
 
 import arena as api
-from arena.site.facts import slug
+from arena.safe_text import slug
 from arena.site.folder import MANIFEST
 from tests.commands import arena_here, query, run_here, write_tournament
 from tests.site.conftest import HOSTILE_NAME, SEEDS

@@ -1,0 +1,146 @@
+"""`arena play` and `arena mcp`."""
+
+import os
+import sys
+import tomllib
+from collections.abc import Coroutine
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.cli.exit_status import PAUSED
+from arena.cli.playing import sigterm_as_ctrl_c
+from arena.cli.rate import print_ratings
+from arena.cli.terminal import print_notes
+
+if TYPE_CHECKING:
+    from arena.tournaments.sitting import Sitting
+
+Game = Annotated[str, typer.Argument(help="A name from `arena games`.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: the unfinished match, or a new seed]")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The run's folder. [default: runs/guests-GAME]")
+]
+Name = Annotated[str, typer.Option(help="The entrant's name in the ratings.")]
+Options = Annotated[
+    list[str] | None, typer.Option(metavar="KEY=VALUE", help="A game's option, as in seasons=1.")
+]
+Salt = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A variable whose value is mixed into the seed.")
+]
+
+
+def play(
+    game: Game,
+    seed: Seed = None,
+    out: Out = None,
+    name: Name = "human",
+    option: Options = None,
+    salt_env: Salt = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+) -> None:
+    """Take a seat yourself, in the browser. The same command again resumes."""
+    import asyncio
+    import webbrowser
+
+    from arena.doors.web import serve_page
+    from arena.tournaments.guests import Invitation
+    from arena.tournaments.sitting import sit
+
+    folder, sittings = _folder(out, game), []
+
+    async def serve() -> None:
+        invitation = Invitation(game, "human", name, seed, _read_options(option), salt_env)
+        async with sit(invitation, folder, _warn) as sitting, serve_page(sitting, port) as address:
+            sittings.append(sitting)
+            print(address, flush=True)
+            _warn(f"Open that address to play. Every move is stored in {folder}. Ctrl-C stops the server.")
+            # Without a terminal nobody is there to look, and a text browser would take over the one there is.
+            if browser and sys.stdout.isatty() and (sys.platform == "darwin" or _has_display()):
+                await asyncio.to_thread(webbrowser.open, address)
+            await sitting.over()
+            await sitting.anchors
+            print_ratings([folder])
+            sys.stdout.flush()
+            _warn("The match is over. Ctrl-C stops the server.")
+            await asyncio.Event().wait()
+
+    _serve(serve(), sittings)
+
+
+def mcp(
+    game: Game,
+    seed: Seed = None,
+    out: Out = None,
+    name: Name = "harness",
+    option: Options = None,
+    salt_env: Salt = None,
+) -> None:
+    """Give a seat to an MCP client, over standard input and output. The same command again resumes."""
+    from arena.engine.errors import BadInput
+    from arena.tournaments.guests import Invitation
+    from arena.tournaments.sitting import sit
+
+    if find_spec("mcp") is None:
+        raise BadInput("This needs the MCP SDK. Run pip install 'touchline-arena[mcp]'.")
+    from arena.doors.mcp_server import serve_mcp
+
+    sittings = []
+
+    async def serve() -> None:
+        invitation = Invitation(game, "harness", name, seed, _read_options(option), salt_env)
+        async with sit(invitation, _folder(out, game), _warn) as sitting:
+            sittings.append(sitting)
+            await serve_mcp(sitting)
+
+    _serve(serve(), sittings)
+
+
+def _serve(serving: Coroutine[Any, Any, None], sittings: list["Sitting"]) -> None:
+    """`serving` puts its sitting in the list."""
+    import asyncio
+
+    from arena.agents.errors import Paused
+
+    try:
+        with sigterm_as_ctrl_c(), suppress(KeyboardInterrupt):
+            asyncio.run(serving)
+    except Paused as pause:
+        _warn(f"Paused: {pause}")
+    if not (sittings and sittings[0].is_over):
+        _warn("The match is not over. The same command resumes it.")
+        raise typer.Exit(PAUSED)
+
+
+def _folder(out: Path | None, game: str) -> Path:
+    from arena.tournaments.launch import default_folder
+
+    return out or default_folder(f"guests-{game}")
+
+
+def _read_options(pairs: list[str] | None) -> dict[str, Any]:
+    """A value is read as in TOML, or else as text."""
+    from arena.engine.errors import BadInput, quote
+
+    options = {}
+    for pair in pairs or ():
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise BadInput(f"--option takes KEY=VALUE, as in seasons=1, not {quote(pair)}.")
+        try:
+            options[key.strip()] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            options[key.strip()] = value.strip()
+    return options
+
+
+def _has_display() -> bool:
+    return any(name in os.environ for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+
+
+def _warn(text: str) -> None:
+    print_notes([text])

@@ -1,0 +1,20 @@
+"""`arena presets`."""
+
+from typing import Annotated
+
+import typer
+
+
+def presets(name: Annotated[str | None, typer.Argument(help="A preset to print.")] = None) -> None:
+    """List the packaged tournaments and studies, or print one to copy and edit."""
+    from arena.engine.errors import BadInput, quote, suggest
+    from arena.tournaments.file import PRESETS
+
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted(PRESETS.glob("*.toml"))}
+    if name is None:
+        for known, text in texts.items():
+            print(f"{known:18}{text.removeprefix('# ').splitlines()[0].partition('. ')[0].rstrip('.')}")
+    elif name in texts:
+        print(texts[name], end="")
+    else:
+        raise BadInput(f"There is no preset {quote(name)}. {suggest(name, texts)}")

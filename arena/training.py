@@ -1,0 +1,230 @@
+"""Any world as a PettingZoo `ParallelEnv`, with the text that a model sees and the calls that it writes.
+
+It needs `pip install 'touchline-arena[pettingzoo]'`.
+"""
+
+import json
+import string
+from collections.abc import Coroutine, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from arena.agents import Refused, Reply, ToolCall, prompt
+from arena.agents.hosting import LONGEST_NAME, MOST_CALLS_A_STOP, Closing, encode_arguments, short
+from arena.agents.models.settings import ModelSettings
+from arena.agents.protocols import TextProtocol
+from arena.agents.tool_loop import UNUSABLE_CALL_CODES
+from arena.engine import BadInput
+from arena.engine.catalogue import find_game
+from arena.engine.thoughts import split_thoughts
+from arena.tournaments.options import resolve_options
+from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
+from arena.tournaments.scoresheet import Scoresheet, Visit, seat_tools
+from arena.tournaments.scripted import ScriptedSeats, seatings
+
+try:
+    from gymnasium.spaces import Text
+    from pettingzoo import ParallelEnv
+except ImportError as error:
+    raise ImportError(
+        "arena.training needs PettingZoo. Run pip install 'touchline-arena[pettingzoo]'."
+    ) from error
+
+__all__ = ["ArenaEnv", "parallel_env"]
+
+_LIMITS = ModelSettings()
+_SAMPLED_LENGTH = 40
+
+Texts = dict[str, str]
+Infos = dict[str, dict[str, Any]]
+
+
+class _AnyText(Text):
+    """Players may write in any script, which no `charset` could list. Samples are short and plain."""
+
+    def __init__(self) -> None:
+        super().__init__(_SAMPLED_LENGTH, min_length=0, charset=string.printable)
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str)
+
+
+@dataclass
+class _Acting:
+    visit: Visit
+    observation: str
+    steps: int = 0
+    # Unusable actions in a row.
+    tries: int = 0
+
+
+class ArenaEnv(ParallelEnv):  # type: ignore[misc]
+    """A step is one reply from each agent that has something to decide. The reward is the final score."""
+
+    def __init__(
+        self,
+        game: str,
+        options: Mapping[str, Any] | None = None,
+        *,
+        seats: Sequence[int] | None = None,
+        rivals: str | None = None,
+    ) -> None:
+        """Agents take `seats`, by default all. The anchor `rivals`, or else the house, takes the rest."""
+        self._game = found = find_game(game)
+        taken = range(found.seats) if seats is None else sorted(set(seats))
+        if not taken or not set(taken) <= set(range(found.seats)):
+            raise BadInput(f"{game} has seats 0 to {found.seats - 1}. Name at least one, and no others.")
+        self._options, *others = resolve_options({game: dict(options or {})}, {game: found}, Path())[
+            game
+        ].values()
+        if others:
+            raise BadInput("An environment has one set of options, so it takes no lists.")
+        self._occupants = tuple(
+            Occupant("agent", "hosted")
+            if seat in taken
+            else (anchor_occupant(found, rivals, rivals) if rivals else house_occupant(found, seat))
+            for seat in range(found.seats)
+        )
+        self._seats = {f"seat_{seat}": seat for seat in taken}
+        validated = found.options.model_validate(self._options)
+        self._tools = seat_tools(found, validated)
+        self._protocol = TextProtocol(self._tools)
+        self._seeds = Random()
+        self._acting: dict[int, _Acting] = {}
+
+        self.metadata = {"name": f"{game.replace('/', '-')}_v{found.rules_version}", "render_modes": []}
+        self.render_mode = None
+        self.system_prompt = prompt.system_prompt(
+            found.rulebook(validated), self._tools, self._protocol.guide, ""
+        )
+        self.possible_agents = list(self._seats)
+        self.agents: list[str] = []
+        self.observation_spaces = {agent: _AnyText() for agent in self._seats}
+        self.action_spaces = {agent: _AnyText() for agent in self._seats}
+
+    def observation_space(self, agent: str) -> Text:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Text:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> tuple[Texts, Infos]:
+        """A seed deals the same world as in a tournament. Without one, the last seed draws the next."""
+        self._seeds = self._seeds if seed is None else Random(int(seed))
+        dealt = self._seeds.getrandbits(62) if seed is None else int(seed)
+        plan = MatchPlan("training", self._game.name, self._options, "solo", dealt, dealt, 0, self._occupants)
+        self._sheet = Scoresheet(self._game, plan)
+        self._scripted = ScriptedSeats(self._sheet, seatings(self._sheet), {})
+        self.agents = self.possible_agents[:]
+        self._open_stop()
+        return self._observe({})
+
+    def step(
+        self, actions: Mapping[str, str]
+    ) -> tuple[Texts, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """An action is a model's reply in the text protocol. That of an agent who is waiting is ignored."""
+        if not self.agents:
+            raise RuntimeError("The match is over, or has not begun. Call reset().")
+        answered = {
+            seat: self._act(self._acting[seat], actions.get(agent, ""))
+            for agent, seat in self._seats.items()
+            if seat in self._acting
+        }
+        if not self._acting and self._sheet.match.stop:
+            self._sheet.close_stop()
+            self._open_stop()
+        observations, infos = self._observe(answered)
+        over = self._sheet.match.stop is None
+        rewards = dict.fromkeys(self._seats, 0.0)
+        if over:
+            self.agents, ends = [], self._sheet.match.world.outcomes()
+            for agent, seat in self._seats.items():
+                rewards[agent] = float(ends[seat].score)
+                infos[agent] |= {
+                    "status": ends[seat].status,
+                    "role": ends[seat].role,
+                    "details": dict(ends[seat].details),
+                }
+        return (
+            observations,
+            rewards,
+            dict.fromkeys(self._seats, over),
+            dict.fromkeys(self._seats, False),
+            infos,
+        )
+
+    def _open_stop(self) -> None:
+        """Run on to a stop at which an agent acts, or to the end."""
+        self._acting = {}
+        while stop := self._sheet.match.stop:
+            for visit in map(self._sheet.begin, stop.seats):
+                if visit.hosted:
+                    self._acting[visit.seat] = _Acting(
+                        visit, prompt.opening(str(visit.briefing), visit.memory)
+                    )
+                else:
+                    _finish(self._scripted.play(visit))
+            if self._acting:
+                return
+            self._sheet.close_stop()
+
+    def _act(self, acting: _Acting, action: str) -> str:
+        """Run its calls, and give their results. The stop ends for it as it would for a model."""
+        if not isinstance(action, str):
+            raise TypeError(f"An action is text, not {type(action).__name__}.")
+        acting.steps, acting.tries = acting.steps + 1, acting.tries + 1
+        visit, results = acting.visit, []
+        calls = self._protocol.calls_in(Reply(text=split_thoughts(action)[0]))
+        for call in calls[: MOST_CALLS_A_STOP - visit.calls]:
+            if self._sheet.match.is_deciding(visit.seat):
+                results.append(f"Result of {call.name}:\n{self._run(acting, call)}")
+        acting.observation = (
+            prompt.paragraphs(*results) or f"{prompt.NUDGES['prose']} {prompt.how_to_end(self._tools)}"
+        )
+        has_ended = not self._sheet.match.is_deciding(visit.seat) or not (
+            calls or any(t.ends_stop for t in self._tools)
+        )
+        if has_ended or acting.tries >= _LIMITS.max_tries or acting.steps >= _LIMITS.max_steps:
+            self._sheet.finish(visit, Closing("done" if has_ended else "gave_up"))
+            del self._acting[visit.seat]
+        return acting.observation
+
+    def _run(self, acting: _Acting, call: ToolCall) -> str:
+        try:
+            arguments = json.loads(encode_arguments(call.read_arguments()))
+        except ValueError as error:
+            return prompt.unreadable_arguments(str(error))
+        try:
+            answer = str(self._sheet.call(acting.visit, short(call.name, LONGEST_NAME), arguments))
+        except Refused as refusal:
+            answer = str(refusal)
+            if refusal.code in UNUSABLE_CALL_CODES:
+                return answer
+        acting.tries = 0
+        return answer
+
+    def _observe(self, answered: Mapping[int, str]) -> tuple[Texts, Infos]:
+        observations, infos = {}, {}
+        for agent, seat in self._seats.items():
+            acting = self._acting.get(seat)
+            observations[agent] = acting.observation if acting else ""
+            infos[agent] = {
+                "acting": bool(acting),
+                "new_stop": bool(acting and not acting.steps),
+                "results": answered.get(seat, ""),
+            }
+        return observations, infos
+
+
+parallel_env = ArenaEnv
+
+
+def _finish(play: Coroutine[Any, Any, None]) -> None:
+    """An anchor never waits for anything, so it needs no event loop, and a caller may have one of its own."""
+    try:
+        play.send(None)
+    except StopIteration:
+        return
+    raise RuntimeError("An anchor awaited something other than turn.call.")

@@ -1,0 +1,103 @@
+"""`arena mcp`, through the SDK's own client."""
+
+import asyncio
+
+from mcp import Client, StdioServerParameters
+
+import arena as api
+from tests.commands import ARENA, arena_here, model_keys, query, run_here, write_games
+from tests.games.speaker import first_legal_move
+from tests.model_server import ModelServer, call
+
+
+def session(play, game, folder, *more):
+    async def connected():
+        words = ["mcp", game, "--out", str(folder), *map(str, more)]
+        async with Client(StdioServerParameters(command=ARENA, args=words)) as client:
+
+            async def use(tool, /, **arguments):
+                result = await client.call_tool(tool, arguments)
+                return result.is_error, [part.text for part in result.content]
+
+            return await play(client, use)
+
+    return asyncio.run(connected())
+
+
+def test_a_client_gets_a_model_s_views_and_budgets_and_resumes_in_mid_stop(tmp_path):
+    with ModelServer(lambda seen: call("close_books")) as server:
+        top = "seeds = [7]\noptions.cfo.months = 3"
+        run_here(write_games(tmp_path, ["cfo"], {"model": model_keys(server)}, top), tmp_path / "models")
+    seen = server.requests
+
+    async def first(client, use):
+        offered = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
+        given = {tool["function"]["name"]: tool["function"]["parameters"] for tool in seen[0].body["tools"]}
+        assert offered.keys() - given.keys() == {"get_rules", "get_briefing"}
+        assert all(offered[name] == schema for name, schema in given.items())
+        assert (await use("get_rules"))[1][0].startswith(seen[0].system)
+        assert await use("get_briefing") == (False, [seen[0].briefing])
+        assert (await use("close_books"))[1][-1] == seen[1].briefing
+        assert (await use("request_funding", kind="debt", amount="lots"))[0]
+        await use("append_note", text="Half way.")
+        for _ in range(15):
+            await use("verify_cash")
+
+    async def second(client, use):
+        assert (await use("get_briefing"))[1] == [seen[1].briefing]
+        assert [(await use("verify_cash"))[0] for _ in range(6)] == [False] * 5 + [True]
+        assert (await use("close_books"))[1][-1].endswith("Your notes:\nHalf way.")
+        assert "The match is over (completed)" in (await use("close_books"))[1][-1]
+        assert await use("advance") == (True, ["Refused (match_over): The match is over."])
+
+    session(first, "cfo", tmp_path / "run", "--seed", 7, "--option", "months=3")
+    session(second, "cfo", tmp_path / "run")
+    assert api.verify(tmp_path / "run").verified.tolist() == [True] * 3
+    scores = api.export(tmp_path / "run", "results").set_index("entrant")["score"]
+    assert round(api.export(tmp_path / "models", "results")["score"][0] - scores["harness"]) == 20 * 5_000
+    ratings = api.rate(tmp_path / "run", tmp_path / "models").set_index("entrant")
+    assert set(ratings.index) == {"harness", "model", "heuristic", "random"}
+    assert "harness" in ratings.loc["harness", "flags"]
+
+
+def test_a_client_plays_one_seat_of_a_hidden_role_game_and_then_the_next_seed(tmp_path):
+    async def play(client, use):
+        (briefing,) = (await use("get_briefing"))[1]
+        while "The match is over" not in briefing:
+            move = first_legal_move(briefing)
+            refused, (*_, briefing) = await use(move.name, **move.arguments)
+            assert not refused
+
+    for _ in range(2):
+        session(play, "social/werewolves", tmp_path, "--name", "mine")
+    results = api.export(tmp_path, "results").query("entrant == 'mine'")
+    assert results[["seed", "defaulted_stops"]].values.tolist() == [[1, 0], [2, 0]]
+    assert api.verify(tmp_path).verified.all()
+    assert arena_here("publish", tmp_path, "--site", tmp_path.with_name("guest-site")).returncode == 0
+    assert "mine" in arena_here("status", tmp_path).stdout
+
+
+def test_a_loop_of_calls_loses_the_stop_as_it_would_for_any_agent(tmp_path):
+    async def play(client, use):
+        for _ in range(200):
+            await use("append_note", text="")
+        refused, (why, briefing) = await use("append_note", text="")
+        assert (refused, "More than 200" in why, "season: 1" in briefing) == (True, True, True)
+
+    session(play, "football", tmp_path, "--option", "seasons=1")
+    assert query(tmp_path, "SELECT ending FROM turns") == [("call_limit",)]
+
+
+def test_bad_input_is_refused_before_anything_is_written(tmp_path):
+    run_here(write_games(tmp_path, ["cfo"], {"i": 'agent = "idle"'}), tmp_path / "cup")
+    for words, message in (
+        (["footbal"], "Did you mean 'football'"),
+        (["cfo", "--option", "month=3"], "Did you mean 'months'"),
+        (["cfo", "--option", "months"], "KEY=VALUE"),
+        (["cfo", "--name", "heuristic"], "is taken"),
+        (["cfo", "--seed", "-1"], "seeds"),
+        (["cfo", "--out", tmp_path / "cup"], "holds a tournament"),
+    ):
+        result = arena_here("mcp", "--out", tmp_path / "run", *words)
+        assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+    assert not (tmp_path / "run").exists()

@@ -1,0 +1,59 @@
+import pytest
+
+import arena as api
+from tests.commands import arena_here
+from tests.ratings.stored_runs import StoredRun
+
+
+def solo(folder, **scores):
+    with StoredRun(folder) as run:
+        for name, each in scores.items():
+            for seed, score in enumerate(each):
+                run.match([(name, score)], seed=seed, format="solo")
+    return folder
+
+
+@pytest.mark.parametrize(("wins", "status"), [(2, 1), (8, 0), (20, 0), (0, 1)])
+def test_it_fails_only_when_the_whole_interval_is_below_the_anchor(tmp_path, wins, status):
+    run = solo(tmp_path, mine=[9] * wins + [1] * (20 - wins), anchor=[5] * 20)
+    result = arena_here("rate", run, "--anchor", "anchor", "--gate", "mine", "--format", "json")
+    assert (result.returncode, ("Gate passed", "Gate FAILED")[status] in result.stderr) == (status, True)
+    assert result.stdout.startswith("[")
+
+
+def test_it_compares_an_entrant_with_its_earlier_self_seed_by_seed(tmp_path):
+    before = solo(tmp_path / "before", mine=range(10, 200, 10), anchor=[5] * 19)
+    same = solo(tmp_path / "same", mine=range(10, 200, 10), anchor=[5] * 19)
+    worse = solo(tmp_path / "worse", mine=range(9, 199, 10), anchor=[5] * 19)
+    assert api.gate(same, entrants=["mine"], baseline=before)[["gap", "passed"]].values.tolist() == [
+        [pytest.approx(0, abs=1e-6), True]
+    ]
+    verdicts = api.gate(worse, entrants=["mine"], anchor="anchor", baseline=before)
+    assert verdicts[["against", "passed"]].values.tolist() == [["anchor", True], ["mine (baseline)", False]]
+    assert arena_here("rate", worse, "--gate", "mine", "--baseline", before).returncode == 1
+    assert arena_here("rate", before, "--gate", "mine", "--baseline", worse).returncode == 0
+
+
+def test_comparison_files_are_linked_through_their_common_rivals(tmp_path):
+    for name, wins in (("before", 180), ("after", 100)):
+        (tmp_path / f"{name}.csv").write_text(f"winner,loser,count\nmine,old,{wins}\nold,mine,{200 - wins}\n")
+    assert (
+        arena_here(
+            "rate", tmp_path / "after.csv", "--gate", "mine", "--baseline", tmp_path / "before.csv"
+        ).returncode
+        == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--gate", "mine"], "--anchor NAME, --baseline RUN"),
+        (["--gate", "mien", "--anchor", "anchor"], "Did you mean 'mine'"),
+        (["--gate", "mine", "--anchor", "anchor"], "has no interval"),
+        (["--baseline", "."], "Add --gate"),
+    ],
+)
+def test_a_gate_that_can_t_decide_does_not_pass(tmp_path, words, message):
+    result = arena_here("rate", solo(tmp_path, mine=[1], anchor=[5]), *words)
+    assert (result.returncode, message in result.stderr) == (2, True)
