@@ -31,4 +31,4 @@ browser: setup
 		|| $(BIN)/playwright install chromium
 
 test: lint browser
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile

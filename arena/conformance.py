@@ -22,6 +22,7 @@ import numpy as np
 
 from arena.engine import Game, Match, Refused
 from arena.engine.hashing import state_hash
+from arena.tournaments.trial import play_trial
 
 __all__ = [
     "check_determinism",
@@ -31,6 +32,7 @@ __all__ = [
     "check_refusals_change_nothing",
     "check_seats_commute",
     "check_secrets_stay",
+    "play_trial",
 ]
 
 _MOST_CALLS_A_SEAT = 5

@@ -17,6 +17,8 @@ from arena.agents.anchors.strategies import agent_for
 from arena.engine import Game
 from arena.engine.games.kit import TableGame
 
+__all__ = ["anchor"]
+
 AgentT = TypeVar("AgentT", bound=Agent)
 
 

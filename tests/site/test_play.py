@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import expect
 
 import arena as api
-from tests.commands import ARENA
+from tests.commands import ARENA, query
 from tests.site.conftest import HOSTILE_TEXT
 
 expect.set_options(timeout=30_000)
@@ -80,13 +80,10 @@ def test_a_person_manages_a_season_through_a_closed_tab_and_a_killed_server(page
         assert act(page, "Make transfer offer", page.locator("dialog"))["ok"]
         tab(page, "Notes")
         page.get_by_label("Notes").fill(HOSTILE_TEXT)
-        with page.expect_response("**/call"):
-            page.get_by_label("Notes").blur()
-        tab(page, "Squad")
         left = page.locator("#corner small").inner_text()
-        page.reload()
-        expect(page.locator("#corner small")).to_have_text(left)
         page.goto("about:blank")
+        while not query(tmp_path, "SELECT 1 FROM open_calls WHERE tool = 'rewrite_notes'"):
+            page.wait_for_timeout(50)
         server.kill()
 
     with serving("football", tmp_path) as server:

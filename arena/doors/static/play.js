@@ -1,6 +1,22 @@
 // Chooses the page for the world and the moment, and draws it again after each call.
 import { desk } from "./desk.js";
-import { button, card, el, empty, form, notesCard, plain, popUp, replies, rulesCard, stats, toolForms, transcript, view, words } from "./parts.js";
+import {
+  button,
+  card,
+  el,
+  empty,
+  form,
+  notesCard,
+  plain,
+  popUp,
+  replies,
+  rulesCard,
+  stats,
+  toolForms,
+  transcript,
+  view,
+  words,
+} from "./parts.js";
 import { act, callsLeft, load, seat, toast } from "./seat.js";
 
 const columns = (left, right) => el("div", { className: "pair" }, el("div", {}, left), el("div", {}, right));
@@ -23,7 +39,10 @@ function smallGame() {
   );
   return [
     hero(`You are ${briefing.you}`, { Points: plain(briefing.points), ...facts }),
-    columns(card("So far", briefing.players.join(", "), transcript()), [card("Your move", briefing.prompt, moves), rulesCard()]),
+    columns(card("So far", briefing.players.join(", "), transcript()), [
+      card("Your move", briefing.prompt, moves),
+      rulesCard(),
+    ]),
   ];
 }
 
@@ -33,8 +52,12 @@ function anyWorld() {
   return [
     hero(`Stop ${seat.state.stop}`, {}),
     columns(
-      [card("Briefing", "", view(seat.state.briefing)), card("Tools", "", toolForms(names(false))), card("End the stop", "", toolForms(names(true)))],
-      [...replies(), "rewrite_notes" in seat.state.tools && notesCard()],
+      [card("Briefing", "", view(seat.state.briefing)), card("Tools", "", toolForms(names(false)))],
+      [
+        ...replies(),
+        card("End the stop", "", toolForms(names(true))),
+        "rewrite_notes" in seat.state.tools && notesCard(),
+      ],
     ),
   ];
 }

@@ -3,7 +3,15 @@ import { button, el, form, popUp, view } from "./parts.js";
 import { act, ask, toast } from "./seat.js";
 
 const [LEAST, MOST] = [35, 100];
-export const SQUAD_CHANGES = ["set_lineup", "set_tactics", "offer_contract", "list_player", "release_player", "promote_youth", "submit_draft"];
+export const SQUAD_CHANGES = [
+  "set_lineup",
+  "set_tactics",
+  "offer_contract",
+  "list_player",
+  "release_player",
+  "promote_youth",
+  "submit_draft",
+];
 
 // The world counts in thousands.
 export function money(thousands) {
@@ -20,7 +28,10 @@ function band(player, margin) {
   range.style.width = `${at(player.ability + margin) - at(player.ability - margin)}%`;
   potential.style.left = `${at(player.potential)}%`;
   const track = el("span", { className: "band", title: `Potential about ${player.potential}` }, range, potential);
-  return [el("span", { className: "ends" }, `${player.ability - margin}–${player.ability + margin}`), track];
+  return [
+    el("span", { className: "ends" }, `${player.ability - margin}–${Math.min(player.ability + margin, MOST)}`),
+    track,
+  ];
 }
 
 export function playerColumns(margin, isLinked = true) {

@@ -5,9 +5,11 @@ let queue = Promise.resolve();
 let toastTimer;
 
 async function request(path, body) {
-  const response = await fetch(path, body && { method: "POST", body: JSON.stringify(body) }).catch(() => {
-    throw new Error("The server has stopped. Run the same command again: nothing is lost.");
-  });
+  const response = await fetch(path, body && { method: "POST", body: JSON.stringify(body), keepalive: true }).catch(
+    () => {
+      throw new Error("The server has stopped. Run the same command again: nothing is lost.");
+    },
+  );
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }
@@ -37,8 +39,15 @@ async function send(tool, args, stop) {
   return answer;
 }
 
+// For what may happen as a button is pressed or the tab closes: no redraw, and the request outlives the page.
+export async function save(tool, args) {
+  const answer = await enqueue((stop) => send(tool, args, stop));
+  toast(answer.text, answer.ok);
+}
+
 export async function act(tool, args = {}) {
   document.body.ariaBusy = "true";
+  document.getElementById("toast").hidden = true;
   const answer = await enqueue((stop) => send(tool, args, stop));
   if (!answer.ok) toast(answer.text);
   else if (answer.view.message && !seat.state.tools[tool].ends_stop) toast(answer.text, true);

@@ -6,7 +6,8 @@ import { act, ask, seat } from "./seat.js";
 const POSITIONS = ["GK", "DF", "MF", "FW"];
 const BANDS = "A bar is where true ability lies, and its tick is potential.";
 const getSquad = () => ask("get_squad", {}, SQUAD_CHANGES);
-export const getClub = () => ask("get_club_overview", {}, ["set_lineup", "set_tactics", "invest", "set_standing_order"]);
+export const getClub = () =>
+  ask("get_club_overview", {}, ["set_lineup", "set_tactics", "invest", "set_standing_order"]);
 
 // Ticks that are not yet submitted outlast a reload. The key holds the token's path, and so this match.
 function picker(name, start, changed) {
@@ -19,7 +20,12 @@ function picker(name, start, changed) {
       localStorage.setItem(key, JSON.stringify({ stop: seat.state.stop, ids: [...chosen] }));
       changed(chosen);
     };
-    return el("input", { type: "checkbox", checked: chosen.has(player.id), ariaLabel: `Pick ${player.name}`, onchange });
+    return el("input", {
+      type: "checkbox",
+      checked: chosen.has(player.id),
+      ariaLabel: `Pick ${player.name}`,
+      onchange,
+    });
   };
   changed(chosen);
   return { chosen, tick, forget: () => localStorage.removeItem(key) };
@@ -46,13 +52,27 @@ export async function squad() {
     button("Renew", () => decide(`Renew ${name}`, "offer_contract", { fixed: { player_id }, values: { years: 3 } })),
     listed.includes(player_id)
       ? button("Unlist", () => act("list_player", { player_id, price: 0 }))
-      : button("List", () => decide(`List ${name}, in thousands`, "list_player", { fixed: { player_id }, values: { price: value } })),
+      : button("List", () =>
+          decide(`List ${name}, in thousands`, "list_player", { fixed: { player_id }, values: { price: value } }),
+        ),
     button("Release", () => decide(`Release ${name}, and pay him off?`, "release_player", { fixed: { player_id } })),
   ];
-  const until = (player) => el("span", { className: player.until === seat.state.briefing.season ? "flag" : "" }, player.until);
-  const figures = { Form: "form", Fatigue: "fatigue", Morale: "morale", Starts: "starts", Wage: sum("wage"), Value: sum("value") };
+  const until = (player) =>
+    el("span", { className: player.until === seat.state.briefing.season ? "flag" : "" }, player.until);
+  const figures = {
+    Form: "form",
+    Fatigue: "fatigue",
+    Morale: "morale",
+    Starts: "starts",
+    Wage: sum("wage"),
+    Value: sum("value"),
+  };
   const columns = { ...playerColumns(margin), ...figures, Until: until, "": actions };
-  return card("Squad", `${BANDS} Starters are bold.`, grid(players, columns, (player) => state(player, eleven)));
+  return card(
+    "Squad",
+    `${BANDS} Starters are bold.`,
+    grid(players, columns, (player) => state(player, eleven)),
+  );
 }
 
 export async function lineup() {
@@ -60,15 +80,21 @@ export async function lineup() {
   const pitch = el("div", { className: "pitch" });
   const { chosen, tick, forget } = picker("lineup", eleven, (ids) => {
     const shirt = (player) => el("span", {}, el("b", {}, player.ability), player.name);
-    const line = (pos) => el("div", {}, players.filter((player) => ids.has(player.id) && player.pos === pos).map(shirt));
+    const line = (pos) =>
+      el("div", {}, players.filter((player) => ids.has(player.id) && player.pos === pos).map(shirt));
     pitch.replaceChildren(...POSITIONS.toReversed().map(line));
   });
   const name = (player_ids) => (forget(), act("set_lineup", { player_ids }));
-  const buttons = [button("Let the assistant pick", () => name([])), button("Save lineup", () => name([...chosen]), "primary")];
+  const buttons = [
+    button("Let the assistant pick", () => name([])),
+    button("Save lineup", () => name([...chosen]), "primary"),
+  ];
   const who = el("strong", {}, club.lineup.length ? "Your own eleven" : "The assistant's eleven");
   const injured = (player) => (player.injured ? `${player.injured} days` : "");
   const { Potential, Age, ...shown } = playerColumns(margin);
-  const table = grid(players, { "": tick, ...shown, Form: "form", Fatigue: "fatigue", Injured: injured }, (player) => state(player, []));
+  const table = grid(players, { "": tick, ...shown, Form: "form", Fatigue: "fatigue", Injured: injured }, (player) =>
+    state(player, []),
+  );
   return el(
     "div",
     { className: "pair" },
