@@ -140,7 +140,7 @@ class StudyRunner:
         return self._play(name, self._study.test(player, game, playbook))
 
     def _play(self, name: str, tournament: Tournament) -> Path:
-        run = self._folder / "runs" / slug(name)
+        run = self._folder / "runs" / _file_name(name)
         workload = Workload(tournament, run)
         if workload.finished < workload.total:
             self._begin_stage(name)
@@ -164,7 +164,7 @@ class StudyRunner:
         return budget and max(budget - others - (spent_on_consulting(self._reflections) if run else 0), 0)
 
     def _playbook_path(self, source: Source, stage: str) -> Path:
-        return self._folder / "playbooks" / f"{slug(source.name)}-{stage}.md"
+        return self._folder / "playbooks" / f"{_file_name(source.name)}-{stage}.md"
 
     def _check_folder(self) -> None:
         mark = self._folder / _MARK
@@ -179,6 +179,10 @@ class StudyRunner:
                     f"{self._folder} holds a study in which {key} was {quote(before)}, and it is now "
                     f"{quote(now[key])}. Undo that to go on, or give --out a new folder."
                 )
+
+
+def _file_name(name: str) -> str:
+    return slug(name.replace("/", "-").replace(" ", "-"))
 
 
 def _spent_in(run: Path) -> float:

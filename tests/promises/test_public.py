@@ -34,7 +34,8 @@ def call_facts(name, function):
     for at, parameter in enumerate(inspect.signature(function).parameters.values()):
         if parameter.name != "self":
             place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"place {at}"
-            yield f"{name}({parameter.name}) {place}, {'required' if parameter.default is parameter.empty else 'optional'}"
+            need = "required" if parameter.default is parameter.empty else "optional"
+            yield f"{name}({parameter.name}) {place}, {need}"
 
 
 def python_facts():
