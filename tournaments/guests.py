@@ -13,12 +13,13 @@ from arena.engine import Game, Stream
 from arena.engine.catalogue import find_game
 from arena.engine.errors import BadInput, quote
 from arena.tournaments.extension import changed_games
-from arena.tournaments.file import TournamentFile, validate
+from arena.tournaments.file import TournamentFile
 from arena.tournaments.options import resolve_options
 from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
 from arena.tournaments.recorder import store_tournament
 from arena.tournaments.schedule import match_name
 from arena.tournaments.store import GUEST_AGENTS, read_meta
+from arena.tournaments.toml_files import validate
 from arena.tournaments.tournament import Tournament
 
 Kind = Literal["human", "harness"]

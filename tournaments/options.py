@@ -11,7 +11,7 @@ from typing import Any, get_origin
 from arena.engine import Game
 from arena.engine.cfo.options import CfoOptions
 from arena.engine.errors import BadInput, suggest
-from arena.tournaments.file import validate
+from arena.tournaments.toml_files import validate
 
 # A game's options with the defaults filled in, by a label such as "talk=true". A lone set has the label "".
 Variants = dict[str, dict[str, Any]]

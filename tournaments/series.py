@@ -13,7 +13,7 @@ from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.world import Options
 from arena.sheets.cells import read_dates, read_numbers
 from arena.sheets.columns import NoHeader, Sheet, column_name, read_sheet
-from arena.tournaments.file import validate
+from arena.tournaments.toml_files import validate
 
 MOST_ROWS, MOST_BYTES = 100_000, 10_000_000
 LONGEST_GAP = 6

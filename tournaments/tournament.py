@@ -18,10 +18,11 @@ from arena.engine import Game
 from arena.engine.catalogue import find_games
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.streams import derive_seed
-from arena.tournaments.file import Entrant, TournamentFile, locate, read_file, validate
+from arena.tournaments.file import Entrant, TournamentFile, locate, read_file
 from arena.tournaments.options import Variants, resolve_options
 from arena.tournaments.playbooks import read_playbook
 from arena.tournaments.resources import Resources
+from arena.tournaments.toml_files import validate
 
 # mypy takes an abstract class for one that is to be built.
 _AGENT: type[Agent] = cast(Any, Agent)

@@ -11,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from arena.engine.catalogue import find_games
 from arena.engine.errors import BadInput, blaming, quote
 from arena.engine.games.kit import TableGame
-from arena.tournaments.file import Entrant, Name, TournamentFile, locate, read_toml, validate
+from arena.tournaments.file import Entrant, Name, TournamentFile, locate
+from arena.tournaments.toml_files import read_toml, validate
 from arena.tournaments.tournament import Tournament, resolve_tournament
 
 # Tests are dealt from seed 1 up, and self-play from here up, so that no reflector ever sees a test's deal.

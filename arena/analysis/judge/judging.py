@@ -19,8 +19,8 @@ from arena.analysis.judge.verdicts import merge, read_verdict
 from arena.engine.errors import BadInput, blaming
 from arena.stored import read_matches
 from arena.tournaments.consulting import Consultant, consulting
-from arena.tournaments.file import read_toml, validate
 from arena.tournaments.store import open_run
+from arena.tournaments.toml_files import read_toml, validate
 from arena.transcript import has_transcript
 
 RETRIES, MOST_SAMPLES = 2, 15

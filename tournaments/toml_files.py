@@ -1,0 +1,101 @@
+"""Reads a user's TOML file, and gives one clear message for whatever is wrong with its text or its keys."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from arena.engine.errors import BadInput, quote, suggest
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+MOST_FILE_BYTES = 1_000_000
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MOST_FILE_BYTES + 1)
+        if len(data) > MOST_FILE_BYTES:
+            raise BadInput(f"A tournament file holds at most {MOST_FILE_BYTES:,} bytes.")
+        return tomllib.loads(_decode(data))
+    except OSError as error:
+        raise BadInput(f"Can't read it: {error.strerror}.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"This is not valid TOML: {error}.{_toml_advice(data)}") from None
+
+
+def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> ModelT:
+    try:
+        return model.model_validate(table)
+    except ValidationError as error:
+        # A misspelt key also shows up as a missing one. The misspelling is the cause.
+        problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        place = _place(problem["loc"], table)
+        raise BadInput(f"{(within + place).rstrip('.')}: {_explain(problem, model)}") from None
+
+
+def _decode(data: bytes) -> str:
+    """Windows editors add byte-order marks, and save as UTF-16 or in the system's code page."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _toml_advice(data: bytes) -> str:
+    text = _decode(data)
+    if "“" in text or "”" in text:
+        return ' It holds curly quotation marks; strings need straight ones (").'
+    if "\N{NO-BREAK SPACE}" in text:
+        return " It holds no-break spaces, as text pasted from a web page may; type ordinary ones."
+    if text.lstrip().startswith("```"):
+        return " Remove the ``` lines around it."
+    if "\\" in text:
+        return " If that is a Windows path, write it with forward slashes or in single quotes."
+    return ""
+
+
+def _place(location: Sequence[int | str], table: dict[str, Any]) -> str:
+    if len(location) > 1 and location[0] == "entrants" and isinstance(index := location[1], int):
+        entrant = table["entrants"][index]
+        name = entrant.get("name") if isinstance(entrant, dict) else None
+        keys = ".".join(map(str, location[2:]))
+        return f"entrant {quote(name) if name else index + 1}{f', key {keys}' if keys else ''}"
+    return ".".join(str(part) for part in location if isinstance(part, str))
+
+
+def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
+    *path, key = problem["loc"] or ("",)
+    fields = _model_at(path, model).model_fields
+    match problem["type"]:
+        case "extra_forbidden" if "key" in str(key).lower() and "api_key_env" in fields:
+            return "no such key. Put the API key in an environment variable, and its name in 'api_key_env'."
+        case "extra_forbidden" if "entrants" in model.model_fields and path and key in model.model_fields:
+            return "this is a key of the whole tournament. Move it above the first table."
+        case "extra_forbidden":
+            return f"no such key. {suggest(str(key), fields)}"
+        case "missing":
+            return "this key is required."
+        case "literal_error":
+            choices = re.findall(r"'([^']*)'", problem["ctx"]["expected"])
+            return f"{quote(problem['input'])} is not allowed. {suggest(str(problem['input']), choices)}"
+        case "value_error":
+            return f"{problem['ctx']['error']}.".replace("?.", "?")
+    return f"{problem['msg']}, not {quote(problem['input'])}."
+
+
+def _model_at(path: Sequence[int | str], model: type[BaseModel]) -> type[BaseModel]:
+    for key in path:
+        if isinstance(key, str) and key in model.model_fields:
+            annotation = model.model_fields[key].annotation
+            inner = [annotation, *get_args(annotation)]
+            model = next((t for t in inner if isinstance(t, type) and issubclass(t, BaseModel)), model)
+    return model
