@@ -1,6 +1,7 @@
 """Runs `arena` as a user does, and reads what it stored."""
 
 import io
+import json
 import os
 import sqlite3
 import subprocess
@@ -54,7 +55,7 @@ def write_games(folder, games, entrants, top="seeds = 1", agents=None):
     folder.mkdir(exist_ok=True)
     tables = "".join(f'\n[[entrants]]\nname = "{name}"\n{dedent(keys)}\n' for name, keys in entrants.items())
     path = folder / "cup.toml"
-    path.write_text(f'name = "cup"\ngames = {games}\n{top}\n{tables}')
+    path.write_text(f'name = "cup"\ngames = {json.dumps(games)}\n{top}\n{tables}')
     if agents:
         (folder / "agents.py").write_text(f"from arena.agents import *\n{dedent(agents)}")
     return path

@@ -55,7 +55,8 @@ def load_plan(db: sqlite3.Connection, match: sqlite3.Row) -> MatchPlan:
         "SELECT options FROM games WHERE name = ? AND variant = ?", (match["game"], match["variant"])
     ).fetchone()
     seats = db.execute(
-        "SELECT entrant, kind, privileged, memory, memory_tokens FROM seats WHERE match = ? ORDER BY seat",
+        "SELECT entrant, kind, privileged, memory_mode, memory_tokens FROM seats WHERE match = ? ORDER BY "
+        "seat",
         (match["id"],),
     )
     return MatchPlan(

@@ -230,7 +230,7 @@ def _insert_match(db: sqlite3.Connection, plan: MatchPlan) -> int:
     ).lastrowid
     assert match is not None
     db.executemany(
-        """INSERT INTO seats (match, seat, entrant, kind, privileged, memory, memory_tokens)
+        """INSERT INTO seats (match, seat, entrant, kind, privileged, memory_mode, memory_tokens)
            VALUES (?, ?, ?, ?, ?, ?, ?)""",
         [
             (match, seat, one.entrant, one.kind, one.privileged, *one.memory)

@@ -40,7 +40,7 @@ CREATE TABLE seats (
     entrant TEXT NOT NULL,
     kind TEXT NOT NULL, -- house, anchor, or hosted (a model or a user's class)
     privileged INTEGER NOT NULL,
-    memory TEXT NOT NULL DEFAULT 'notebook', -- a mode, or custom
+    memory_mode TEXT NOT NULL DEFAULT 'notebook', -- a mode, or custom
     memory_tokens INTEGER NOT NULL DEFAULT 1500,
     role TEXT,
     team TEXT, -- null where seats play for themselves

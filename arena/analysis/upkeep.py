@@ -28,15 +28,15 @@ def _notes(match: StoredMatch, seat: sqlite3.Row, ends: list[int]) -> Measures:
             WHERE match = ? AND seat = ? AND ok AND tool IN {tuple(NOTE_TOOLS)} ORDER BY stop, step""",
         seat["seat"],
     )
-    if not writes or seat["memory"] not in NOTE_MODES:
+    if not writes or seat["memory_mode"] not in NOTE_MODES:
         return {}
     # As they stood at the end of each season in which the seat played.
-    notebook, texts = Notebook(Allowance(seat["memory"], seat["memory_tokens"])), {}
+    notebook, texts = Notebook(Allowance(seat["memory_mode"], seat["memory_tokens"])), {}
     for stop, tool, arguments in writes:
         text = str(json.loads(arguments)["text"]).strip()
         if tool == "rewrite_notes":
             notebook.text = text
-        elif seat["memory"] == "notebook":
+        elif seat["memory_mode"] == "notebook":
             notebook.text = f"{notebook.text}\n{text}".strip()
         else:
             notebook.append(text)
@@ -74,5 +74,5 @@ def _efficiency(match: StoredMatch, seat: sqlite3.Row) -> Measures:
         "cost_usd": cost if tokens and not unpriced else None,
         "score_per_million_tokens": ratio(seat["score"], tokens / 1e6),
         "score_per_dollar": None if unpriced else ratio(seat["score"], cost),
-        "memory_characters": shown,
+        "memory_characters": shown if tokens else None,
     }

@@ -88,10 +88,10 @@ _MEMORY_LOG = f"""
     UNION ALL SELECT match, seat, recalls.stop, 1, number, 'read', kind, text, season, relevance
         FROM recalls JOIN memories USING (match, seat, number)
     UNION ALL SELECT match, seat, stop, 1, 0, 'read', 'notes', turns.memory, NULL, NULL
-        FROM turns JOIN seats USING (match, seat) WHERE seats.memory IN {NOTE_MODES} AND turns.memory != ''
+        FROM turns JOIN seats USING (match, seat) WHERE memory_mode IN {NOTE_MODES} AND turns.memory != ''
     UNION ALL SELECT match, seat, stop, 2, step, 'write', tool, json_extract(arguments, '$.text'), NULL, NULL
         FROM calls JOIN seats USING (match, seat)
-        WHERE seats.memory IN {NOTE_MODES} AND ok AND tool IN {tuple(NOTE_TOOLS)}
+        WHERE memory_mode IN {NOTE_MODES} AND ok AND tool IN {tuple(NOTE_TOOLS)}
 """
 
 TABLES = {

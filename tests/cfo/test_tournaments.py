@@ -58,6 +58,8 @@ def test_a_model_plays_all_132_months_each_in_a_fresh_conversation(tmp_path):
     assert "Keep a fifth in cash." in openings[-1].briefing
     assert "132" not in openings[0].system + openings[0].briefing
     assert api.export(tmp_path / "run", "months")["month"].tolist() == list(range(1, 133))
+    for table in ("months", "funding"):
+        assert api.export(tmp_path / "run", table).notna().any().all()
     assert api.verify(tmp_path / "run").verified.all()
 
 

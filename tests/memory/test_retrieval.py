@@ -9,6 +9,7 @@ from tests.commands import arena, hashes, model_keys, query, run_here, write_gam
 from tests.model_server import Answer, Call, Fault, ModelServer
 
 LESSON = "We lost our best defender for nothing when his deal ran out. Extend good players a year ahead."
+TRIVIA = "The groundsman repainted the gates a nice shade of blue."
 LEARNER = f"""
 from arena.agents.anchors.football.heuristic import Heuristic
 
@@ -22,9 +23,10 @@ REMARKS = (
 class Learner(Heuristic):
     async def play(self, turn):
         if "append_note" in {{tool.name for tool in turn.tools}}:
-            lesson = (turn.briefing.season, turn.briefing.stop) == (2, "youth_intake")
+            early = {{(2, "youth_intake"): {LESSON!r}, (2, "season_end"): {TRIVIA!r}}}
             chatter = f"{{turn.rng.choice(SUBJECTS)}} {{turn.rng.choice(REMARKS)}}."
-            await turn.call("append_note", text={LESSON!r} if lesson else chatter)
+            note = early.get((turn.briefing.season, turn.briefing.stop), chatter)
+            await turn.call("append_note", text=note)
         await super().play(turn)
 """
 
@@ -33,16 +35,19 @@ def test_a_lesson_of_season_2_comes_back_at_a_fitting_stop_of_season_18(tmp_path
     keys = 'agent = "agents.py:Learner"\nmemory = ["none", "window", "vector", "hybrid"]'
     result = run_here(write_tournament(tmp_path, {"m": keys}, seasons=19, agents=LEARNER), tmp_path / "run")
     assert result.returncode == 0, result.stderr
-    stops = query(
+    shown = query(
         tmp_path / "run",
-        """SELECT entrant, label, instr(turns.memory, ?) > 0 FROM turns JOIN seats USING (match, seat)
-           WHERE label LIKE 'season 18,%'""",
-        LESSON,
+        """SELECT entrant, memory FROM turns JOIN seats USING (match, seat)
+           WHERE label LIKE 'season 18,%season end'""",
     )
-    fitting = {entrant: found for entrant, label, found in stops if label.endswith("season end")}
-    assert fitting == {"m+none": 0, "m+window": 0, "m+vector": 1, "m+hybrid": 1}
-    # It is retrieved because it fits, not because it is always there.
-    assert ("m+hybrid", 0) in {(entrant, found) for entrant, _, found in stops}
+    assert {entrant: LESSON in text for entrant, text in shown} == {
+        "m+none": False,
+        "m+window": False,
+        "m+vector": True,
+        "m+hybrid": True,
+    }
+    # A note of the same age and weight that doesn't fit stays away.
+    assert not [entrant for entrant, text in shown if TRIVIA in text]
     assert (
         min(count for (count,) in query(tmp_path / "run", "SELECT count(*) FROM memories GROUP BY seat"))
         > 500

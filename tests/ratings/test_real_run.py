@@ -75,14 +75,12 @@ def test_a_model_that_never_slips_has_rates_of_zero(played):
     assert measures["model", "slip_rate_prose"] == measures["model", "lost_stop_rate"] == 0
 
 
-@pytest.mark.parametrize("table", sorted(TABLES.keys() - {"messages"}))
+@pytest.mark.parametrize("table", sorted(TABLES.keys() - {"messages", "months", "funding", "memory"}))
 def test_no_column_of_a_real_table_is_empty(played, table):
     rows = list(csv.DictReader(io.StringIO(arena_here("export", played, table).stdout)))
-    # Nobody need be out after two seasons, and football has no teams.
-    assert {name for name in TABLES[table].columns if not any(row[name] for row in rows)} <= {
-        "out_day",
-        "team",
-    }
+    # Nobody need be out after two seasons, and this football has neither teams nor variants.
+    empty = {name for name in TABLES[table].columns if not any(row[name] for row in rows)}
+    assert empty <= {"out_day", "team", "variant"}
 
 
 @pytest.mark.parametrize("words", [("rate", "--anchor", "heuristc"), ("export", "reslts")])

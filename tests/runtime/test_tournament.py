@@ -183,7 +183,9 @@ def test_solo_entrants_are_rated_by_score_from_python_even_inside_an_event_loop(
 
 def test_the_catalogue():
     listed = json.loads(arena_here("games", "--format", "json").stdout)
-    assert {"name": "football", "suite": "football", "seats": 16}.items() <= listed[0].items()
+    assert {"name": "football", "suite": "football", "seats": 16}.items() <= next(
+        g for g in listed if g["seats"] == 16
+    ).items()
     page = arena_here("games", "football").stdout
     assert all(word in page for word in ("seasons = 20", "append_note(text)", "heuristic"))
     assert "Did you mean 'football'?" in arena_here("games", "fotball").stderr

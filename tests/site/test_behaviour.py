@@ -6,7 +6,8 @@ from tests.analysis.talkers import judge, play
 from tests.model_server import ModelServer
 
 
-@pytest.fixture(scope="session")
+# For every test here, since a run can't be played once the browser's event loop is going.
+@pytest.fixture(scope="session", autouse=True)
 def judged_site(tmp_path_factory):
     run = play(tmp_path_factory.mktemp("judged"), "Honest", "Breaker")
     with ModelServer(judge) as server:

@@ -112,7 +112,9 @@ def test_a_lone_entrant_and_pooled_runs(run, tmp_path):
 
     copy = shutil.copytree(run, tmp_path / "copy")
     front = api.publish(run, copy, tmp_path / "solo", site=tmp_path / "all").read_text()
-    assert all(title in front for title in ("Overall", "football, round-robin", "football, solo"))
+    game = (tmp_path / "all/games/football.html").read_text()
+    assert all(text in front for text in ("Overall", "games/football.html"))
+    assert all(f"<h2>{title}</h2>" in game for title in ("round-robin", "solo"))
     assert len(list(tmp_path.glob("all/matches/*"))) == 3
 
 
