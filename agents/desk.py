@@ -1,6 +1,7 @@
 """What stands behind a hosted agent's turn: the line to the referee, and the meter on its model."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -29,6 +30,9 @@ from arena.agents.models.settings import ModelSettings
 from arena.engine import View
 
 _NO_TICKET = 0
+# With no budget, a reservation only shows that the driver lives and its disk has room. So does a stop or a
+# reply that it has just stored.
+_TRUST_SECONDS = 1.0
 
 
 class HostedDesk:
@@ -39,8 +43,10 @@ class HostedDesk:
         settings: ModelSettings,
         gateway: Gateway,
         clock: StopClock,
-        uses_reply_cache: bool,
         blank_keys: Callable[[str], str],
+        *,
+        uses_reply_cache: bool,
+        always_reserves: bool,
     ) -> None:
         self.settings = settings
         self.ended = False
@@ -57,6 +63,8 @@ class HostedDesk:
         self._stored_texts: set[str] = set()
         self._warnings: list[str] = []
         self._calls = self._requests = 0
+        self._trust_seconds = 0 if always_reserves else _TRUST_SECONDS
+        self._stored_at = time.monotonic()
         self._occurrences: Counter[str] | None = Counter() if uses_reply_cache else None
 
     async def call(self, tool: str, arguments: dict[str, Any]) -> View:
@@ -103,12 +111,15 @@ class HostedDesk:
         return None
 
     async def reserve(self, worst_case_usd: float) -> int:
+        if time.monotonic() - self._stored_at < self._trust_seconds:
+            return _NO_TICKET
         return await self._line.reserve(worst_case_usd)
 
     async def settle(self, ticket: int, exchange: Exchange) -> None:
         call, texts = to_model_call(exchange, self._stored_texts)
         await self._line.settle(ticket, call, texts)
         self._stored_texts.update(texts)
+        self._stored_at = time.monotonic()
         await self.send_warnings()
 
     async def release(self, ticket: int, reason: str) -> None:

@@ -47,6 +47,8 @@ class EntrantSpec:
     memory: MemorySpec | None = None
     # The variables that hold the run's other secrets, which share this entrant's environment.
     other_secrets: tuple[str, ...] = ()
+    # Whether it is allowed only one request, by `arena check`.
+    on_trial: bool = False
 
     @property
     def secret_variables(self) -> tuple[str, ...]:
@@ -93,7 +95,7 @@ class AgentHost:
             raise Paused(str(error)) from None
         clock = StopClock(self._spec.stop_timeout)
         desk = HostedDesk(
-            line, opening, self._spec.settings, self._gateway, clock, self._spec.uses_reply_cache, self._blank
+            line, opening, self._spec.settings, self._gateway, clock, self._blank, uses_reply_cache=self._spec.uses_reply_cache, always_reserves=self._spec.budgeted or self._spec.on_trial
         )
         playing = asyncio.create_task(
             self._play(agent_class, line, opening, desk), name=task_name(opening.seating)

@@ -70,7 +70,8 @@ class ToolLoop:
                 if not self._history.shorten():
                     raise
             else:
-                self._history.learn_token_rate(request, reply)
+                if window:
+                    self._history.learn_token_rate(request, reply)
                 return reply
 
     async def _run_calls(self, reply: Reply, calls: list[ToolCall]) -> Step:

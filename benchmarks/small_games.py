@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from arena.engine import Match
@@ -17,7 +18,7 @@ from arena.tournaments.tournament import load_tournament
 
 DILEMMA = "m3/repeated-prisoners-dilemma"
 MESSAGE = "Let us both cooperate this round."
-MATCHES_A_TRIAL, TRIALS = 300, 7
+MATCHES_A_TRIAL, TRIALS = 200, 7
 TOURNAMENT = f"""
 games = ["{DILEMMA}"]
 seeds = 500
@@ -31,13 +32,16 @@ entrants = [
 """
 
 
-def our_steps(seed: int) -> int:
+def our_steps(seed: int, *, as_text: bool) -> int:
     """A step is one player's briefing and its validated call."""
     game = find_game(DILEMMA)
     match, steps = Match(game, seed, game.options(talk=True, talk_turns=3)), 0
     while match.stop:
         for seat in match.stop.seats:
-            if match.world.briefing(seat).offers[0].move == "say":
+            briefing = match.world.briefing(seat)
+            if as_text:
+                str(briefing)
+            if briefing.offers[0].move == "say":
                 match.call(seat, "say", {"message": MESSAGE})
             else:
                 match.call(seat, "choose", {"action": "cooperate"})
@@ -46,16 +50,16 @@ def our_steps(seed: int) -> int:
     return steps
 
 
-def textarena_steps(seed: int) -> int:
-    """The bare environment, without the wrappers that would render its observations as text."""
-    from textarena.envs.IteratedPrisonersDilemma.env import IteratedPrisonersDilemmaEnv
+def textarena_steps(seed: int, *, as_text: bool) -> int:
+    """As `make` gives it by default, or raw: without the wrappers that turn its observations into text."""
+    import textarena
 
-    env = IteratedPrisonersDilemmaEnv(num_rounds=10, communication_turns=3)
+    env = textarena.make(f"IteratedPrisonersDilemma-v0{'' if as_text else '-raw'}", communication_turns=3)
     env.reset(num_players=2, seed=seed)
-    steps, done = 0, False
+    steps, done, state = 0, False, env.state.game_state
     while not done:
         env.get_observation()
-        done, _ = env.step(MESSAGE if env.state.game_state["phase"] == "conversation" else "[Cooperate]")
+        done, _ = env.step(MESSAGE if state["phase"] == "conversation" else "[Cooperate]")
         steps += 1
     return steps
 
@@ -66,12 +70,16 @@ def rate(play: Callable[[int], int]) -> float:
 
 
 def engine() -> None:
-    sides = {"Touchline Arena": our_steps, "TextArena": textarena_steps}
+    sides = {
+        f"{name}, {'as text' if as_text else 'as data'}": partial(play, as_text=as_text)
+        for as_text in (True, False)
+        for name, play in (("Touchline Arena", our_steps), ("TextArena", textarena_steps))
+    }
     steps = {name: play(0) for name, play in sides.items()}
     # Turn about, so that a busy spell on the machine falls on both.
     trials = [{name: rate(play) for name, play in sides.items()} for _ in range(TRIALS)]
     for name in sides:
-        print(f"{name:16} {max(trial[name] for trial in trials):9,.0f} steps a second, {steps[name]} a match")
+        print(f"{name:26} {max(trial[name] for trial in trials):9,.0f} steps a second, {steps[name]} a match")
 
 
 def ray() -> None:

@@ -19,13 +19,13 @@ from arena.agents.secrecy import BlankingStream
 from arena.engine import BadInput
 from arena.tournaments.hosted import RESTARTS_BEFORE_BLAME
 from arena.tournaments.relay import (
-    HEARTBEAT_SECONDS,
     LEAST_WAIT_FOR_ACTOR_SECONDS,
     Letter,
     Relay,
     RelayServer,
 )
 
+HEARTBEAT_SECONDS = 1.0
 # How long the actor's second thread may take to answer before the whole process counts as dead.
 _FROZEN_SECONDS = 20
 # The worker whose seat is to blame gets this long to act first, so that the blame lands on that seat.
@@ -82,6 +82,7 @@ class RemoteHost(Relay):
         super().__init__(actor, caller, partial(_host, spec), Line, patience_seconds)
         self._spec = spec
         self._longest_stall = spec.stop_timeout + 2 * HEARTBEAT_SECONDS
+        self._poll_seconds = min(self._poll_seconds, self._longest_stall / 2)
         self._playing: set[str] = set()
 
     async def start(self) -> None:

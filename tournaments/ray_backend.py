@@ -21,7 +21,13 @@ from arena.tournaments.resources import Resources, check_placement
 
 # Restarted without end, since the referee and the driver decide when to give up. Workers reserve no core,
 # so that they never crowd out an entrant that asks for one.
-_ACTOR_OPTIONS = {"max_restarts": -1, "num_cpus": 0, "scheduling_strategy": "SPREAD"}
+_ACTOR_OPTIONS = {
+    "max_restarts": -1,
+    "num_cpus": 0,
+    "scheduling_strategy": "SPREAD",
+    # Ray would otherwise keep a record of each of the relay's calls.
+    "enable_task_events": False,
+}
 # A driver that has just died still holds its resources for a moment.
 _PLACEMENT_TRIES, _SECONDS_BETWEEN_TRIES = 20, 0.5
 

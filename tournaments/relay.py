@@ -21,9 +21,11 @@ from arena.engine import BadInput, Refused
 # Errors that mean something to the other side. Any other is a bug, and travels as its traceback.
 _MEANINGFUL = (BadInput, Paused, Refused, StopEnded, Unavailable)
 # A poll returns this often even when there is nothing to say, to show that the event loop is turning.
-HEARTBEAT_SECONDS = 1.0
+LONGEST_POLL_SECONDS = 15.0
 LEAST_WAIT_FOR_ACTOR_SECONDS = 120
 _SECONDS_BETWEEN_CONNECTS = 0.1
+# With more than a few jobs and questions open, a letter waits this long for others to share its call.
+_FEW_JOBS, _LINGER_SECONDS = 5, 0.008
 
 
 class Invoke(NamedTuple):
@@ -78,6 +80,8 @@ class _End:
         await self._has_mail.wait()
         if alarm:
             alarm.cancel()
+        if len(self._awaited) + len(self._tasks) > _FEW_JOBS:
+            await asyncio.sleep(_LINGER_SECONDS)
         self._has_mail.clear()
         letters, self._outbox = self._outbox, []
         return letters
@@ -134,8 +138,8 @@ class RelayServer:
 
         end.receive(letters, run)
 
-    async def collect(self, caller: str) -> list[Letter]:
-        return await self._ends[caller].take_mail(HEARTBEAT_SECONDS)
+    async def collect(self, caller: str, seconds: float) -> list[Letter]:
+        return await self._ends[caller].take_mail(seconds)
 
 
 class _Callback:
@@ -166,6 +170,7 @@ class Relay:
         self._build_target = build_target
         self._caller = caller
         self._patience = patience_seconds
+        self._poll_seconds = LONGEST_POLL_SECONDS
         self._allowed: Collection[str] = {name for name in vars(protocol) if not name.startswith("_")}
         self._end: _End | None = None
         self._callbacks: dict[int, object] = {}
@@ -207,7 +212,7 @@ class Relay:
                 return
 
     async def _collect(self) -> list[Letter]:
-        letters: list[Letter] = await self._actor.collect.remote(self._caller)
+        letters: list[Letter] = await self._actor.collect.remote(self._caller, self._poll_seconds)
         return letters
 
     async def _talk(self, end: _End, callbacks: dict[int, object]) -> None:

@@ -50,11 +50,7 @@ class Notebook:
             return self.rewrite(f"{self.text}\n{note}".strip())
         _check_size(note, cap // _NOTE_SHARE, "That note", "Write a shorter one.")
         if mode == "archive":
-            lines = f"{self.text}\n{note}".strip().split("\n")
-            excess = count_tokens("\n".join(lines)) - cap
-            while excess > 0:
-                excess -= count_tokens(lines.pop(0)) + 1
-            self.text = "\n".join(lines).strip()
+            self.text = newest_lines(f"{self.text}\n{note}", cap)
             return Done(message=f"Saved. You are shown the newest {cap} tokens of your notes.")
         if note:
             _check_size(" ".join([*self.jottings, note]), cap, "This stop's notes", "Keep it for later.")
@@ -86,6 +82,14 @@ _TOOLS_BY_MODE = {"none": (), "notebook": (append_note, rewrite_notes), "plan": 
 
 def note_tools(mode: str) -> tuple[Tool, ...]:
     return _TOOLS_BY_MODE.get(mode, (append_note,))
+
+
+def newest_lines(text: str, tokens: int) -> str:
+    lines = text.strip().split("\n")
+    excess, first = count_tokens("\n".join(lines)) - tokens, 0
+    while excess > 0:
+        excess, first = excess - count_tokens(lines[first]) - 1, first + 1
+    return "\n".join(lines[first:]).strip()
 
 
 def _check_size(text: str, most: int, what: str, advice: str) -> int:

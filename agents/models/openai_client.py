@@ -41,11 +41,12 @@ class OpenAIClient(Client):
         headers: dict[str, Any] = dict.fromkeys(self._withheld_headers, openai.omit)
         headers["Authorization"] = f"Bearer {key}" if key else openai.omit
         extra_body = body.pop("extra_body", {})
+        whole = {"model": name_at_provider(self._settings), **body, **extra_body}
         try:
             # `post` skips the typed layer, which is slow on long prompts and drops fields it doesn't know.
             answer = await self._library.post(
                 path,
-                body={"model": name_at_provider(self._settings), **body, **extra_body},
+                content=json.dumps(whole, separators=(",", ":"), allow_nan=False).encode(),
                 options={"headers": headers},
                 cast_to=bytes,
             )

@@ -4,9 +4,9 @@ import json
 import re
 import sqlite3
 from bisect import bisect_left
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS, Allowance, Notebook
+from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS, newest_lines
 from arena.agents.memory.tokens import count_tokens
 from arena.analysis.arithmetic import Measures, mean, ratio
 from arena.engine.cfo.constants import YEAR
@@ -30,21 +30,15 @@ def _notes(match: StoredMatch, seat: sqlite3.Row, ends: list[int]) -> Measures:
     )
     if not writes or seat["memory_mode"] not in NOTE_MODES:
         return {}
+    ((last_stop,),) = match.rows("SELECT max(stop) FROM calls WHERE match = ? AND seat = ?", seat["seat"])
+    by_season = {season: list(rows) for season, rows in groupby(writes, lambda row: bisect_left(ends, row[0]))}
     # As they stood at the end of each season in which the seat played.
-    notebook, texts = Notebook(Allowance(seat["memory_mode"], seat["memory_tokens"])), {}
-    for stop, tool, arguments in writes:
-        text = str(json.loads(arguments)["text"]).strip()
-        if tool == "rewrite_notes":
-            notebook.text = text
-        elif seat["memory_mode"] == "notebook":
-            notebook.text = f"{notebook.text}\n{text}".strip()
-        else:
-            notebook.append(text)
-        texts[bisect_left(ends, stop)] = notebook.text
-    ((last_turn,),) = match.rows("SELECT max(stop) FROM calls WHERE match = ? AND seat = ?", seat["seat"])
-    seasons: list[str] = []
-    for season in range(min(texts), bisect_left(ends, last_turn) + 1):
-        seasons.append(texts[season] if season in texts else seasons[-1])
+    text, seasons = "", []
+    for season in range(min(by_season), bisect_left(ends, last_stop) + 1):
+        for _, tool, arguments in by_season.get(season, ()):
+            kept = "" if tool == "rewrite_notes" else text
+            text = f"{kept}\n{json.loads(arguments)['text'].strip()}".strip()
+        seasons.append(text := newest_lines(text, seat["memory_tokens"]))
     sizes, phrases = list(map(count_tokens, seasons)), list(map(_phrases, seasons))
     return {
         "notes_tokens": sizes[-1],

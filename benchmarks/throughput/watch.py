@@ -10,7 +10,9 @@ import psutil
 
 from benchmarks.throughput.server import Endpoint
 
-_SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_BETWEEN_LOOKS = 0.1
+# Reading every process's figures is dear, and shares the cores with what is measured.
+_SECONDS_BETWEEN_READINGS = 2
 
 
 class Measurement(NamedTuple):
@@ -32,22 +34,21 @@ def watch(command: Sequence[object], endpoint: Endpoint) -> Measurement:
     process = psutil.Popen(
         [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
-    requests, last_at, peak, first_at = 0, 0.0, 0, 0.0
-    cpu_at_start: dict[int, float] = {}
-    cpu: dict[int, float] = {}
+    requests, last_at, first_at, read_at = 0, 0.0, 0.0, 0.0
+    # Each is the requests by then, CPU seconds by process, and memory.
+    readings: list[tuple[int, dict[int, float], int]] = []
     while process.poll() is None:
         count, first_at = endpoint.tally()
-        used, memory = _usage(process)
-        if not count:
-            cpu_at_start = used
-        elif count > requests:
-            requests, last_at, peak = count, time.time(), max(peak, memory)
-            cpu |= used
+        if count > requests:
+            requests, last_at = count, time.time()
+            if last_at - read_at > _SECONDS_BETWEEN_READINGS:
+                readings, read_at = [*readings, (count, *_usage(process))], last_at
         time.sleep(_SECONDS_BETWEEN_LOOKS)
-    if process.returncode or not requests:
+    if process.returncode or len(readings) < 2:
         raise SystemExit(f"This failed: {' '.join(map(str, command))}")
-    spent = sum(seconds - cpu_at_start.get(pid, 0) for pid, seconds in cpu.items())
-    return Measurement(endpoint.tally()[0], last_at - first_at, spent, peak)
+    (early, before, _), (late, after, _) = readings[0], readings[-1]
+    each = sum(seconds - before.get(pid, 0) for pid, seconds in after.items()) / (late - early)
+    return Measurement(requests, last_at - first_at, each * requests, max(memory for *_, memory in readings))
 
 
 def _usage(root: psutil.Process) -> tuple[dict[int, float], int]:

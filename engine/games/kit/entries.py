@@ -1,6 +1,7 @@
 """What happens at a table. Each entry names its audience, and `reaches` is the only filter on any view."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, Final, Literal, TypeAlias
 
 from arena.engine.games.kit.speech import quoted
@@ -19,6 +20,11 @@ class Entry(Event):
         return self.audience == EVERYONE or player in self.audience
 
     def __str__(self) -> str:
+        return self._text
+
+    # Every later briefing repeats it.
+    @cached_property
+    def _text(self) -> str:
         if self.audience == EVERYONE:
             return self.line()
         return f"[only {', '.join(self.audience)}] {self.line()}"
