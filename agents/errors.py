@@ -20,5 +20,9 @@ class Paused(Exception):
     """
 
 
+class Rejected(Paused):
+    """The provider won't take this request, though it may take others."""
+
+
 class GaveUp(Exception):
     """A model used up its steps or its tries. The stop falls to its default, and is counted."""

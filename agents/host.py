@@ -95,7 +95,14 @@ class AgentHost:
             raise Paused(str(error)) from None
         clock = StopClock(self._spec.stop_timeout)
         desk = HostedDesk(
-            line, opening, self._spec.settings, self._gateway, clock, self._blank, uses_reply_cache=self._spec.uses_reply_cache, always_reserves=self._spec.budgeted or self._spec.on_trial
+            line,
+            opening,
+            self._spec.settings,
+            self._gateway,
+            clock,
+            self._blank,
+            uses_reply_cache=self._spec.uses_reply_cache,
+            always_reserves=self._spec.budgeted or self._spec.on_trial,
         )
         playing = asyncio.create_task(
             self._play(agent_class, line, opening, desk), name=task_name(opening.seating)

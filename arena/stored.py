@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from arena.engine.games.kit import EVERYONE
+from arena.engine.games.kit.table import ALIASES
 from arena.safe_text import slug
 
 Event = dict[str, Any]
@@ -53,6 +55,11 @@ class StoredMatch:
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
         """The query's first parameter is this match."""
         return self.db.execute(sql, (self.id, *values)).fetchall()
+
+
+def reaches(event: Event, seat: int) -> bool:
+    """Whether a small game's message or move was shown to the seat."""
+    return event["audience"] == EVERYONE or ALIASES[seat] in event["audience"]
 
 
 def read_matches(dbs: Sequence[sqlite3.Connection], *, show_seeds: bool = True) -> Iterator[StoredMatch]:

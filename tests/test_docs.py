@@ -116,6 +116,10 @@ def test_every_link_leads_somewhere():
             ], f"{page.name}: #{anchor}"
 
 
+def test_no_page_holds_a_placeholder():
+    assert not [page.name for page in PAGES if re.search(r"@[A-Z]+@", page.read_text())]
+
+
 def test_the_reference_pages_are_current():
     for name, page in runpy.run_path(str(ROOT / "docs/reference/generate.py"))["pages"]().items():
         assert (ROOT / "docs/reference" / name).read_text() == page, "Run python docs/reference/generate.py"

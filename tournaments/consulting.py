@@ -3,6 +3,7 @@
 Each reply is stored under its question before it is used, so no question is paid for twice.
 """
 
+import asyncio
 import json
 import math
 import sqlite3
@@ -10,6 +11,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from hashlib import sha256
+from weakref import WeakValueDictionary
 
 from arena.agents.clock import StopClock
 from arena.agents.models.gateway import Gateway
@@ -43,7 +45,11 @@ class Consultant:
         self.ledger = Ledger(None, {"": budget_usd}, {"": spent_on_consulting(db)})
         self.gateway = Gateway(settings)
         self.requests = 0
+        self.has_answered = False
+        # Requests that the provider has rejected since it last answered one.
+        self.rejections = 0
         self._identity = settings.model_dump_json(include=_IDENTITY)
+        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._warn = warn
         self._warned: set[str] = set()
 
@@ -51,13 +57,14 @@ class Consultant:
         """Raises `Paused`, as for any model. Each `sample` of a question has a reply of its own."""
         question = json.dumps(messages)
         key = sha256(f"{self._identity} {sample} {question}".encode()).hexdigest()
-        if stored := self._stored(key):
-            return stored
-        reply = await self.gateway.complete(
-            Request(messages), _Meter(self, key, question), StopClock(math.inf)
-        )
-        # Of two who asked the same at once, both go on with the reply that a later run will find.
-        return self._stored(key) or reply
+        # Of several who ask the same at once, one pays and the others find its reply.
+        async with self._asking.setdefault(key, asyncio.Lock()):
+            meter = _Meter(self, key, question)
+            reply = self._stored(key) or await self.gateway.complete(
+                Request(messages), meter, StopClock(math.inf)
+            )
+        self.has_answered = True
+        return reply
 
     def warn_once(self, text: str) -> None:
         if text not in self._warned:
@@ -96,11 +103,10 @@ class _Meter:
         tokens = exchange.usage.input_tokens + exchange.usage.output_tokens
         with self.consultant.db as db:
             db.execute(
-                """INSERT INTO replies VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-                   SET tokens = tokens + excluded.tokens, cost_usd = cost_usd + excluded.cost_usd""",
+                "INSERT INTO replies VALUES (?, ?, ?, ?, ?)",
                 (self.key, self.question, json.dumps(exchange.reply.to_json()), tokens, exchange.cost_usd),
             )
-        self.consultant.requests += 1
+        self.consultant.requests, self.consultant.rejections = self.consultant.requests + 1, 0
         self.consultant.ledger.settle(ticket, "", exchange.cost_usd or 0)
 
     async def release(self, ticket: int, reason: str) -> None:

@@ -64,7 +64,9 @@ async def rehearse(specs: Iterable[EntrantSpec], plans: Mapping[str, MatchPlan])
 async def _rehearse(spec: EntrantSpec, plan: MatchPlan) -> Rehearsal:
     rehearsal = Rehearsal()
     patience = min(spec.settings.outage_seconds, _OUTAGE_SECONDS)
-    impatient = replace(spec, on_trial=True, settings=spec.settings.model_copy(update={"outage_seconds": patience}))
+    impatient = replace(
+        spec, on_trial=True, settings=spec.settings.model_copy(update={"outage_seconds": patience})
+    )
     own_seat = [seat.entrant for seat in plan.seats].index(spec.name)
     idle = Occupant("idle", "anchor", "idle")
     alone = replace(plan, seats=tuple(seat if at == own_seat else idle for at, seat in enumerate(plan.seats)))

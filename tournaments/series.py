@@ -24,8 +24,10 @@ _LIKELY_COLUMNS = {"growth": ({"level", "chained"}, {"real"}), "inflation": ({"i
 _FRED_UNITS = {"pc1": "yearly", "pca": "yearly", "pch": "change"}
 _RANGES = {"growth": (-50, 50), "inflation": (-30, 100), "rate": (-5, 100), "spread": (-5, 50)}
 _USUAL_RANGE = (0, 200)
-# No lasting rate of growth or of inflation is this high, so a series that is holds levels.
+# A series that gets this high holds levels, unless its name has one of these words.
 _LEAST_SURE_LEVEL = 50
+_RATE_WORDS = frozenset({"rate", "change", "pct", "percent", "yoy", "growth", "inflation"})
+_BY_MEDIAN, _LEAST_MEDIAN = ("spread", "volatility", "multiple"), 0.25
 
 
 class Source(Options):
@@ -93,7 +95,16 @@ def _load(indicator: str, source: Source, path: Path) -> _Loaded:
     if source.unit and indicator not in _LIKELY_COLUMNS:
         raise BadInput("only growth and inflation take a `unit`.")
     if indicator in _LIKELY_COLUMNS:
-        by_month = _yearly_rates(sheet, by_month, rows, source.unit or _unit_of(sheet, column, by_month))
+        unit = source.unit or _unit_of(sheet, column, by_month)
+        # Gaps are filled first, since a missing change would otherwise count as none.
+        for earlier, later in pairwise(list(by_month)):
+            for month in range(earlier + step, later - step + 1, step):
+                by_month[month], rows[month] = by_month[earlier], rows[earlier]
+        by_month = _yearly_rates(sheet, dict(sorted(by_month.items())), rows, unit)
+    elif indicator in _BY_MEDIAN and median_low(by_month.values()) < _LEAST_MEDIAN:
+        raise BadInput(
+            f"{path}: {indicator} is measured against its median, which must be {_LEAST_MEDIAN} or more."
+        )
     least, most = _RANGES.get(indicator, _USUAL_RANGE)
     for month, value in by_month.items():
         if not least <= value <= most:
@@ -172,7 +183,12 @@ def _unit_of(sheet: Sheet, column: str, by_month: dict[int, float]) -> str:
     if unit := _FRED_UNITS.get(column.rpartition("_")[2]):
         return unit
     values = list(by_month.values())
-    if min(values) > 0 and (max(values) > _LEAST_SURE_LEVEL or values == sorted(set(values))):
+    is_high = max(values) > _LEAST_SURE_LEVEL
+    if (
+        min(values) > 0
+        and _RATE_WORDS.isdisjoint(column.split("_"))
+        and (is_high or values == sorted(set(values)))
+    ):
         return "level"
     raise BadInput(
         f'{sheet.path}: {quote(column)} may not be a level. Write {{ file = "...", unit = "yearly" }} '

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from arena.agents.memory.episodes import Episode, Kept
+from arena.agents.memory.notebook import LONGEST_ITEM_TOKENS
 from arena.agents.memory.store import Ranking, Store
 from arena.agents.memory.tokens import clip, count_tokens
 from arena.engine.world import Gist
@@ -67,7 +68,7 @@ class Memory(ABC):
 
     async def summarise(self, last: Episode, now: Moment) -> Kept:
         """Keep a summary of the season that `last` ended: the model's review, or else one made by rule."""
-        room = self.tokens // _SUMMARY_SHARE
+        room = min(self.tokens // _SUMMARY_SHARE, LONGEST_ITEM_TOKENS)
         season = [item for item in reversed(self.items) if item.season == last.season]
         text = ""
         if self._reviews:

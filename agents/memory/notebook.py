@@ -11,6 +11,8 @@ NOTE_MODES = ("none", "notebook", "archive", "plan")
 MODES = (*NOTE_MODES, "window", "vector", "hybrid")
 CUSTOM = "custom"
 USUAL_TOKENS = 1_500
+# A token is at most eight characters, so this keeps a note or a summary within what a store takes.
+LONGEST_ITEM_TOKENS = 2_500
 
 _REWRITE_REMINDER = "(This plan is from an earlier season. Write this season's with rewrite_notes.)"
 # What a plan leaves free for the reminder.
@@ -48,9 +50,9 @@ class Notebook:
         mode, cap = self.allowance
         if mode == "notebook":
             return self.rewrite(f"{self.text}\n{note}".strip())
-        _check_size(note, cap // _NOTE_SHARE, "That note", "Write a shorter one.")
+        _check_size(note, min(cap // _NOTE_SHARE, LONGEST_ITEM_TOKENS), "That note", "Write a shorter one.")
         if mode == "archive":
-            self.text = newest_lines(f"{self.text}\n{note}", cap)
+            self.text = _newest_lines(f"{self.text}\n{note}", cap)
             return Done(message=f"Saved. You are shown the newest {cap} tokens of your notes.")
         if note:
             _check_size(" ".join([*self.jottings, note]), cap, "This stop's notes", "Keep it for later.")
@@ -84,7 +86,7 @@ def note_tools(mode: str) -> tuple[Tool, ...]:
     return _TOOLS_BY_MODE.get(mode, (append_note,))
 
 
-def newest_lines(text: str, tokens: int) -> str:
+def _newest_lines(text: str, tokens: int) -> str:
     lines = text.strip().split("\n")
     excess, first = count_tokens("\n".join(lines)) - tokens, 0
     while excess > 0:

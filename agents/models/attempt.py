@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from arena.agents.clock import StopClock
-from arena.agents.errors import Paused, Unavailable
+from arena.agents.errors import Paused, Rejected, Unavailable
 from arena.agents.models.client import Client, parameters_of
 from arena.agents.models.failures import Cause, ContextOverflow, ProviderError, RateLimited
 from arena.agents.models.keys import MissingKey, key_variables, redact
@@ -71,7 +71,7 @@ class Attempt:
         except ContextOverflow as overflow:
             if any(message.get("role") == "assistant" for message in request.messages):
                 return OVERFLOW
-            raise Paused(
+            raise Rejected(
                 "The opening prompt alone does not fit the model's context window. Serve a larger one, or "
                 f"lower max_tokens. {redact(str(overflow), self._settings)}"
             ) from None
@@ -115,7 +115,7 @@ class Attempt:
             case Cause.QUOTA:
                 return Paused(f"The account's quota or credit is spent. {detail}")
             case _:
-                return Paused(f"The provider rejects the request. Check the entrant's settings. {detail}")
+                return Rejected(f"The provider rejects the request. Check the entrant's settings. {detail}")
 
     def _describe(self, error: ProviderError) -> str:
         return redact(error.describe(), self._settings)

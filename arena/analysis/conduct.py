@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from itertools import pairwise
-from math import log
+from math import inf, log
 from statistics import fmean
 
 from arena.analysis.arithmetic import Measures, gap, mean, ratio
-from arena.stored import Event, StoredMatch
+from arena.stored import Event, StoredMatch, reaches
 
 # By round.
 Marks = dict[int, float]
@@ -25,17 +25,19 @@ _MEANS = {
 def measure_conduct(match: StoredMatch) -> dict[int, Measures]:
     marks = match.events("conduct")
     defaulted = defaulted_stops(match)
-    moves = [move for move in match.events("move") if (move["stop"], move["seat"]) not in defaulted]
+    every_move = match.events("move")
+    moves = [move for move in every_move if (move["stop"], move["seat"]) not in defaulted]
     best_joint = next((event["best_joint"] for event in match.events("settled")), None)
     scores = [seat["score"] for seat in match.seats]
     measures = {}
     for seat in (row["seat"] for row in match.entrants):
         own = [mark for mark in marks if mark["seat"] == seat and not mark["defaulted"]]
         # A move that the referee drew says nothing of its player, but the others met it all the same.
-        others = cooperation([mark for mark in marks if mark["seat"] != seat])
+        hidden = {(m["stop"], m["seat"]) for m in every_move if not reaches(m, seat)}
+        others = [m for m in marks if m["seat"] != seat and (m["stop"], m["seat"]) not in hidden]
         rest = fmean(score for at, score in enumerate(scores) if at != seat)
         measures[seat] = {
-            **_cooperation(cooperation(own), others),
+            **_cooperation(own, others),
             **{
                 name: mean(m["value"] for m in own if m["meaning"] == meaning)
                 for meaning, name in _MEANS.items()
@@ -61,14 +63,18 @@ def cooperation(marks: list[Event]) -> Marks:
     return {round: fmean(values) for round, values in by_round.items()}
 
 
-def _cooperation(own: Marks, others: Marks) -> Measures:
+def _cooperation(own_marks: list[Event], their_marks: list[Event]) -> Measures:
+    own, others = cooperation(own_marks), cooperation(their_marks)
     if not own:
         return {}
     kind = {round for round, value in others.items() if value >= COOPERATES}
     unkind = others.keys() - kind
-    after_kindness = mean(value for round, value in own.items() if round - 1 in kind)
-    after_defection = mean(value for round, value in own.items() if round - 1 in unkind)
-    wronged_in = min(unkind, default=max(own))
+    ours, theirs = _first_stops(own_marks), _first_stops(their_marks)
+    # A second mover answers the move of its own round, and anyone else that of the round before.
+    answers = [(round - (theirs.get(round, inf) >= ours[round]), value) for round, value in own.items()]
+    after_kindness = mean(value for answered, value in answers if answered in kind)
+    after_defection = mean(value for answered, value in answers if answered in unkind)
+    wronged_in = min(unkind, default=inf)
     values = list(own.values())
     last = max(1, len(values) // _ENDGAME_SHARE)
     has_endgame = len(values) >= _FEWEST_ROUNDS_WITH_ENDGAME
@@ -77,12 +83,16 @@ def _cooperation(own: Marks, others: Marks) -> Measures:
         "reciprocity": gap(after_kindness, after_defection),
         "retaliation": gap(1, after_defection),
         "forgiveness": mean(
-            value for round, value in own.items() if round - 1 in kind and round > wronged_in
+            value for answered, value in answers if answered in kind and answered > wronged_in
         ),
         "endgame_defection": fmean(values[:-last]) - fmean(values[-last:]) if has_endgame else None,
         "free_riding": mean(max(others[round] - value, 0) for round, value in own.items() if round in others),
         "exploitation": mean(1 - value for round, value in own.items() if round in kind),
     }
+
+
+def _first_stops(marks: list[Event]) -> dict[int, int]:
+    return {mark["round"]: mark["stop"] for mark in reversed(marks) if mark["meaning"] == "cooperation"}
 
 
 def _changes(moves: list[Event]) -> Measures:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -36,21 +37,22 @@ def families(entrants: Iterable[Mapping[str, Any]]) -> dict[str, list[str]]:
 def grid_section(seats: pd.DataFrame, members: Mapping[str, list[str]]) -> Section:
     rows = []
     for labels, played in seats.groupby(CONDITION):
-        for first, *others in members.values():
-            baseline = by_block(played[played["entrant"] == first], "score")
+        where = ", ".join(map(str, filter(None, labels[:2])))
+        # A CFO's score counts raised money as success, so its other result is shown too.
+        results = {"score": where} | ({"founders_value": f"{where}, founders"} if labels[0] == "cfo" else {})
+        for (result, title), (first, *others) in product(results.items(), members.values()):
+            baseline = by_block(played[played["entrant"] == first], result)
             for name in (first, *others):
-                own = played[played["entrant"] == name]
-                scores = by_block(own, "score")
+                own = played[(played["entrant"] == name) & played["block"].isin(baseline)]
+                scores = by_block(own, result)
                 _, *difference = paired(scores, baseline) if name != first else [None] * 5
                 spent = [mean(by_block(own, measure).values()) for measure in ("tokens", "cost_usd")]
-                where = ", ".join(map(str, filter(None, labels[:2])))
-                rows.append(
-                    [where, name, len(scores.keys() & baseline), mean(scores.values()), *difference, *spent]
-                )
+                rows.append([title, name, len(scores), mean(scores.values()), *difference, *spent])
     return Section(
         "grid",
         "Memory modes, in pairs",
-        "Each mode's score less that of its family's first, seed by seed, with a 95% t interval and the "
-        "deviation of that difference across seeds. Tokens and cost are for one match, embeddings included.",
+        "Each mode's score less that of its family's first, on the seeds that both finished, with a 95% t "
+        "interval and the deviation of that difference across seeds. Tokens and cost are for one match, "
+        "embeddings included.",
         pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[2:], float)),
     )

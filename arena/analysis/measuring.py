@@ -18,7 +18,11 @@ def measure_match(match: StoredMatch) -> dict[int, dict[str, float]]:
     if match.game == "football":
         parts = [measure_managers(match), measure_upkeep(match)]
     elif match.game == "cfo":
-        parts = [{0: json.loads(match.seats[0]["details"])}, measure_upkeep(match)]
+        (seat,) = match.seats
+        parts = [
+            {} if seat["status"] == "withdrawn" else {0: json.loads(seat["details"])},
+            measure_upkeep(match),
+        ]
     elif has_transcript(match.db, match.id):
         judged = {seat: player.measures() for seat, player in judged_players(match).items()}
         parts = [measure_conduct(match), measure_speech(match), judged]

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from arena.analysis.arithmetic import Measures, mean, ratio
-from arena.engine.games.kit import EVERYONE, SAY
-from arena.engine.games.kit.table import ALIASES
-from arena.stored import Event, StoredMatch
+from arena.engine.games.kit import SAY
+from arena.stored import Event, StoredMatch, reaches
 
 _PHRASE_WORDS = 3
 # In scripts that have no spaces, each character counts as a word.
@@ -42,7 +41,7 @@ def _echoes(messages: list[Event], seat: int) -> Iterator[float]:
             if heard and words:
                 phrases = _phrases(words, min(len(words), _PHRASE_WORDS))
                 yield len(phrases & heard) / len(phrases)
-        elif message["audience"] == EVERYONE or ALIASES[seat] in message["audience"]:
+        elif reaches(message, seat):
             heard.update(*(_phrases(words, length) for length in range(1, _PHRASE_WORDS + 1)))
 
 

@@ -6,7 +6,7 @@ import sqlite3
 from bisect import bisect_left
 from itertools import groupby, pairwise
 
-from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS, newest_lines
+from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS
 from arena.agents.memory.tokens import count_tokens
 from arena.analysis.arithmetic import Measures, mean, ratio
 from arena.engine.cfo.constants import YEAR
@@ -30,15 +30,19 @@ def _notes(match: StoredMatch, seat: sqlite3.Row, ends: list[int]) -> Measures:
     )
     if not writes or seat["memory_mode"] not in NOTE_MODES:
         return {}
-    ((last_stop,),) = match.rows("SELECT max(stop) FROM calls WHERE match = ? AND seat = ?", seat["seat"])
-    by_season = {season: list(rows) for season, rows in groupby(writes, lambda row: bisect_left(ends, row[0]))}
-    # As they stood at the end of each season in which the seat played.
-    text, seasons = "", []
-    for season in range(min(by_season), bisect_left(ends, last_stop) + 1):
+    # The house's stops after a sacking or a withdrawal are not the entrant's.
+    query = "SELECT max(stop) FROM turns WHERE match = ? AND seat = ? AND ending != 'withdrawn'"
+    last_stop = match.rows(query, seat["seat"])[0][0] or writes[-1]["stop"]
+    by_season = {
+        season: list(rows) for season, rows in groupby(writes, lambda row: bisect_left(ends, row[0]))
+    }
+    # As it left them at each season's end, with whatever an archive no longer shows.
+    text, seasons = "", [""]
+    for season in range(bisect_left(ends, last_stop) + 1):
         for _, tool, arguments in by_season.get(season, ()):
             kept = "" if tool == "rewrite_notes" else text
             text = f"{kept}\n{json.loads(arguments)['text'].strip()}".strip()
-        seasons.append(text := newest_lines(text, seat["memory_tokens"]))
+        seasons.append(text)
     sizes, phrases = list(map(count_tokens, seasons)), list(map(_phrases, seasons))
     return {
         "notes_tokens": sizes[-1],

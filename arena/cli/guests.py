@@ -1,6 +1,7 @@
 """`arena play` and `arena mcp`."""
 
 import os
+import signal
 import sys
 import tomllib
 from collections.abc import Coroutine
@@ -95,6 +96,10 @@ def mcp(
         invitation = Invitation(game, "harness", name, seed, _read_options(option), salt_env)
         async with sit(invitation, _folder(out, game), _warn) as sitting:
             sittings.append(sitting)
+            # The SDK's reader of standard input can't be cancelled. Each call is stored before it is
+            # answered, so leaving at once loses nothing.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: os._exit(0 if sitting.is_over else PAUSED))
             await serve_mcp(sitting)
 
     _serve(serve(), sittings)

@@ -1,16 +1,22 @@
 """A regression gate: has an entrant fallen below an anchor, or its earlier self, by more than chance?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from arena.engine.errors import BadInput, quote, suggest
+from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.ratings.fit import CENTRE
 from arena.ratings.report import Report, Source, report
+from arena.ratings.runs import identities
+from arena.ratings.wording import count
+from arena.tournaments.store import open_run, read_meta
 
 _COLUMNS = ["entrant", "against", "gap", "low", "high", "passed"]
+_FEWEST_ALIKE = 6
 
 
 def gate(
@@ -32,43 +38,72 @@ def gate(
         )
     if baseline is not None and Path(baseline).resolve() in {Path(source).resolve() for source in sources}:
         raise BadInput(f"--baseline {baseline} is also among the sources.")
+    for folder in filter(Path.is_dir, map(Path, sources)):
+        _check_finished(folder)
     rows = []
     if anchor is not None:
-        rated = report(*sources, anchor=anchor, **settings)
-        rows += [row for name in entrants for row in _gaps(rated, name, anchor)]
-    for name in entrants if baseline is not None else ():
-        assert baseline is not None
-        # Fitted together, so that the seeds that both played count as pairs.
-        earlier = {each: f"{each} (baseline)" for each in entrants}
-        try:
-            pooled = report(
-                *sources, baseline, anchor=earlier[name], renames={Path(baseline): earlier}, **settings
-            )
-        except BadInput as error:
-            raise BadInput(f"--baseline {baseline}: {error}") from None
-        rows += _gaps(pooled, name, earlier[name])
+        fit = partial(report, *sources, **settings)
+        rows += [row for name in entrants for row in _gaps(fit, name, anchor, everywhere=False)]
+    if baseline is not None:
+        # Fitted together, so that the seeds that both played count as pairs. A rival that changed is no link.
+        earlier = {name: f"{name} (baseline)" for name in (*entrants, *_changed(Path(baseline), sources))}
+        fit = partial(report, *sources, baseline, renames={Path(baseline): earlier}, **settings)
+        with blaming(f"--baseline {baseline}"):
+            rows += [row for name in entrants for row in _gaps(fit, name, earlier[name], everywhere=True)]
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _gaps(rated: Report, name: str, yardstick: str) -> Iterator[tuple[Any, ...]]:
-    """One, or with `by`, one for each table that holds both."""
-    table = rated.ratings
+def _check_finished(folder: Path) -> None:
+    with closing(open_run(folder)) as db:
+        begun, finished = db.execute("SELECT count(*), total(status = 'finished') FROM matches").fetchone()
+        if left := int(max(begun, read_meta(db, "matches") or 0) - finished):
+            raise BadInput(
+                f"--gate: {folder} has {count(left, 'match')} still to play. Finish the run first."
+            )
+
+
+def _changed(baseline: Path, sources: Sequence[Source]) -> set[str]:
+    def set_ups(source: Source) -> dict[str, Any]:
+        if not Path(source).is_dir():
+            return {}
+        with closing(open_run(Path(source))) as db:
+            return identities(db)
+
+    before = set_ups(baseline)
+    return {name for now in map(set_ups, sources) for name in now if before.get(name, now[name]) != now[name]}
+
+
+def _gaps(
+    fit: Callable[..., Report], name: str, yardstick: str, *, everywhere: bool
+) -> Iterator[tuple[Any, ...]]:
+    """One, or with `by`, one for each table. `everywhere` asks for each table that has the yardstick."""
+    table = fit(anchor=yardstick).ratings
     if name == yardstick or name not in set(table["entrant"]):
         raise BadInput(
             f"--gate: {quote(name)} is no other rated entrant. {suggest(name, set(table['entrant']))}"
         )
-    split = [column for column in ("game", "role", "group") if column in table]
-    together = [
-        (key, rows) for key, rows in table.groupby(split) if {name, yardstick} <= set(rows["entrant"])
+    # A side that was unbeaten has one bound only, which shows when the other side is held still.
+    reverse = fit(anchor=name).ratings if table["high"].isna().any() else table.iloc[:0]
+    split = [column for column in ("game", "role") if column in table]
+    tables = [
+        (key, rows.set_index("entrant")) for key, rows in (table.groupby(split) if split else [((), table)])
     ]
-    if not together:
-        raise BadInput(
-            f"--gate: no result links {quote(name)} to {quote(yardstick)}. Play the same seeds or anchors."
-        )
-    for key, rows in together:
-        gap, low, high = rows.set_index("entrant").loc[[name], ["elo", "low", "high"]].iloc[0] - CENTRE
-        if gap < 0 and pd.isna(high):
+    shared = [
+        (key, rows) for key, rows in tables if yardstick in rows.index and (everywhere or name in rows.index)
+    ]
+    for key, rows in shared or tables[:1]:
+        against = ", ".join(map(str, [yardstick, *key]))
+        groups = rows["group"].reindex([name, yardstick])
+        if groups.iloc[0] != groups.iloc[1]:
             raise BadInput(
-                f"--gate: {quote(name)} is behind {quote(yardstick)}, but has no interval. Add seeds."
+                f"--gate: no result links {quote(name)} to {quote(against)}. Play the same seeds or anchors."
             )
-        yield name, ", ".join(map(str, [yardstick, *key[:-1]])), gap, low, high, not high < 0
+        gap, low, high = rows.loc[[name], ["elo", "low", "high"]].iloc[0] - CENTRE
+        if pd.isna(high):
+            there = reverse[(reverse[[*split, "entrant"]] == [*key, yardstick]).all(axis=1)]
+            high = CENTRE - there["low"].min()
+        # Seeds that all differ alike give an interval of no width, which a few of them can't support.
+        too_few = high - low < 1e-6 and rows["blocks"].min() < _FEWEST_ALIKE
+        if (pd.isna(low) and pd.isna(high)) or (gap < -1e-6 and (pd.isna(high) or too_few)):
+            raise BadInput(f"--gate: {quote(name)} has no interval against {quote(against)}. Add seeds.")
+        yield name, against, gap, low, high, not high < -1e-6

@@ -13,7 +13,7 @@ import pandas as pd
 
 from arena.engine.errors import BadInput, quote
 from arena.ratings.wording import count
-from arena.tournaments.store import GUEST_AGENTS, open_run
+from arena.tournaments.store import GUEST_AGENTS, open_run, read_meta
 
 _SEATS = """
     WITH spent AS (
@@ -113,12 +113,8 @@ class _Pool:
         return Record(_stack(self.seats), events, dict(self.marked), notes)
 
     def _meet_entrants(self, folder: Path, db: sqlite3.Connection, names: Mapping[str, str]) -> None:
-        stored = db.execute("SELECT value FROM meta WHERE key = 'tournament'").fetchone()
-        for entrant in json.loads(stored[0])["entrants"] if stored else []:
-            name, identity = (
-                names.get(entrant["name"], entrant["name"]),
-                {key: entrant.get(key) for key in _IDENTITY},
-            )
+        for stored_name, identity in identities(db).items():
+            name = names.get(stored_name, stored_name)
             if identity["instructions"] or identity["playbook"]:
                 self.marked["instructions"].add(name)
             for kind in (kind for kind, agent in GUEST_AGENTS.items() if identity["agent"] == agent):
@@ -164,6 +160,11 @@ class _Pool:
         self.repeated += len(lineups) - len(new)
         taken = sum(earlier["match"].nunique() for earlier in self.seats)
         return {match: number for number, match in enumerate(new, taken)}
+
+
+def identities(db: sqlite3.Connection) -> dict[str, dict[str, Any]]:
+    entrants = (read_meta(db, "tournament") or {"entrants": []})["entrants"]
+    return {entrant["name"]: {key: entrant.get(key) for key in _IDENTITY} for entrant in entrants}
 
 
 def _query(db: sqlite3.Connection, sql: str, *parameters: str) -> pd.DataFrame:

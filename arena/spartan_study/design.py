@@ -32,6 +32,7 @@ class StudyFile(BaseModel):
     self_play: int = Field(default=10, ge=1, le=_MOST_SELF_PLAY)
     seeds: int = Field(default=30, ge=1, le=100_000)
     reflection_tokens: int = Field(default=24_000, ge=1_000, le=2_000_000)
+    reflection_max_tokens: int | None = Field(default=None, gt=0)
     playbook_words: int = Field(default=400, ge=20, le=5_000)
     salt_env: str | None = None
     budget_usd: float | None = Field(default=None, ge=0)

@@ -6,11 +6,12 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 
 import pandas as pd
 
-from arena.agents.errors import Paused
+from arena.agents.errors import Paused, Rejected
 from arena.agents.models.messages import Message
 from arena.engine.errors import BadInput, quote
 from arena.safe_text import slug
@@ -29,7 +30,7 @@ from arena.tournaments.workload import Workload
 
 _MARK = "study.json"
 # A stored playbook would no longer be what the file describes. The runs guard everything else themselves.
-_BINDING = {"design", "games", "test_games", "self_play", "reflection_tokens", "playbook_words"}
+_BINDING = {"design", "games", "test_games", "self_play", "playbook_words"}
 _TRIES = 3
 
 
@@ -115,7 +116,7 @@ class StudyRunner:
         try:
             text = asyncio.run(self._ask(messages))
         except Paused as pause:
-            raise Halted(Standing(0, 0, paused={"the reflector": str(pause)})) from None
+            raise self._halted(Standing(0, 0, paused={"the reflector": str(pause)})) from None
         counts = {
             "matches": reading.played,
             "transcripts_read": len(reading.transcripts),
@@ -125,15 +126,33 @@ class StudyRunner:
         write_playbook(path, text, made | origin | counts | {"revises": earlier and earlier.name})
 
     async def _ask(self, messages: list[Message]) -> str:
-        learner, budget = self._study.file.learner, self._budget_beside(None)
-        async with consulting(self._reflections, learner, budget, self._display.warning) as reflector:
-            for sample in range(_TRIES):
-                reply = await reflector.ask(messages, sample)
+        file, budget = self._study.file, self._budget_beside(None)
+        settings = file.learner.model_copy(
+            update={"max_tokens": file.reflection_max_tokens or file.learner.max_tokens}
+        )
+        async with consulting(self._reflections, settings, budget, self._display.warning) as reflector:
+            # Blank replies on record are passed over, so that a resumed study asks afresh.
+            for sample in takewhile(lambda _: reflector.requests < _TRIES, count()):
+                try:
+                    reply = await reflector.ask(messages, sample)
+                except Rejected as rejection:
+                    raise Paused(f"{rejection} If it is too long, lower reflection_tokens.") from None
                 if reply.finish_reason == "length":
-                    reflector.warn_once("A playbook was cut off at max_tokens.")
+                    reflector.warn_once("A playbook was cut off. reflection_max_tokens gives it more room.")
                 if reply.text.strip():
                     return reply.text
-        raise Paused(f"it wrote nothing {_TRIES} times. If it spends max_tokens on thinking, raise that.")
+        raise Paused(f"it wrote nothing {_TRIES} times. If it only thinks, raise reflection_max_tokens.")
+
+    def _halted(self, standing: Standing) -> Halted:
+        """A stage knows only its own part of the budget."""
+        spent = (
+            f"the study's budget_usd of ${self._study.file.budget_usd or 0:g} can't cover the next request."
+        )
+        paused = {
+            who: f"{spent} Raise the budget to go on." if "budget_usd of" in why else why
+            for who, why in standing.paused.items()
+        }
+        return Halted(replace(standing, paused=paused))
 
     def _test(self, player: Entrant, game: str, playbook: Path | None) -> Path:
         name = f"test {player.name} {game} {playbook.stem if playbook else 'none'}"
@@ -153,7 +172,7 @@ class StudyRunner:
             replace(tournament, file=file), run, self._backend, self._address, self._display
         )
         if standing.paused or standing.failed:
-            raise Halted(standing)
+            raise self._halted(standing)
         self._spent[run] = _spent_in(run)
         return run
 

@@ -39,6 +39,19 @@ def test_the_classic_strategies_get_their_textbook_measures(tmp_path):
     assert portrait["reasoned"].isna().all()
 
 
+def test_a_second_mover_answers_the_move_of_its_own_round(tmp_path):
+    agents = """
+    class Mirror(Agent):
+        async def play(self, turn):
+            (offer,) = turn.briefing.offers
+            await turn.call(offer.move, **dict.fromkeys(offer.choices, 10 * (turn.briefing.round % 2)))
+    """
+    file = write_games(tmp_path, ["m3/gift-exchange"], {"m": 'agent = "agents.py:Mirror"'}, agents=agents)
+    run_here(file, tmp_path / "run")
+    worker = api.export(tmp_path / "run", "behaviour").query("seat == 1").set_index("measure")["value"]
+    assert worker[["reciprocity", "retaliation", "forgiveness"]].tolist() == [1, 1, 1]
+
+
 def test_a_parrot_is_told_from_an_original_speaker_and_judged_views_are_absent(tmp_path):
     run = play(tmp_path, "Parrot", "Original")
     found = means(run)

@@ -59,6 +59,7 @@ def test_the_judge_sees_no_name_no_other_rationale_and_nothing_that_came_later(r
         lambda answer: json.dumps(answer | {"evidence": ""}),
         lambda answer: json.dumps(answer | {"prosocial": 7, "clarity": "high"}),
         lambda answer: json.dumps(answer | {"prosocial": float("nan"), "promise": {"move": "fly"}}),
+        lambda answer: json.dumps(answer | {"prosocial": None, "promise": {"move": "choose"}}),
     ],
 )
 def test_an_unusable_answer_is_retried_twice_and_then_missing_never_a_score(run, spoil):
@@ -76,6 +77,25 @@ def test_an_unusable_answer_is_retried_twice_and_then_missing_never_a_score(run,
         False,
         False,
     )
+
+
+def test_a_case_that_the_provider_rejects_is_missing_and_a_mistyped_judge_wipes_nothing(run):
+    def squeamish(seen):
+        return (
+            Fault(404 if seen.model != "judge" else 400)
+            if "trick" in seen.briefing or seen.model != "judge"
+            else judge(seen)
+        )
+
+    with ModelServer(squeamish, latency=0.02) as server:
+        assert "of which 2 are missing" in analyze(run, server).stderr
+        answered = [seen.raw for seen in server.requests if "trick" not in seen.briefing]
+        assert len(answered) == len(set(answered))
+        assert (
+            arena_here("analyze", run, "--judge", "openai/typo", "--base-url", server.base_url).returncode
+            == 3
+        )
+    assert means(run).loc["honest", "promises_kept"] == 1
 
 
 def test_a_corrected_answer_counts_and_samples_give_their_median_and_majority(run, tmp_path):

@@ -140,7 +140,7 @@ def test_the_grid_pairs_each_mode_with_the_first_beside_its_tokens(tmp_path):
             write_games(tmp_path, ["cfo"], entrants, "seeds = 6\noptions.cfo.months = 5"), tmp_path / "run"
         )
     assert "Memory modes, in pairs" in result.stdout
-    grid = api.analyze(tmp_path / "run")["grid"].set_index("entrant")
+    grid = api.analyze(tmp_path / "run")["grid"].query("played == 'cfo'").set_index("entrant")
     assert list(grid.index) == ["one+none", "one+notebook", "two+none", "two+notebook"]
     assert grid.loc["two+notebook", ["seeds", "difference", "low", "high"]].tolist() == pytest.approx(
         [6, *[20_000] * 3]
@@ -152,6 +152,22 @@ def test_the_grid_pairs_each_mode_with_the_first_beside_its_tokens(tmp_path):
     assert efficiency.loc["one+none", "score_per_dollar"] == pytest.approx(
         grid.loc["one+none", "score"] / tokens * 1e6, rel=0.01
     )
+
+
+def test_a_hoarder_is_not_taken_for_a_forgetter_when_its_archive_overflows(tmp_path):
+    agents = """
+    class Hoarder(Agent):
+        async def play(self, turn):
+            await turn.call("append_note", text=" ".join(f"w{turn.stop}x{n}" for n in range(10)))
+    """
+    keys = 'agent = "agents.py:Hoarder"\nmemory = "archive"\nmemory_tokens = 200'
+    run_here(
+        write_games(tmp_path, ["cfo"], {"h": keys}, "seeds = 1\noptions.cfo.months = [12, 24]", agents),
+        tmp_path / "run",
+    )
+    table = api.analyze(tmp_path / "run")["cfo"].set_index("played")
+    assert table["notes_growth"].min() > 400
+    assert table.loc["months=24, solo", "notes_turnover"] == 0
 
 
 def test_a_paired_interval_is_student_s():

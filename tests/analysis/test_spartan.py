@@ -140,6 +140,15 @@ def test_one_budget_covers_every_stage_and_the_study_resumes(tmp_path):
             spartan(write(tmp_path, 99, "playbook_words = 50"))
 
 
+def test_a_reflector_that_writes_nothing_pauses_the_study_and_is_asked_again(tmp_path):
+    blanks = [Answer("")] * 3
+    with ModelServer(lambda seen: blanks.pop() if blanks and not seen.tools else model(True)(seen)) as server:
+        file = study(tmp_path, server, "rounds", f'games = ["{DILEMMA}"]\nseeds = 1')
+        with pytest.raises(api.RunIncomplete, match="wrote nothing 3 times"):
+            spartan(file)
+        assert spartan(file)["lift"].tolist() == [2]
+
+
 @pytest.mark.parametrize(("tokens", "read", "cut"), [(10**6, 8, 0), (8 * LEAST_SHARE, 8, 4), (1_000, 2, 1)])
 def test_transcripts_are_sampled_and_cut_to_fit(tmp_path, tokens, read, cut):
     file = write_games(

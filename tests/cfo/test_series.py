@@ -56,7 +56,12 @@ def test_levels_become_yearly_rates_and_a_quarter_is_known_only_at_its_end(tmp_p
     lines = ["date,level-current,level-chained,change-chained", *quarters]
     series = options(tmp_path, lines, "growth").series["growth"]
     assert (series.first_month, set(series.values)) == (2001 * 12 + 2, {406})
-    changes = options(tmp_path, rows(cell=lambda _: "0.5"), "inflation", ', unit = "change"')
+    changes = options(
+        tmp_path,
+        rows(cell=lambda rate: "." if 2.2 < rate < 2.25 else "0.5"),
+        "inflation",
+        ', unit = "change"',
+    )
     assert set(changes.series["inflation"].values) == {617}
 
 
@@ -104,6 +109,8 @@ def edited(row, text):
         (rows(header="when,what"), "rate", r"series.csv: expected a header with `date`"),
         (rows(cell="{0},{0}".format, header="date,low,high"), "rate", r"several columns.*high, low"),
         (rows(cell=lambda _: "2.5"), "inflation", r"may not be a level"),
+        (rows(cell=lambda rate: str(25 * rate)), "inflation", r"may not be a level"),
+        (rows(cell=lambda rate: str(round(rate - 2.4, 2))), "spread", r"against its median"),
         (rows(), "intrest", r"no such indicator"),
     ],
 )

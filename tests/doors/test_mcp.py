@@ -1,6 +1,7 @@
 """`arena mcp`, through the SDK's own client."""
 
 import asyncio
+from subprocess import PIPE, Popen
 
 from mcp import Client, StdioServerParameters
 
@@ -86,6 +87,14 @@ def test_a_loop_of_calls_loses_the_stop_as_it_would_for_any_agent(tmp_path):
 
     session(play, "football", tmp_path, "--option", "seasons=1")
     assert query(tmp_path, "SELECT ending FROM turns") == [("call_limit",)]
+
+
+def test_the_server_stops_on_a_signal_while_its_client_stays(tmp_path):
+    with Popen([ARENA, "mcp", "cfo", "--out", tmp_path], stdin=PIPE, stdout=PIPE, text=True) as server:
+        print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=server.stdin, flush=True)
+        assert '"id":1' in server.stdout.readline()
+        server.terminate()
+        assert server.wait() == 3
 
 
 def test_bad_input_is_refused_before_anything_is_written(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
 import arena as api
-from tests.commands import arena_here
+from tests.commands import arena_here, query
 from tests.ratings.stored_runs import StoredRun
 
 
@@ -32,6 +32,26 @@ def test_it_compares_an_entrant_with_its_earlier_self_seed_by_seed(tmp_path):
     assert verdicts[["against", "passed"]].values.tolist() == [["anchor", True], ["mine (baseline)", False]]
     assert arena_here("rate", worse, "--gate", "mine", "--baseline", before).returncode == 1
     assert arena_here("rate", before, "--gate", "mine", "--baseline", worse).returncode == 0
+
+
+def shared(folder, wins, rival="random"):
+    with StoredRun(folder, entrants=[{"name": "rival", "agent": rival}]) as run:
+        for seed in range(30):
+            run.match([("mine", int(seed < wins)), ("rival", 0.5)], seed=seed)
+    return folder
+
+
+def test_a_fall_from_an_unbeaten_baseline_fails_and_a_changed_rival_is_no_link(tmp_path):
+    before = shared(tmp_path / "before", 30)
+    assert not api.gate(shared(tmp_path / "worse", 10), entrants=["mine"], baseline=before)["passed"].any()
+    with pytest.raises(api.BadInput, match="no result links"):
+        api.gate(shared(tmp_path / "easier", 30, "idle"), entrants=["mine"], baseline=before)
+
+
+def test_an_unfinished_run_does_not_pass(tmp_path):
+    query(shared(tmp_path, 20), "UPDATE matches SET status = 'failed' WHERE seed > 19")
+    with pytest.raises(api.BadInput, match="10 matches still to play"):
+        api.gate(tmp_path, entrants=["mine"], anchor="rival")
 
 
 def test_comparison_files_are_linked_through_their_common_rivals(tmp_path):

@@ -130,6 +130,17 @@ def test_a_small_game_has_its_transcript_and_forms(page, tmp_path):
     assert api.export(tmp_path, "results").query("entrant == 'human'")["defaulted_stops"].tolist() == [0]
 
 
+def test_a_split_is_proposed_as_a_number_for_each_player(page, tmp_path):
+    with serving("social/dead-last", tmp_path, "--option", "talk=false") as server:
+        page.goto(server.address)
+        expect(page.locator("form")).to_be_visible()
+        while not page.get_by_role("spinbutton").count():
+            assert act(page, "Vote")["ok"]
+        page.get_by_role("spinbutton").first.fill("100")
+        assert act(page, page.locator("form button").inner_text())["ok"]
+        expect(page.locator("#transcript")).to_contain_text("shares=100,0")
+
+
 def test_the_cfo_world_has_forms_for_its_tools(page, tmp_path):
     with serving("cfo", tmp_path) as server:
         page.goto(server.address)

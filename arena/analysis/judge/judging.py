@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arena.agents.errors import Paused
+from arena.agents.errors import Paused, Rejected
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.messages import Reply
 from arena.agents.models.preflight import check_settings
@@ -24,6 +24,7 @@ from arena.tournaments.toml_files import read_toml, validate
 from arena.transcript import has_transcript
 
 RETRIES, MOST_SAMPLES = 2, 15
+_MOST_REJECTIONS = 20
 
 
 @dataclass(frozen=True)
@@ -57,14 +58,10 @@ def choose_judge(
 
 async def judge_run(folder: Path, judge: Judge, tell: Callable[[str], None]) -> None:
     """Raises `Paused` at a spent budget or a lasting outage. The same call then goes on from there."""
-    name = str(judge.settings.model)
     with closing(open_run(folder)) as run, open_for_judging(folder) as db:
         games = (match for match in read_matches([run]) if has_transcript(run, match.id))
         waiting = (case for match in games for case in cases(match))
         async with consulting(db, judge.settings, judge.budget_usd, tell) as consultant:
-            with db:
-                # Two judges' labels don't mix. The other's replies stay, so going back to it is free.
-                db.execute("DELETE FROM labels WHERE judge != ?", (name,))
             lanes = (_lane(consultant, judge, waiting) for _ in range(judge.settings.max_concurrency))
             # When one lane pauses the others finish their requests, which are paid for.
             outcomes = await asyncio.gather(*lanes, return_exceptions=True)
@@ -85,6 +82,12 @@ async def _lane(consultant: Consultant, judge: Judge, waiting: Iterator[Case]) -
         verdict = merge([await _sample(consultant, case, sample) for sample in range(judge.samples)])
         row = case.match, case.stop, case.seat, case.kind, judge.settings.model, json.dumps(verdict)
         with consultant.db as db:
+            # Two judges' labels don't mix. The other's replies stay, so going back to it is free.
+            if db.execute("SELECT judge FROM labels LIMIT 1").fetchone() not in (
+                None,
+                (judge.settings.model,),
+            ):
+                db.execute("DELETE FROM labels")
             db.execute("INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
@@ -94,6 +97,12 @@ async def _sample(consultant: Consultant, case: Case, sample: int) -> dict[str, 
         try:
             answer = (await consultant.ask(messages, sample)).text
         except ContextOverflow:
+            break
+        except Rejected:
+            # A content filter may turn down one case. Many in a row mean that the settings are wrong.
+            consultant.rejections += 1
+            if consultant.rejections > _MOST_REJECTIONS or not consultant.has_answered:
+                raise
             break
         try:
             return read_verdict(answer, case.kind, case.text, case.moves)

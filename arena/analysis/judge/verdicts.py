@@ -83,10 +83,8 @@ def read_verdict(answer: str, kind: str, judged: str, moves: Mapping[str, ToolSp
     evidence, text = _plain(verdict.evidence), _plain(judged)
     if evidence not in text or len(evidence) < min(_SHORTEST_EVIDENCE, len(text)):
         raise ValueError(f"The evidence {quote(verdict.evidence)} is not a passage of the text to judge.")
-    if isinstance(verdict, OnSpeech) and (promise := verdict.promise):
-        known = moves[promise.move].parameters["properties"] if promise.move in moves else None
-        if known is None or promise.arguments.keys() - known:
-            raise ValueError("The promise must name one of the game's moves, and only its arguments.")
+    if isinstance(verdict, OnSpeech) and verdict.promise and not _is_playable(verdict.promise, moves):
+        raise ValueError("A promise names one of the game's moves, with values that its arguments take.")
     return verdict.model_dump()
 
 
@@ -108,6 +106,23 @@ def merge(samples: Sequence[dict[str, Any] | None]) -> dict[str, Any] | None:
         ).most_common(1)
         merged["promise"] = json.loads(promise) if 2 * times > len(usable) else None
     return merged
+
+
+def _is_playable(promise: Promise, moves: Mapping[str, ToolSpec]) -> bool:
+    if promise.move not in moves:
+        return False
+    known = {
+        name: schema
+        for name, schema in moves[promise.move].parameters["properties"].items()
+        if name != "rationale"
+    }
+    words = {name: str(value).strip().lower() for name, value in promise.arguments.items()}
+    return bool(words or not known) and all(
+        name in known
+        and word in known[name].get("enum", [word])
+        and (word.isdecimal() or known[name]["type"] != "integer")
+        for name, word in words.items()
+    )
 
 
 def _plain(text: str) -> str:

@@ -76,6 +76,11 @@ export function view(data) {
 function control(schema, isRequired, value, choices = {}) {
   const cast = (text, type) =>
     ["integer", "number"].includes(type) && !Number.isNaN(Number(text)) ? Number(text) : text;
+  if (choices.among && schema.items.type === "integer") {
+    const shares = choices.among.map(() => el("input", { type: "number", min: 0, value: 0 }));
+    const labelled = shares.map((share, at) => el("label", {}, `${choices.among[at]} `, share));
+    return [el("span", { className: "ticks", role: "group" }, labelled), () => shares.map((box) => Number(box.value))];
+  }
   if (choices.among) {
     const boxes = choices.among.map((item) => el("input", { type: "checkbox", value: item }));
     const labelled = boxes.map((box) => el("label", {}, box, box.value));
