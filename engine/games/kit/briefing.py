@@ -48,10 +48,10 @@ class Briefing(View):
     def __str__(self) -> str:
         standing = [f"Your points: {figure(self.points)}"] if self.points else []
         standing += [f"{name.replace('_', ' ').capitalize()}: {self.facts.text(name)}" for name in self.facts]
-        paragraphs = [
-            [f"You are {self.you}. The players, in turn order: {', '.join(self.players)}."],
-            list(map(str, self.history)),
-            standing,
-            [f"{self.prompt} Call one of:", *(f"- {offer}" for offer in self.offers)],
-        ]
-        return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+        paragraphs = (
+            f"You are {self.you}. The players, in turn order: {', '.join(self.players)}.",
+            "\n".join([entry.shown for entry in self.history]),
+            "\n".join(standing),
+            "\n- ".join([f"{self.prompt} Call one of:", *map(str, self.offers)]),
+        )
+        return "\n\n".join(filter(None, paragraphs))

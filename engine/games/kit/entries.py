@@ -1,4 +1,4 @@
-"""What happens at a table. Each entry names its audience, and `reaches` is the only filter on any view."""
+"""What happens at a table. Each entry names its audience, and no view holds one that is not for it."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -20,11 +20,11 @@ class Entry(Event):
         return self.audience == EVERYONE or player in self.audience
 
     def __str__(self) -> str:
-        return self._text
+        return self.shown
 
     # Every later briefing repeats it.
     @cached_property
-    def _text(self) -> str:
+    def shown(self) -> str:
         if self.audience == EVERYONE:
             return self.line()
         return f"[only {', '.join(self.audience)}] {self.line()}"

@@ -36,8 +36,12 @@ class Offer(View):
 
     def read(self, arguments: Mapping[str, Any]) -> dict[str, Any] | None:
         """The arguments as the game spells them, or None if this offer doesn't allow them."""
-        read = {name: choices.read(arguments[name]) for name, choices in self.choices.items()}
-        return None if None in read.values() else read
+        read = {}
+        for name, choices in self.choices.items():
+            if (value := choices.read(arguments[name])) is None:
+                return None
+            read[name] = value
+        return read
 
     def sample(self, pick: Pick) -> Call:
         return Call(self.move, {name: choices.sample(pick) for name, choices in self.choices.items()})
@@ -47,6 +51,10 @@ class Offer(View):
             yield Call(self.move, dict(zip(self.choices, values, strict=True)))
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return f"{self.move}({'; '.join(f'{name}: {choices}' for name, choices in self.choices.items())})"
 
 
@@ -57,6 +65,7 @@ class Move:
         self.name = name
         self.description = description
         self.arguments = arguments
+        self.speech = [name for name, kind in arguments.items() if type(kind) is Words]
 
     def __call__(self, **arguments: Any) -> Call:
         """A strategy's way to play the move."""

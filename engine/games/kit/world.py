@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from arena.engine.errors import Refused
 from arena.engine.games.kit.briefing import Briefing
 from arena.engine.games.kit.chance import Chance, Key
-from arena.engine.games.kit.choices import Words
 from arena.engine.games.kit.entries import EVERYONE, Audience, Entry, Moved, Reasoned, Said, Settled
 from arena.engine.games.kit.moves import Call, Move, legal_call, sample_call
 from arena.engine.games.kit.secrecy import find_twin
@@ -147,9 +146,10 @@ class TableWorld(World):
 
     def _resolve(self, ask: Ask) -> dict[str, Call]:
         chosen, self.chosen = self.chosen, {}
-        calls = {player: chosen.get(player) or self._default(player, ask) for player in ask.offers}
-        for player, call in calls.items():
-            audience = self.table.audience(EVERYONE if ask.seen_by == EVERYONE else [*ask.seen_by, player])
+        calls = {}
+        for player in ask.offers:
+            calls[player] = call = chosen.get(player) or self._default(player, ask)
+            audience = EVERYONE if ask.seen_by == EVERYONE else self.table.audience([*ask.seen_by, player])
             self.played.append(Played(player, call, audience))
             self._record(player, call, audience)
         self.table.last_calls |= calls
@@ -172,9 +172,8 @@ class TableWorld(World):
             table.announce("default", f"{player} gave no answer, so the referee chose for it.", to=[player])
         if call.rationale:
             log.append(Reasoned(round=now, audience=(player,), seat=seat, player=player, text=call.rationale))
-        declared = self._setup.moves[call.move].arguments
-        speech = [name for name in declared if type(declared[name]) is Words]
-        if not speech or len(speech) < len(declared):
+        speech = self._setup.moves[call.move].speech
+        if not speech or len(speech) < len(call.arguments):
             plain = Facts({name: value for name, value in call.arguments.items() if name not in speech})
             log.append(
                 Moved(round=now, audience=audience, seat=seat, player=player, move=call.move, arguments=plain)
@@ -189,9 +188,8 @@ class TableWorld(World):
         self.events += news
         for event in news:
             if isinstance(event, Entry):
-                for player, seen in self._seen.items():
-                    if event.reaches(player):
-                        seen.append(event)
+                for player in self._seen if event.audience == EVERYONE else event.audience:
+                    self._seen[player].append(event)
 
 
 @cache
