@@ -30,5 +30,6 @@ browser: setup
 		|| ([ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium) \
 		|| $(BIN)/playwright install chromium
 
+# Three workers for two cores, since the tests of survival mostly wait.
 test: lint browser
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
