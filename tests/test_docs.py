@@ -46,7 +46,8 @@ def workplace(tmp_path_factory):
         assert run_here("cup.toml", "runs/cup").returncode == 0
         anchors = {"gpt": 'agent = "house-steady"', "anchor": 'agent = "heuristic"'}
         run_here(
-            write_tournament(folder / "spring", anchors, top="seeds = [4, 5, 6, 7]", seasons=2), "runs/spring-cup"
+            write_tournament(folder / "spring", anchors, top="seeds = [4, 5, 6, 7]", seasons=2),
+            "runs/spring-cup",
         )
         for name in ("guests-football", "solo", "social"):
             shutil.copytree("runs/cup", f"runs/{name}")

@@ -82,8 +82,8 @@ def _gaps(
         raise BadInput(
             f"--gate: {quote(name)} is no other rated entrant. {suggest(name, set(table['entrant']))}"
         )
-    # A side that was unbeaten has one bound only, which shows when the other side is held still.
-    reverse = fit(anchor=name).ratings if table["high"].isna().any() else table.iloc[:0]
+    # An unbeaten or winless side has one bound only, which shows when the other side is held still.
+    reverse = fit(anchor=name).ratings if table[["low", "high"]].isna().any(axis=None) else table.iloc[:0]
     split = [column for column in ("game", "role") if column in table]
     tables = [
         (key, rows.set_index("entrant")) for key, rows in (table.groupby(split) if split else [((), table)])
@@ -99,9 +99,9 @@ def _gaps(
                 f"--gate: no result links {quote(name)} to {quote(against)}. Play the same seeds or anchors."
             )
         gap, low, high = rows.loc[[name], ["elo", "low", "high"]].iloc[0] - CENTRE
-        if pd.isna(high):
-            there = reverse[(reverse[[*split, "entrant"]] == [*key, yardstick]).all(axis=1)]
-            high = CENTRE - there["low"].min()
+        there = reverse[(reverse[[*split, "entrant"]] == [*key, yardstick]).all(axis=1)]
+        low = CENTRE - there["high"].max() if pd.isna(low) else low
+        high = CENTRE - there["low"].min() if pd.isna(high) else high
         # Seeds that all differ alike give an interval of no width, which a few of them can't support.
         too_few = high - low < 1e-6 and rows["blocks"].min() < _FEWEST_ALIKE
         if (pd.isna(low) and pd.isna(high)) or (gap < -1e-6 and (pd.isna(high) or too_few)):
