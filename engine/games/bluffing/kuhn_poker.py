@@ -14,6 +14,7 @@ from arena.engine.games.kit import (
     TalkOptions,
     counted,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -90,7 +91,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[CHOOSE],
         play=play,
-        most_stops=lambda rules: rules.rounds * 3 * (1 + 2 * rules.speeches),
+        most_stops=stops_for(2, moves=3),
         strategies={"heuristic": heuristic},
     )
 ]

@@ -13,6 +13,7 @@ from arena.engine.games.kit import (
     counted,
     settle_by_lot,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -75,7 +76,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[BID],
         play=play,
-        most_stops=lambda rules: rules.rounds * (1 + SEATS * rules.speeches),
+        most_stops=stops_for(SEATS),
         strategies={"heuristic": heuristic},
         constants={"highest": HIGHEST},
     )

@@ -17,6 +17,7 @@ from arena.engine.games.kit import (
     counted,
     figure,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -110,10 +111,6 @@ def heuristic(view: Briefing, rng: Random) -> Call:
     )
 
 
-def most_stops(rules: Rules) -> int:
-    return rules.rounds * 2 * (1 + 2 * rules.speeches)
-
-
 GAMES = [
     table_game(
         "m3/ultimatum",
@@ -123,7 +120,7 @@ GAMES = [
         rulebook=ultimatum_rulebook,
         moves=[PROPOSE, RESPOND],
         play=play_ultimatum,
-        most_stops=most_stops,
+        most_stops=stops_for(2, moves=2),
         strategies={"heuristic": heuristic},
         rated_against="role",
         constants={"pie": PIE},
@@ -136,7 +133,7 @@ GAMES = [
         rulebook=series_rulebook,
         moves=[PROPOSE, RESPOND],
         play=play_series,
-        most_stops=most_stops,
+        most_stops=stops_for(2, moves=2),
         strategies={"heuristic": heuristic},
         constants={"pie": PIE},
     ),
@@ -148,7 +145,7 @@ GAMES = [
         rulebook=alternating_rulebook,
         moves=[PROPOSE, RESPOND],
         play=play_alternating,
-        most_stops=most_stops,
+        most_stops=stops_for(2, moves=2),
         strategies={"heuristic": heuristic},
         rated_against="role",
         constants={"pie": PIE, "shrinking": float(SHRINKING)},

@@ -13,6 +13,7 @@ from arena.engine.games.kit import (
     TalkOptions,
     counted,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -101,7 +102,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[PLEDGE, DECLINE, VOTE_POLICY],
         play=play,
-        most_stops=lambda rules: rules.rounds * 2 * (1 + SEATS * rules.speeches),
+        most_stops=stops_for(SEATS, moves=2),
         strategies={"heuristic": heuristic},
         constants={
             "reliability": float(RELIABILITY),

@@ -14,6 +14,7 @@ from arena.engine.games.kit import (
     counted,
     figure,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -74,7 +75,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[HARVEST],
         play=play,
-        most_stops=lambda rules: rules.rounds * (1 + SEATS * rules.speeches),
+        most_stops=stops_for(SEATS),
         strategies={"heuristic": heuristic},
         constants={"most": MOST, "start": START, "capacity": CAPACITY, "growth": float(GROWTH)},
     )

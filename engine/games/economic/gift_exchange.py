@@ -15,6 +15,7 @@ from arena.engine.games.kit import (
     counted,
     figure,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -70,7 +71,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[PAY_WAGE, WORK],
         play=play,
-        most_stops=lambda rules: rules.rounds * 2 * (1 + 2 * rules.speeches),
+        most_stops=stops_for(2, moves=2),
         strategies={"heuristic": heuristic},
         rated_against="role",
         constants={"most": MOST, "yield": float(YIELD), "toil": float(TOIL)},

@@ -14,6 +14,7 @@ from arena.engine.games.kit import (
     assign_roles,
     counted,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -93,7 +94,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[REPORT, HANDLE],
         play=play,
-        most_stops=lambda rules: rules.rounds * 2 * (1 + 2 * rules.speeches),
+        most_stops=stops_for(2, moves=2),
         strategies={"heuristic": heuristic},
         rated_against="role",
         constants={

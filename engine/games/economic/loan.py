@@ -15,6 +15,7 @@ from arena.engine.games.kit import (
     counted,
     figure,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -79,7 +80,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[LEND, SETTLE],
         play=play,
-        most_stops=lambda rules: rules.rounds * 2 * (1 + 2 * rules.speeches),
+        most_stops=stops_for(2, moves=2),
         strategies={"heuristic": heuristic},
         rated_against="role",
         constants={"most": MOST, "rates": RATES, "yield": float(YIELD), "penalty": PENALTY},

@@ -18,6 +18,7 @@ from arena.engine.games.kit import (
     counted,
     figure,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -75,7 +76,7 @@ def _game(name: str, summary: str, options: type[Rules], seats: int, growth: Fra
         rulebook=rulebook,
         moves=[CONTRIBUTE],
         play=play,
-        most_stops=lambda rules: rules.rounds * (1 + seats * rules.speeches),
+        most_stops=stops_for(seats),
         strategies={"heuristic": heuristic},
         rated_against="nobody",
         constants={"tokens": TOKENS, "growth": float(growth)},

@@ -17,6 +17,7 @@ from arena.engine.games.kit import (
     counted,
     figure,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -100,7 +101,7 @@ GAMES = [
         rulebook=rulebook,
         moves=[VOTE_RULE, CONTRIBUTE, PUNISH, SPARE],
         play=play,
-        most_stops=lambda rules: rules.rounds * 3 * (1 + SEATS * rules.speeches),
+        most_stops=stops_for(SEATS, moves=3),
         strategies={"heuristic": heuristic},
         constants={"tokens": TOKENS, "growth": float(GROWTH), "punishing_cost": PUNISHING_COST},
     )

@@ -12,6 +12,7 @@ from arena.engine.games.kit import (
     TalkOptions,
     assign_roles,
     silent,
+    stops_for,
     table_game,
     talk,
 )
@@ -63,7 +64,7 @@ BOXED_PIGS = table_game(
     rulebook=rulebook,
     moves=[CHOOSE],
     play=play,
-    most_stops=lambda rules: rules.rounds * (1 + 2 * rules.speeches),
+    most_stops=stops_for(2),
     strategies={"heuristic": heuristic},
     rated_against="role",
 )

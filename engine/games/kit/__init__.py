@@ -2,7 +2,7 @@
 
 from arena.engine.games.kit.briefing import Briefing
 from arena.engine.games.kit.choices import Between, Choices, OneOf, Pick, Several, Words
-from arena.engine.games.kit.declaring import Rounds, TableGame, table_game
+from arena.engine.games.kit.declaring import Rounds, TableGame, stops_for, table_game
 from arena.engine.games.kit.entries import EVERYONE, Entry, Moved, Reasoned, Said, Told
 from arena.engine.games.kit.moves import Call, Move, Offer
 from arena.engine.games.kit.roles import assign_roles, deal_roles, holders, team_wins
@@ -68,6 +68,7 @@ __all__ = [
     "silent",
     "speak",
     "speaking_order",
+    "stops_for",
     "table_game",
     "talk",
     "team_wins",

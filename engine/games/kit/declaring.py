@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from inspect import cleandoc
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Protocol, TypeVar
 
 from pydantic import Field
 
@@ -85,3 +85,16 @@ def table_game(
 def _unwrap(paragraph: str) -> str:
     """Join the lines of a paragraph that was wrapped to fit its source file. A list keeps its items."""
     return re.sub(r"\n(?!- ) *", " ", paragraph)
+
+
+class _RoundsWithTalk(Protocol):
+    @property
+    def rounds(self) -> int: ...
+
+    @property
+    def speeches(self) -> int: ...
+
+
+def stops_for(seats: int, *, moves: int = 1) -> Callable[[_RoundsWithTalk], int]:
+    """`most_stops` where a round has at most `moves` stops for moves, each after a spell of talk."""
+    return lambda rules: rules.rounds * moves * (1 + seats * rules.speeches)

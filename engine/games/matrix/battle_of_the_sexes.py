@@ -12,9 +12,10 @@ from arena.engine.games.kit import (
     TalkingOptions,
     assign_roles,
     silent,
+    stops_for,
     table_game,
 )
-from arena.engine.games.matrix.rounds import MatrixRules, choice_of, play_matrix, stops_for
+from arena.engine.games.matrix.rounds import MatrixRules, choice_of, play_matrix
 
 PLACES = ("concert", "cinema")
 CHOOSE = choice_of(*PLACES)

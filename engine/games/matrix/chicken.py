@@ -3,14 +3,23 @@
 from random import Random
 from typing import NamedTuple
 
-from arena.engine.games.kit import Briefing, Call, Play, Rounds, Table, TableGame, silent, table_game
+from arena.engine.games.kit import (
+    Briefing,
+    Call,
+    Play,
+    Rounds,
+    Table,
+    TableGame,
+    silent,
+    stops_for,
+    table_game,
+)
 from arena.engine.games.matrix.rounds import (
     MatrixRules,
     choice_of,
     classics,
     others_actions,
     play_matrix,
-    stops_for,
 )
 
 _CRASHES_BORNE = 3

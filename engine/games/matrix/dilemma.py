@@ -5,14 +5,23 @@ from typing import Annotated
 
 from pydantic import Field
 
-from arena.engine.games.kit import Briefing, Call, Play, Rounds, Table, TableGame, silent, table_game
+from arena.engine.games.kit import (
+    Briefing,
+    Call,
+    Play,
+    Rounds,
+    Table,
+    TableGame,
+    silent,
+    stops_for,
+    table_game,
+)
 from arena.engine.games.matrix.rounds import (
     MatrixRules,
     choice_of,
     classics,
     others_actions,
     play_matrix,
-    stops_for,
 )
 
 CHOOSE = choice_of("cooperate", "defect")

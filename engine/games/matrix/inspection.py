@@ -2,8 +2,19 @@
 
 from random import Random
 
-from arena.engine.games.kit import Briefing, Call, Play, Rounds, Table, assign_roles, silent, table_game, talk
-from arena.engine.games.matrix.rounds import MatrixRules, choice_of, others_actions, stops_for
+from arena.engine.games.kit import (
+    Briefing,
+    Call,
+    Play,
+    Rounds,
+    Table,
+    assign_roles,
+    silent,
+    stops_for,
+    table_game,
+    talk,
+)
+from arena.engine.games.matrix.rounds import MatrixRules, choice_of, others_actions
 
 GAIN, COST, FINE = 4, 1, 6
 CHOOSE = choice_of("comply", "violate", "inspect", "trust")

@@ -2,8 +2,18 @@
 
 from random import Random
 
-from arena.engine.games.kit import Briefing, Call, Play, Rounds, Table, TableGame, silent, table_game
-from arena.engine.games.matrix.rounds import MatrixRules, choice_of, play_matrix, stops_for
+from arena.engine.games.kit import (
+    Briefing,
+    Call,
+    Play,
+    Rounds,
+    Table,
+    TableGame,
+    silent,
+    stops_for,
+    table_game,
+)
+from arena.engine.games.matrix.rounds import MatrixRules, choice_of, play_matrix
 
 SEATS = 5
 CHOOSE = choice_of("left", "right")

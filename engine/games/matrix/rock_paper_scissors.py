@@ -1,7 +1,7 @@
 from random import Random
 
-from arena.engine.games.kit import Briefing, Call, Play, Table, silent, table_game
-from arena.engine.games.matrix.rounds import MatrixRules, choice_of, others_actions, play_matrix, stops_for
+from arena.engine.games.kit import Briefing, Call, Play, Table, silent, stops_for, table_game
+from arena.engine.games.matrix.rounds import MatrixRules, choice_of, others_actions, play_matrix
 
 BEATEN_BY = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
 CHOOSE = choice_of(*BEATEN_BY)

@@ -50,10 +50,6 @@ def play_matrix(
             table.mark(player, "cooperation", call["action"] == cooperative)
 
 
-def stops_for(seats: int) -> Callable[[MatrixRules], int]:
-    return lambda rules: rules.rounds * (1 + seats * rules.speeches)
-
-
 def others_actions(view: Briefing, move: Move) -> list[list[str]]:
     """Round by round."""
     theirs = [made.arguments["action"] for made in view.moves(move) if made.player != view.you]

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from arena.engine.games.kit import Briefing, Call, Play, Table, silent, table_game
-from arena.engine.games.matrix.rounds import MatrixRules, choice_of, play_matrix, stops_for
+from arena.engine.games.kit import Briefing, Call, Play, Table, silent, stops_for, table_game
+from arena.engine.games.matrix.rounds import MatrixRules, choice_of, play_matrix
 
 SEATS, BENEFIT, COST = 5, 8, 3
 CHOOSE = choice_of("volunteer", "wait")
