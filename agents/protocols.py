@@ -1,13 +1,12 @@
 """How tools are offered and calls come back: natively, or as JSON in the text of a reply."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from arena.agents.models.messages import Message, Reply, ToolCall
-from arena.agents.models.reading import without_repeats
 from arena.agents.prompt import paragraphs
+from arena.agents.written_calls import find_calls
 from arena.engine import ToolSpec
 
 Answer = tuple[ToolCall, str]
@@ -43,12 +42,6 @@ class NativeProtocol:
 
 
 class TextProtocol:
-    # A call opens a line, a code fence or a tag. One that a sentence merely mentions is not a move.
-    _CALL_START = re.compile(r'(?:^|```(?:json)?|<tool_call>)[ \t]*(?=(?:\[\s*)?\{\s*")', re.MULTILINE)
-    _NEXT_ON_LINE = re.compile(r"[ \t,;]*(?=\{)")
-    _TOOL_NAME = re.compile(r'[\[\s]*\{\s*"(?:tool|name)"\s*:\s*"([^"]*)')
-    _DECODER = json.JSONDecoder(object_pairs_hook=without_repeats)
-
     def __init__(self, tools: Sequence[ToolSpec]) -> None:
         self.guide = "\n".join(
             [
@@ -61,20 +54,7 @@ class TextProtocol:
         self.schemas: list[dict[str, Any]] = []
 
     def calls_in(self, reply: Reply) -> list[ToolCall]:
-        text, position = reply.text, 0
-        calls: list[ToolCall] = []
-        while start := (position and self._NEXT_ON_LINE.match(text, position)) or self._CALL_START.search(
-            text, position
-        ):
-            try:
-                value, position = self._DECODER.raw_decode(text, start.end())
-            except (ValueError, RecursionError):
-                # Where a broken call ends is anyone's guess, so nothing after it is read.
-                if name := self._TOOL_NAME.match(text, start.end()):
-                    calls.append(ToolCall(name[1], text[start.end() :]))
-                break
-            calls.extend(filter(None, map(_as_call, value if isinstance(value, list) else [value])))
-        return calls
+        return find_calls(reply.text)
 
     def messages_for(self, reply: Reply, answers: Sequence[Answer], note: str) -> list[Message]:
         said = Reply(text=reply.text, opaque=reply.opaque).to_message()
@@ -83,20 +63,6 @@ class TextProtocol:
 
 
 PROTOCOLS: dict[str, type[NativeProtocol | TextProtocol]] = {"native": NativeProtocol, "text": TextProtocol}
-
-
-def _as_call(value: Any) -> ToolCall | None:
-    """Many models are trained to write `name` and `parameters`, which mean the same."""
-    if not isinstance(value, dict):
-        return None
-    fields = dict(value)
-    name = fields.pop("tool" if "tool" in fields else "name", None)
-    if not isinstance(name, str) or not name.isprintable():
-        return None
-    if fields.keys() in ({"arguments"}, {"parameters"}):
-        return ToolCall(name, *fields.values())
-    # Arguments written beside the tool's name. Without the word `tool`, that may be any piece of data.
-    return ToolCall(name, fields) if "tool" in value else None
 
 
 def _signature(tool: ToolSpec) -> str:

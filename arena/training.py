@@ -14,11 +14,11 @@ from typing import Any
 from arena.agents import Refused, Reply, ToolCall, prompt
 from arena.agents.hosting import LONGEST_NAME, MOST_CALLS_A_STOP, Closing, encode_arguments, short
 from arena.agents.models.settings import ModelSettings
+from arena.agents.models.thoughts import split_thoughts
 from arena.agents.protocols import TextProtocol
 from arena.agents.tool_loop import UNUSABLE_CALL_CODES
 from arena.engine import BadInput
 from arena.engine.catalogue import find_game
-from arena.engine.thoughts import split_thoughts
 from arena.tournaments.options import resolve_options
 from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
 from arena.tournaments.scoresheet import Scoresheet, Visit, seat_tools
@@ -197,7 +197,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         except ValueError as error:
             return prompt.unreadable_arguments(str(error))
         try:
-            answer = str(self._sheet.call(acting.visit, short(call.name, LONGEST_NAME), arguments))
+            answer = str(self._sheet.take_call(acting.visit, short(call.name, LONGEST_NAME), arguments))
         except Refused as refusal:
             answer = str(refusal)
             if refusal.code in UNUSABLE_CALL_CODES:

@@ -130,7 +130,7 @@ class _Line:
         deciding = self._open and self._sheet.match.is_deciding(self._visit.seat)
         if not deciding or self._visit.calls >= MOST_CALLS_A_STOP:
             raise StopEnded
-        return self._sheet.call(self._visit, tool, json.loads(arguments_json))
+        return self._sheet.take_call(self._visit, tool, json.loads(arguments_json))
 
     async def memories(self) -> list[Kept]:
         return await self._record.memories(self._visit.seat)

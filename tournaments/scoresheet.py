@@ -11,6 +11,7 @@ from typing import Any
 from arena.agents.hosting import Closing, Past, to_json
 from arena.agents.memory.episodes import Episode
 from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS, Notebook, note_tools
+from arena.agents.models.reading import as_meant
 from arena.engine import Event, Game, Match, Options, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
 from arena.tournaments.plan import MatchPlan
@@ -107,6 +108,12 @@ class Scoresheet:
             return None
         season = self._notebooks[visit.seat].season
         return Past(season, self.game.gist(visit.briefing), self._episodes.get(visit.seat), kept)
+
+    def take_call(self, visit: Visit, tool: str, arguments: Any) -> View:
+        """A call from a model, a class or a guest. It is logged as it is read, so replays need no reading."""
+        if tool in self.match.tools and isinstance(arguments, dict):
+            arguments = as_meant(self.match.tools[tool].spec, arguments)
+        return self.call(visit, tool, arguments)
 
     def call(self, visit: Visit, tool: str, arguments: Any) -> View:
         """Run and log a call. In place of its arguments, a string says why they couldn't be sent."""

@@ -1,11 +1,23 @@
 """Reads the arguments that a model wrote, without guessing."""
 
 import json
+import re
+from contextlib import suppress
 from typing import Any
 
-from arena.engine.thoughts import split_thoughts
+from arena.agents.models.thoughts import split_thoughts
+from arena.engine import ToolSpec
 
 _DEEPEST_NESTING = 20
+# Servers leave a namespace before a tool's name, and a counter or a template's token after it.
+_DRESSED_NAME = re.compile(
+    r"\s*(?:(?:functions|default_api|tools?)[./:])?([\w-]+)(?::\d+|\(\))?\s*(?:<\|.*)?", re.DOTALL
+)
+
+
+def read_name(given: str) -> str:
+    found = _DRESSED_NAME.fullmatch(given)
+    return found[1] if found else given
 
 
 def read_arguments(given: Any) -> dict[str, Any]:
@@ -25,6 +37,18 @@ def read_arguments(given: Any) -> dict[str, Any]:
     except (TypeError, ValueError):
         raise ValueError("they hold NaN, an infinity or a broken character") from None
     return arguments
+
+
+def as_meant(tool: ToolSpec, arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments without thoughts, and with any list that was sent as a string of JSON made a list."""
+    declared = tool.parameters.get("properties", {})
+    meant = dict(arguments)
+    for name, value in arguments.items():
+        with suppress(ValueError, RecursionError):
+            if isinstance(value, str) and declared.get(name, {}).get("type") == "array":
+                value = read_arguments({name: json.loads(value)})[name]
+            meant[name] = _without_thoughts(value, depth=0)
+    return meant
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

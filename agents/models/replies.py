@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from arena.agents.models.failures import ProviderError
 from arena.agents.models.messages import Reply, Request, ToolCall, Usage
-from arena.engine.thoughts import split_thoughts
+from arena.agents.models.reading import read_name
+from arena.agents.models.thoughts import split_thoughts
 
 # Whatever else a message or a call holds is the provider's own, and goes back to it unchanged.
 _MESSAGE_FIELDS = {"role", "content", "tool_calls", "function_call", "refusal", "annotations", "audio"}
@@ -59,7 +60,9 @@ def tidy(reply: Reply, request: Request) -> Reply:
     for call in reply.tool_calls or ():
         call_id = call.id if call.id and call.id not in taken else next(_free_ids(taken))
         taken.add(call_id)
-        calls.append(ToolCall(_encodable(call.name), _as_text(call.arguments), call_id, call.opaque))
+        calls.append(
+            ToolCall(read_name(_encodable(call.name)), _as_text(call.arguments), call_id, call.opaque)
+        )
     return replace(reply, model=reply.model or "", text=text, reasoning=reasoning, tool_calls=calls)
 
 

@@ -2,8 +2,6 @@
 
 import re
 
-from arena.engine.thoughts import split_thoughts
-
 LONGEST_MESSAGE = 600
 LONGEST_RATIONALE = 1_000
 
@@ -13,6 +11,9 @@ _ESCAPES = {ord("\\"): "\\\\"} | {ord(mark): f"\\{mark}" for mark in _QUOTATION_
 _TEMPLATE_TOKEN = re.compile(r"<(?=[|\uff5c/A-Za-z])|\[(?=/?[A-Z_]{3,}\])")
 # Unprintable, but needed inside emoji and Persian words.
 _JOINERS = "\u200c\u200d"
+# Part of the games' rules, since stored matches replay through them. Other markers never reach a world.
+_THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_THOUGHT_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 
 
 def one_line(text: str) -> str:
@@ -23,7 +24,7 @@ def one_line(text: str) -> str:
 
 def spoken(text: str) -> str:
     """What others hear of a message."""
-    return one_line(split_thoughts(text)[0])
+    return one_line(_THOUGHT_END.split(_THOUGHT.sub("", text))[-1] if "<" in text else text)
 
 
 def quoted(text: str) -> str:

@@ -1,0 +1,43 @@
+"""Parts what a model said from what it only thought, in the markers of each model family."""
+
+import re
+
+_TAGS = (
+    *("think", "thinking", "thought", "thoughts", "reasoning", "scratchpad", "inner_monologue"),
+    *("seed:think", "mm:think", "longcat_think"),
+)
+# What opens and closes a thought. A chat template may put the opening in the prompt.
+_PAIRS = [
+    *((f"<{tag}>", f"</{tag}>") for tag in _TAGS),
+    (r"\[THINK\]", r"\[/THINK\]"),  # Mistral
+    (r"<\|channel>thought", r"<channel\|>"),  # Gemma
+    ("<unused94>(?:thought)?", "<unused95>"),  # MedGemma
+    ("◁think▷", "◁/think▷"),  # Kimi
+    (r"<\|START_THINKING\|>", r"<\|END_THINKING\|>"),  # Command
+    (r"<\|begin_of_thought\|>", r"<\|end_of_thought\|>"),  # OpenThinker
+    (r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),  # Apertus
+    (r"\A\s*Here is my thought process:", "Here is my response:"),  # Granite
+    (r"\A\s*Here are my reasoning steps:", r"\[BEGIN FINAL RESPONSE\]"),  # Apriel
+    (r"\Aanalysis(?=.*assistantfinal)", "assistantfinal"),  # gpt-oss, with its special tokens left out
+]
+# These close with a token that ends other text too, so the closing alone shows nothing.
+_CHANNELS = [
+    (r"<\|channel\|>analysis<\|message\|>", r"<\|end\|>"),  # gpt-oss
+    (r"<\|think\|>", r"<\|end\|>"),  # Solar
+]
+_FLAGS = re.DOTALL | re.IGNORECASE
+_THOUGHT = re.compile("|".join(rf"{start}(.*?)(?:{end}|\Z)" for start, end in _PAIRS + _CHANNELS), _FLAGS)
+_THOUGHT_END = re.compile("|".join(end for start, end in _PAIRS if not start.startswith(r"\A")), _FLAGS)
+_ANSWER_MARKER = re.compile(
+    r"(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>|<\|return\|>|<\|(?:START|END)_RESPONSE\|>"
+)
+
+
+def split_thoughts(text: str) -> tuple[str, str]:
+    """What was said, and what was only thought. A cut-off thought runs to the end of the text."""
+    thoughts = ["".join(found.groups("")) for found in _THOUGHT.finditer(text)]
+    *opening_thoughts, said = _THOUGHT_END.split(_THOUGHT.sub("", text))
+    if not thoughts and not opening_thoughts:
+        return text, ""
+    said = _ANSWER_MARKER.sub("", said)
+    return said.strip(), "\n".join(filter(None, map(str.strip, [*opening_thoughts, *thoughts])))
