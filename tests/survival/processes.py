@@ -17,6 +17,8 @@ from tests.commands import ARENA
 ENTRANT, WORKER = "ray::EntrantActor", "ray::MatchWorker"
 # Only so that a hang ends with a message. Nothing is meant to take nearly this long.
 _PATIENCE_SECONDS = 200
+# For a test that starts Ray again and again, which on a busy machine takes minutes.
+LONG_TEST_SECONDS = 900
 
 
 def wait_for(condition, what):

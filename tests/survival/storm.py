@@ -85,14 +85,17 @@ class _Storm(ExitStack):
         # Chosen beforehand, since the search takes longer than the delay.
         actors = self.driver.find(ACTORS[kind]) if kind in ACTORS else []
         share, delay = self._rng.random(), self._rng.uniform(0, _LONGEST_DELAY_SECONDS)
-        self._campaign.hold_at(*next_mark)
-        # So that kills also land amid tool calls and writes, and not only while a request is held.
-        time.sleep(delay)
+        # Most kills land amid tool calls and writes, where they may catch no request. The first of a
+        # worker comes while its match's request is still held, so that every storm catches one.
+        if ACTORS.get(kind) != WORKER or self.struck[kind]:
+            self._campaign.hold_at(*next_mark)
+            time.sleep(delay)
         if actors:
             kill(actors[int(share * len(actors))])
         elif kind == "driver":
             kind = f"driver sent {self._stop_driver().name}"
             self.start_driver()
+        self._campaign.hold_at(*next_mark)
         self.struck[kind] += 1
 
     def _stop_driver(self):

@@ -1,4 +1,4 @@
-"""`--address`, on two loopback nodes."""
+"""`--address`, on loopback nodes."""
 
 import json
 import secrets
@@ -12,7 +12,7 @@ from arena.engine import BadInput
 from arena.tournaments.resources import Resources, check_placement
 from tests.commands import query, write_tournament
 from tests.survival.campaign import Campaign
-from tests.survival.processes import ENTRANT, WORKER, Session, kill, start_run, titled
+from tests.survival.processes import ENTRANT, LONG_TEST_SECONDS, WORKER, Session, kill, start_run, titled
 
 # With --address, Ray would otherwise swap 127.0.0.1 for the machine's outward address.
 ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
@@ -32,10 +32,11 @@ class Cluster(Session):
 
     def add_node(self, **resources):
         """Returns its raylet, of which the node's actors are children."""
-        before = len(self._nodes())
-        print(json.dumps(resources), file=self.process.stdin, flush=True)
-        self.address, pid = self.wait_for(lambda: self._nodes()[before:], "a node joined")[0]
-        return psutil.Process(int(pid))
+        self.address, pid = self._order("add_node", resources)
+        return psutil.Process(pid)
+
+    def drain_head(self):
+        self._order("drain_head")
 
     def start_run(self, file, out, **env):
         return start_run(file, out, "--address", self.address, env=self.driver_env | env)
@@ -43,8 +44,13 @@ class Cluster(Session):
     def wait_until_idle(self):
         self.wait_for(lambda: not titled((ENTRANT, WORKER), self.members()), "the run's actors ended")
 
-    def _nodes(self):
-        return [line.split()[1:] for line in self.lines if line.startswith("node ")]
+    def _order(self, *order):
+        before = len(self._answers())
+        print(json.dumps(order), file=self.process.stdin, flush=True)
+        return self.wait_for(lambda: self._answers()[before:], f"{order[0]} was done")[0]
+
+    def _answers(self):
+        return [json.loads(line.removeprefix("answer ")) for line in self.lines if line.startswith("answer ")]
 
 
 def asking(folder, resources):
@@ -58,6 +64,7 @@ def check_refused(driver, *shown):
     assert "Traceback" not in driver.output
 
 
+@pytest.mark.timeout(LONG_TEST_SECONDS)
 def test_a_run_on_a_cluster_outlives_its_driver_its_files_and_a_node(tmp_path, ray_logs):
     hosts_file = tmp_path / "hosts"
 
@@ -78,7 +85,8 @@ def test_a_run_on_a_cluster_outlives_its_driver_its_files_and_a_node(tmp_path, r
         patch.setenv("NODE_KEY", "for-the-unbroken-run")
         with campaign:
             patch.delenv("NODE_KEY")
-            head, node = cluster.add_node(), cluster.add_node(licence=1)
+            cluster.add_node()
+            node = cluster.add_node(licence=1)
 
             with cluster.start_run(*asking(tmp_path / "greedy", {"num_gpus": 1})) as driver:
                 check_refused(driver, "'mine' asks for 1 GPU", "no node has that")
@@ -93,17 +101,19 @@ def test_a_run_on_a_cluster_outlives_its_driver_its_files_and_a_node(tmp_path, r
             cluster.wait_until_idle()
             campaign.wait_until_hung_up()
 
+            # Ray picks a node at random for an actor that reserves nothing, so it is left only one to pick.
+            cluster.drain_head()
             campaign.hold_at(4)
             with cluster.start_run(campaign.file, campaign.run) as driver:
                 campaign.wait_until_held(driver)
                 (tmp_path / "agents.py").unlink()
                 (tmp_path / "habits.py").unlink()
-                assert titled(WORKER, node.children())
+                assert len(titled(WORKER, node.children())) == 2
+                spare = cluster.add_node()
                 kill(node, *node.children(recursive=True))
-                campaign.release()
-                # What can run anywhere moves to the head. The class must wait for a node with its licence.
-                driver.wait_for(lambda: len(titled(WORKER, head.children())) == 2, "the worker moved")
                 campaign.hold_at(6)
+                # What can run anywhere moves to the spare. The class must wait for a node with its licence.
+                driver.wait_for(lambda: len(titled(WORKER, spare.children())) == 2, "the workers moved")
                 node = cluster.add_node(licence=1)
                 campaign.wait_until_held(driver)
                 assert host().parent() == node

@@ -1,12 +1,14 @@
 """One run on Ray meets every kind of interruption in mid-stop, and ends as if it had met none."""
 
+import os
 import signal
 
 import psutil
+import pytest
 
 from tests.commands import arena, query
 from tests.survival.campaign import Campaign
-from tests.survival.processes import ENTRANT, WORKER, kill, start_run
+from tests.survival.processes import ENTRANT, LONG_TEST_SECONDS, WORKER, kill, start_run
 
 
 def check_paused(driver, message):
@@ -16,12 +18,15 @@ def check_paused(driver, message):
     assert "Traceback" not in driver.output
 
 
+@pytest.mark.timeout(LONG_TEST_SECONDS)
 def test_a_run_outlives_its_actors_its_driver_and_its_disk(tmp_path, ray_logs):
     with Campaign(tmp_path) as campaign:
         command = campaign.file, campaign.run
 
+        # The class's setup waits to write to this pipe, so play can't begin however late a signal comes.
+        os.mkfifo(unread := tmp_path / "unread")
         for number in signal.SIGINT, signal.SIGTERM:
-            with start_run(*command) as driver:
+            with start_run(*command, env={"HOSTS_FILE": unread}) as driver:
                 driver.wait_for(lambda: len(driver.members()) > 1, "Ray began to start")
                 driver.signal_group(number)
                 check_paused(driver, "Interrupted")
@@ -76,7 +81,8 @@ def test_a_run_outlives_its_actors_its_driver_and_its_disk(tmp_path, ray_logs):
 def test_an_actor_that_dies_while_it_waits_for_money_strands_none(tmp_path, ray_logs):
     # Each request reserves $600 of the $1,000, so one seat waits for as long as the other is held.
     with Campaign(tmp_path, entrants=("class", "model"), keys="max_tokens = 600_000") as campaign:
-        campaign.hold_at(0, step=1)
+        # Past the first stop, since a death goes unnoticed until the worker has connected to that actor.
+        campaign.hold_at(1, step=1)
         with start_run(campaign.file, campaign.run, env={"HOSTS_FILE": tmp_path / "hosts"}) as driver:
             (held,) = campaign.wait_until_held(driver)
             class_host = int((tmp_path / "hosts").read_text())

@@ -1,5 +1,8 @@
 """No key reaches a run folder, the terminal, Ray's logs or another entrant's endpoint."""
 
+import asyncio
+import threading
+
 import pytest
 
 from tests.commands import model_keys, query, run_here, write_tournament
@@ -46,11 +49,14 @@ class FailsInSetup(Careless):
 BLANKED = "[key] [key] [key]"
 
 
-def echoing_provider():
+def echoing_provider(go_on):
+    """Echoes its first request in an error, and holds the match at its second stop until `go_on` is set."""
     seen_before = []
 
-    def model(seen):
+    async def model(seen):
         seen_before.append(seen)
+        while len(seen_before) > 2 and not go_on.is_set():  # noqa: ASYNC110 - another thread sets it
+            await asyncio.sleep(0.005)
         return Fault(500, f"echoed {seen.headers}") if len(seen_before) == 1 else call("advance")
 
     return ModelServer(model)
@@ -64,8 +70,8 @@ def holders(key, *folders):
 
 @pytest.mark.parametrize("backend", ["ray", "local"])
 def test_no_key_leaks_from_a_provider_or_a_careless_class(tmp_path, ray_logs, backend):
-    run = tmp_path / "run"
-    with echoing_provider() as first, echoing_provider() as second:
+    run, go_on = tmp_path / "run", threading.Event()
+    with echoing_provider(go_on) as first, echoing_provider(go_on) as second:
         entrants = {
             "first": model_keys(first, 'api_key_env = "FIRST"'),
             "second": model_keys(second, 'api_key_env = "SECOND"'),
@@ -73,6 +79,12 @@ def test_no_key_leaks_from_a_provider_or_a_careless_class(tmp_path, ray_logs, ba
         }
         file = write_tournament(tmp_path, entrants, agents=AGENTS)
         with start_run(file, run, "--backend", backend, env=KEYS) as driver:
+            # Ray passes on an actor's output in its own time, and a short run could be over by then.
+            driver.wait_for(
+                lambda: all(way in driver.output for way in ("printed", "logged", "in the background")),
+                "the class's output was shown",
+            )
+            go_on.set()
             assert driver.finish() == 0, driver.output
 
     for way in ("printed", "logged", "in the background", "raised", "unavailable"):
