@@ -1,9 +1,11 @@
 """What a user's class can rely on, and what it costs the class to misbehave."""
 
+import itertools
 import json
 
 import pytest
 
+from arena.agents.clock import StopClock
 from tests.commands import arena_here, hashes, model_keys, query, run_here, write_tournament
 from tests.model_server import Answer, ModelServer
 
@@ -99,7 +101,14 @@ def test_each_match_has_its_own_instance_notes_and_stream(tmp_path):
         ("await self.loop(turn, 'advance')", "call_limit", "200 tool calls"),
     ],
 )
-def test_a_misdeed_costs_that_stop_and_is_shown(tmp_path, misdeed, ending, shown):
+def test_a_misdeed_costs_that_stop_and_is_shown(tmp_path, monkeypatch, misdeed, ending, shown):
+    stops = itertools.count(1)
+
+    def clock(seconds):
+        """The short limit binds only the stop that is meant to pass it. A busy machine can stall any."""
+        return StopClock(seconds if next(stops) == 3 and ending == "timeout" else 1800)
+
+    monkeypatch.setattr("arena.agents.host.StopClock", clock)
     code = f"""
     import asyncio, time
 

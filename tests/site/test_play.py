@@ -72,10 +72,11 @@ def test_a_person_manages_a_season_through_a_closed_tab_and_a_killed_server(page
         assert act(page, "Set tactics")["ok"]
         tab(page, "Market")
         page.get_by_label("Max value").fill("5000")
+        unfiltered = page.locator("#page table").element_handle()
         with page.expect_response("**/call"):
             click(page, "Search")
+        unfiltered.wait_for_element_state("hidden")
         expect(page.get_by_label("Max value")).to_have_value("5000")
-        page.wait_for_timeout(200)
         click(page, "Bid")
         assert act(page, "Make transfer offer", page.locator("dialog"))["ok"]
         tab(page, "Notes")
