@@ -1,7 +1,7 @@
 """What users subclass to enter a tournament."""
 
 from arena.agents.agent import Agent, Turn
-from arena.agents.errors import StopEnded, Unavailable
+from arena.agents.errors import Filtered, StopEnded, Unavailable
 from arena.agents.llm import LLMAgent
 from arena.agents.memory.base import Memory, Moment
 from arena.agents.memory.episodes import Episode, Kept
@@ -13,6 +13,7 @@ __all__ = [
     "Agent",
     "ContextOverflow",
     "Episode",
+    "Filtered",
     "Kept",
     "LLMAgent",
     "Memory",

@@ -7,6 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Protocol
 
+from arena.agents.errors import Filtered
 from arena.agents.models.messages import Message, Reply, Request
 from arena.agents.models.settings import ModelSettings
 from arena.engine import ToolSpec, View
@@ -88,7 +89,16 @@ class Turn:
     ) -> Reply:
         """Ask the entrant's model, or `send` in its place. The exchange is logged, budgeted and resumable."""
         schemas = [tool.to_json() if isinstance(tool, ToolSpec) else dict(tool) for tool in tools]
-        return await self._desk.complete(Request(list(messages), schemas, parameters), send)
+        # An opening that doesn't fit at the first stop pauses the entrant, whose window is too small.
+        return await self.ask(Request(list(messages), schemas, parameters, can_shorten=self.stop > 1), send)
+
+    async def ask(self, request: Request, send: Send | None = None) -> Reply:
+        """`complete`, for a request that is already built."""
+        try:
+            return await self._desk.complete(request, send)
+        except Filtered:
+            self.count("filtered")
+            raise
 
     def count(self, mistake: str) -> None:
         """Put a model's slip that reached no tool, such as `prose` or `cut_off`, on the record."""

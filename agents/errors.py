@@ -20,9 +20,13 @@ class Paused(Exception):
     """
 
 
-class Rejected(Paused):
-    """The provider won't take this request, though it may take others."""
+class OpeningTooLong(Paused):
+    """A request with nothing to shorten does not fit the model's context window."""
 
 
 class GaveUp(Exception):
     """A model used up its steps or its tries. The stop falls to its default, and is counted."""
+
+
+class Filtered(GaveUp):
+    """The provider refuses this prompt, though it takes others. The stop falls to its default."""

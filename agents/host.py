@@ -15,12 +15,13 @@ from typing import Any
 from arena.agents.agent import Agent, Seating, Turn
 from arena.agents.clock import StopClock
 from arena.agents.desk import HostedDesk
-from arena.agents.errors import GaveUp, Paused, StopEnded, Unavailable
+from arena.agents.errors import Filtered, GaveUp, Paused, StopEnded, Unavailable
 from arena.agents.hosting import MOST_STATE_CHARACTERS, Closing, Line, Opening, to_json
 from arena.agents.llm import LLMAgent, own_client
 from arena.agents.loading import ClassSource
 from arena.agents.memory.keeper import Keeper, MemorySpec
 from arena.agents.model_calls import storable
+from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.keys import key_variables
 from arena.agents.models.preflight import check_settings
@@ -47,7 +48,7 @@ class EntrantSpec:
     memory: MemorySpec | None = None
     # The variables that hold the run's other secrets, which share this entrant's environment.
     other_secrets: tuple[str, ...] = ()
-    # Whether it is allowed only one request, by `arena check`.
+    # Whether `arena check` is counting its requests.
     on_trial: bool = False
 
     @property
@@ -206,9 +207,12 @@ class AgentHost:
 
 
 async def _ask(agent: Agent, turn: Turn, prompt: str) -> str:
-    """A memory's question, put to the entrant's model under the game's rules."""
+    """A memory's question, put to the entrant's model under the game's rules. Empty if it is refused."""
     messages = [{"role": "system", "content": turn.rules}, {"role": "user", "content": prompt}]
-    return (await turn.complete(messages, send=own_client(agent))).text
+    try:
+        return (await turn.complete(messages, send=own_client(agent))).text
+    except (ContextOverflow, Filtered):
+        return ""
 
 
 async def _closing_of(agent: Agent, turn: Turn) -> Closing:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from arena.agents.models.messages import ToolCall
 from arena.engine import ToolSpec
 
 # What a model is told after each slip, by the name under which the slip is counted.
@@ -35,6 +36,26 @@ def headed_by(playbook: str, system: str) -> str:
 
 def opening(briefing: str, memory: str) -> str:
     return paragraphs(briefing or "Your move.", memory and f"Your notes:\n{memory}")
+
+
+def clipped(briefing: str, room: int) -> str:
+    """Without its middle. A briefing opens with who is playing, and ends with what is to be decided."""
+    if len(briefing) <= room:
+        return briefing
+    return f"{briefing[: room // 4]}\n{DROPPED_RESULT}\n{briefing[-(room * 3 // 4) :]}"
+
+
+def recap(answers: Sequence[tuple[ToolCall, str]]) -> str:
+    """A stop's calls so far, for a conversation that begins afresh. In words, which give no form to copy."""
+    told = [
+        f"You called {call.name} with {call.to_message_part()['function']['arguments']}. Result:\n{result}"
+        for call, result in answers
+    ]
+    return (
+        paragraphs("This stop is under way. These calls of yours stand, so go on from them.", *told)
+        if told
+        else ""
+    )
 
 
 def how_to_end(tools: Sequence[ToolSpec]) -> str:

@@ -17,6 +17,8 @@ class ToolProtocol(Protocol):
     guide: str
     # For the request.
     schemas: list[dict[str, Any]]
+    # What a call that is written as JSON names its tool by.
+    name_key: str
 
     def calls_in(self, reply: Reply) -> list[ToolCall]: ...
 
@@ -25,6 +27,8 @@ class ToolProtocol(Protocol):
 
 
 class NativeProtocol:
+    name_key = "name"
+
     def __init__(self, tools: Sequence[ToolSpec]) -> None:
         self.guide = ""
         self.schemas = [tool.to_json() for tool in tools]
@@ -42,6 +46,8 @@ class NativeProtocol:
 
 
 class TextProtocol:
+    name_key = "tool"
+
     def __init__(self, tools: Sequence[ToolSpec]) -> None:
         self.guide = "\n".join(
             [

@@ -1,10 +1,13 @@
 """A model plays one stop: it is asked, its calls are run and answered, and so on until it ends the stop."""
 
+from dataclasses import replace
+
 from arena.agents import prompt
 from arena.agents.agent import Turn
+from arena.agents.call_schema import call_schema
 from arena.agents.errors import GaveUp
 from arena.agents.history import History, Step
-from arena.agents.models.failures import ContextOverflow
+from arena.agents.models.failures import ContextOverflow, RequestRejected
 from arena.agents.models.messages import Reply, ToolCall
 from arena.agents.models.own_client import Send
 from arena.agents.protocols import PROTOCOLS
@@ -35,18 +38,23 @@ class ToolLoop:
         self._history = History(
             self._protocol,
             prompt.headed_by(self._settings.playbook, system),
-            prompt.opening(str(turn.briefing), turn.memory),
+            str(turn.briefing),
+            turn.memory,
+            is_first=turn.stop == 1,
         )
+        self._ends_by_call = any(tool.ends_stop for tool in turn.tools)
         self._tries = 0
+        # From a reply with no call until a usable one, the server is asked to enforce a call.
+        self._needs_help = False
 
     async def run(self) -> None:
-        """Raises `GaveUp` if the model runs out of steps or tries."""
+        """Raises `GaveUp` if the model runs out of steps or tries, or its provider refuses the prompt."""
         for steps_left in reversed(range(self._settings.max_steps)):
             reply = await self._ask()
             self._tries += 1
             if calls := self._protocol.calls_in(reply):
                 step = await self._run_calls(reply, calls)
-            elif _slip_in(reply) == "prose" and not any(tool.ends_stop for tool in self._turn.tools):
+            elif _slip_in(reply) == "prose" and not self._ends_by_call:
                 return
             else:
                 step = self._nudge(reply)
@@ -64,8 +72,14 @@ class ToolLoop:
             self._history.fit(window - (self._settings.max_tokens or int(window * _REPLY_SHARE_OF_WINDOW)))
         while True:
             request = self._history.request()
+            if self._needs_help:
+                schema = call_schema(self._turn.tools, self._turn.briefing, self._protocol.name_key)
+                request = replace(request, call_schema=schema)
             try:
-                reply = await self._turn.complete(request.messages, tools=request.tools, send=self._send)
+                reply = await self._turn.ask(request, self._send)
+            except RequestRejected:
+                if not self._history.repair():
+                    raise
             except ContextOverflow:
                 if not self._history.shorten():
                     raise
@@ -110,12 +124,13 @@ class ToolLoop:
             answer = str(refusal)
             if refusal.code in UNUSABLE_CALL_CODES:
                 return answer
-        self._tries = 0
+        self._tries, self._needs_help = 0, False
         return answer
 
     def _nudge(self, reply: Reply) -> Step:
         slip = _slip_in(reply)
         self._turn.count(slip)
+        self._needs_help = self._ends_by_call
         return Step(reply, [], f"{prompt.NUDGES[slip]} {prompt.how_to_end(self._turn.tools)}")
 
 

@@ -79,8 +79,10 @@ def spartan(
 
 
 def check(tournament: str | Path, *, offline: bool = False) -> pd.DataFrame:
-    """One row a model or class: its estimated tokens and cost, and whether its trial was `ok`."""
-    return _outside_event_loop(lambda: check_tournament(tournament, offline=offline), Event()).entrants
+    """One row a model or class: its estimated cost, and if its trial was `ok`. `attrs` has `warnings`."""
+    found = _outside_event_loop(lambda: check_tournament(tournament, offline=offline), Event())
+    found.entrants.attrs.update(warnings=found.warnings)
+    return found.entrants
 
 
 def status(folder: str | Path) -> pd.DataFrame:

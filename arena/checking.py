@@ -1,8 +1,8 @@
-"""Looks a tournament over before it is paid for: its schedule, likely cost, and whether models answer."""
+"""Looks a tournament over before it is paid for: its schedule, likely cost, and whether models can play."""
 
 import asyncio
-import json
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -11,16 +11,25 @@ from typing import Any
 
 import pandas as pd
 
-from arena.tournaments.estimate import SeatLoad, estimate, measure_seat
+from arena.text_tables import dollars
+from arena.tournaments.diagnosis import Diagnosis, diagnose
+from arena.tournaments.estimate import SeatLoad, estimate, measure_seat, reservation_usd
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.rehearsal import Rehearsal, rehearse
+from arena.tournaments.rehearsal import rehearse
 from arena.tournaments.tournament import Tournament, load_tournament
 from arena.tournaments.workload import Workload
 
 _MATCHES_SHOWN = 10
 _ENDS = ("low", "high")
 _AMOUNTS = ("requests", "input_tokens", "output_tokens", "cost_usd")
-_COLUMNS = ["entrant", "seats", *(f"{name}_{end}" for name in _AMOUNTS for end in _ENDS), "ok", "trial"]
+_COLUMNS = [
+    "entrant",
+    "seats",
+    *(f"{name}_{end}" for name in _AMOUNTS for end in _ENDS),
+    "ok",
+    "trial",
+    "reservation_usd",
+]
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Check:
     first_matches: list[MatchPlan]
     # A row for each model or class. `ok` is null for one that wasn't tried.
     entrants: pd.DataFrame
+    warnings: list[str]
 
 
 def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Check:
@@ -52,6 +62,8 @@ def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Ch
         row: dict[str, Any] = {"entrant": name, "seats": sum(own.values())}
         settings = tournament.entrants[name]
         for played, count in own.items() if settings.model or settings.price else ():
+            reserved = reservation_usd(load_of(*played), settings)
+            row["reservation_usd"] = max(row.get("reservation_usd", 0), reserved)
             remembers = tournament.games[played[0]].notes and settings.memory != "none"
             for end, guess in zip(
                 _ENDS, estimate(load_of(*played), settings, settings.memory_tokens * remembers), strict=True
@@ -61,26 +73,39 @@ def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Ch
                     if amount is not None:
                         row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count
         trial = trials.get(name)
-        rows.append(row | {"ok": trial and not trial.problem, "trial": _describe(trial)})
+        rows.append(row | {"ok": trial and trial.ok, "trial": trial.text if trial else "not tried"})
     first = list(islice(workload.plans(), _MATCHES_SHOWN))
-    return Check(tournament, workload.total, first, pd.DataFrame(rows, columns=_COLUMNS))
+    entrants = pd.DataFrame(rows, columns=_COLUMNS)
+    warnings = [*tournament.advice(), *_budget_warnings(tournament, entrants)]
+    return Check(tournament, workload.total, first, entrants, warnings)
 
 
-def _try(tournament: Tournament, matches: dict[str, MatchPlan]) -> dict[str, Rehearsal]:
+def _try(tournament: Tournament, matches: dict[str, MatchPlan]) -> dict[str, Diagnosis]:
     tournament.check_models(matches)
     # A class that asks for resources may be meant for another machine than this.
     here = [tournament.hosted[name] for name in matches if not tournament.resources[name].amounts()]
-    return asyncio.run(rehearse(here, matches))
+    trials = asyncio.run(rehearse(here, matches))
+    return {name: diagnose(trial, tournament.entrants[name]) for name, trial in trials.items()}
 
 
-def _describe(trial: Rehearsal | None) -> str:
-    if trial is None:
-        return "not tried"
-    if trial.problem or trial.reply is None:
-        return trial.problem or "played its first stop"
-    call = trial.reply
-    tools = [made["name"] for made in json.loads(call.reply)["tool_calls"]]
-    cost = "" if call.cost_usd is None else f", ${call.cost_usd:.4f}"
-    did = f"called {', '.join(tools)}" if tools else "made no native tool call"
-    summary = f"{call.model or 'it'} {did} ({call.seconds:.1f} s, {call.input_tokens:,} tokens in{cost})"
-    return "\n".join([summary, *trial.warnings])
+def _budget_warnings(tournament: Tournament, entrants: pd.DataFrame) -> Iterator[str]:
+    """Each request sets its worst case aside before it leaves, so a budget needs room beyond the bill."""
+    rows = entrants.dropna(subset="reservation_usd").set_index("entrant")
+    most_at_once = pd.Series({name: entrant.max_concurrency for name, entrant in tournament.entrants.items()})
+    held = rows["reservation_usd"] * rows["seats"].clip(upper=most_at_once[rows.index])
+    budgets = [(f"{name}'s", tournament.entrants[name].budget_usd, [name]) for name in rows.index]
+    for whose, budget, payers in [
+        *budgets,
+        ("The tournament's", tournament.file.budget_usd, list(rows.index)),
+    ]:
+        if budget is None or held[payers].sum() <= budget:
+            continue
+        one = rows["reservation_usd"][payers].max()
+        effect = (
+            "the run will pause at once" if one > budget else "they will queue, and the run may pause early"
+        )
+        yield (
+            f"{whose} budget_usd of {dollars(budget)} is too small for the reservations in flight: up to "
+            f"{dollars(one)} a request and {dollars(held[payers].sum())} together, so {effect}. "
+            "Set a lower max_tokens, or raise the budget."
+        )

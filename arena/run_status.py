@@ -15,7 +15,8 @@ _TURNS = """
     FROM turns JOIN seats USING (match, seat) WHERE ending != 'withdrawn' GROUP BY entrant"""
 _REQUESTS = """
     SELECT entrant, count(*) AS requests, sum(from_cache) AS from_cache, sum(input_tokens) AS input_tokens,
-           sum(output_tokens) AS output_tokens, sum(cost_usd) AS cost_usd
+           sum(output_tokens) AS output_tokens, sum(cost_usd) AS cost_usd,
+           count(*) - count(cost_usd) AS unpriced_requests
     FROM model_calls GROUP BY entrant"""
 # SQLite takes the bare columns from the row that holds the max.
 _FAILURES = """
@@ -72,6 +73,8 @@ def _entrants(db: sqlite3.Connection, budgets: dict[str, float | None]) -> pd.Da
     table = table.reindex(pd.Index(names, name="entrant")).astype(float)
     counts = table.columns.drop("cost_usd")
     table[counts] = table[counts].fillna(0).astype(int)
+    # A request that was turned down is free, which says nothing of the others.
+    table["cost_usd"] = table["cost_usd"].mask((table["cost_usd"] == 0) & (table["unpriced_requests"] > 0))
     table["budget_usd"] = pd.Series(budgets, dtype=float)
     table["withdrawn"] = table.index.isin(withdrawn_entrants(db))
     return table.reset_index()

@@ -1,5 +1,6 @@
 """Columns of figures for a terminal."""
 
+import math
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from rich.cells import cell_len, chop_cells
 from arena.safe_text import for_terminal
 
 _MISSING = "-"
+UNKNOWN_COST = "unknown"
 _GUTTER = "  "
 TEXT_COLUMNS = ("Game", "Entrant", "Flags")
 _NARROWEST_TEXT_COLUMN = 12
@@ -25,8 +27,8 @@ class TextTable:
     texts: tuple[str, ...] = TEXT_COLUMNS
 
 
-def cells(values: "pd.Series[Any]", show: Callable[[Any], str]) -> list[str]:
-    return [_MISSING if pd.isna(value) else show(value) for value in values]
+def cells(values: "pd.Series[Any]", show: Callable[[Any], str], missing: str = _MISSING) -> list[str]:
+    return [missing if pd.isna(value) else show(value) for value in values]
 
 
 def abbreviate(number: float) -> str:
@@ -45,6 +47,15 @@ def points(score: float) -> str:
 
 def dollars(amount: float) -> str:
     return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
+
+
+def total_dollars(known: float, unpriced: int) -> str:
+    """A sum of costs, of which `unpriced` many are unknown and left out."""
+    if not unpriced:
+        return dollars(known)
+    # Rounded down, so that it stays true.
+    cents = math.floor(round(known * 100, 6))
+    return f"at least {dollars(cents / 100)}" if cents else UNKNOWN_COST
 
 
 def align(table: TextTable, width: int | None = None) -> str:

@@ -5,6 +5,9 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from arena.agents.models.enforcement import ENFORCED_BY
+from arena.agents.models.rejections import REMARKS
+
 Kind = Literal["briefing", "notes", "thought", "said", "call", "reply", "refusal", "slips", "remark", "lost"]
 
 
@@ -44,8 +47,9 @@ def read_visit(db: sqlite3.Connection, match: int, stop: int, seat: int) -> Stor
 
 def _from_model(row: sqlite3.Row) -> Iterator[tuple[Kind, str]]:
     reply = json.loads(row["reply"])
-    if reply["finish_reason"] == "context_overflow":
-        yield "remark", "The conversation outgrew the model's context window."
+    yield "remark", REMARKS.get(reply["finish_reason"], "")
+    if ENFORCED_BY in json.loads(row["sent"]):
+        yield "remark", "Asked again, with the server enforcing a call."
     yield "thought", reply["reasoning"]
     yield "said", reply["text"]
 

@@ -21,7 +21,7 @@ from aiohttp import web
 
 from tests.wire_formats import Answer, Call, Invalid, Seen, wire_format_for
 
-__all__ = ["Answer", "Call", "Fault", "ModelServer", "Seen", "call", "in_order"]
+__all__ = ["Answer", "Call", "Fault", "ModelServer", "Seen", "call", "in_order", "is_control"]
 
 
 @dataclass
@@ -36,10 +36,17 @@ class Fault:
     drop: bool = False
     # Send nothing until the client gives up.
     hang: bool = False
+    # Send a body that goes on until the client hangs up.
+    endless: bool = False
 
 
 def call(tool, /, **arguments):
     return Answer(calls=[Call(tool, arguments)])
+
+
+def is_control(seen):
+    """Whether it is the neutral request that follows a rejection."""
+    return seen.briefing.startswith("This is a test of the connection")
 
 
 def in_order(*script):
@@ -51,8 +58,10 @@ def in_order(*script):
 class ModelServer:
     """`model` takes a `Seen` and returns an `Answer`, a `Fault` or text. It may be async."""
 
-    def __init__(self, model, *, latency=0.0, keep_requests=True):
+    def __init__(self, model, *, latency=0.0, keep_requests=True, wire=None):
         self.model = model
+        # By default, whichever format a request's path belongs to.
+        self.wire = wire
         self.latency = latency
         self.requests: list[Seen] = []
         self.request_count = 0
@@ -102,11 +111,15 @@ class ModelServer:
             self._in_flight -= 1
 
     async def _respond(self, request):
-        wire = wire_format_for(request.path)
+        if request.path == "/token":
+            # Google's sign-in, which comes before a request to Vertex.
+            return web.json_response({"access_token": "granted", "expires_in": 3600})
+        wire = self.wire or wire_format_for(request.path)
         if wire is None:
             return web.Response(status=404, text="Not found")
         headers = {name.lower(): value for name, value in request.headers.items()}
         seen = Seen(request.path_qs, headers, await request.content.read())
+        seen.port = request.transport.get_extra_info("peername")[1]
         self.request_count += 1
         if self._keep_requests:
             self.requests.append(seen)
@@ -127,6 +140,13 @@ class ModelServer:
 async def _fail(request, fault, wire):
     if fault.hang:
         await asyncio.Event().wait()
+    if fault.endless:
+        response = web.StreamResponse(status=fault.status)
+        await response.prepare(request)
+        # Far past any limit, but a client that has none must fail its test and spare the machine.
+        for _ in range(1_000):
+            await response.write(b" " * 2**16)
+        return response
     if fault.drop:
         request.transport.abort()
     body = wire.error(fault.status, fault.message) if fault.body is None else fault.body

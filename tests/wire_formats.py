@@ -35,6 +35,8 @@ class Seen:
     path: str
     headers: dict[str, str]
     raw: bytes
+    # The client's.
+    port: int = 0
     body: dict[str, Any] = field(init=False)
     model: str = ""
     system: str = ""
@@ -72,16 +74,16 @@ def _text(content):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or ())
 
 
-def _tokens(answer, seen):
+def tokens_of(answer, seen):
     return (len(seen.raw) // 4, 0, 20) if answer.usage == "counted" else answer.usage
 
 
-def _numbered(answer, seen, prefix):
+def numbered(answer, seen, prefix):
     for number, call in enumerate(answer.calls):
         yield (f"{prefix}_{seen.step}_{number}" if call.id is None else call.id), call
 
 
-def _check_calls_answered(seen, answered_ids):
+def check_calls_answered(seen, answered_ids):
     ids = [call.id for call in seen.calls]
     require(all(ids) and len(set(ids)) == len(ids), "Tool call ids must be present and unique.")
     require(ids == answered_ids, "Each tool call must be followed by its result.")
@@ -110,7 +112,7 @@ class OpenAI:
             else:
                 seen.step += 1
                 seen.calls += map(self._read_call, message.get("tool_calls", ()))
-        _check_calls_answered(seen, answered)
+        check_calls_answered(seen, answered)
 
     def _read_call(self, call):
         try:
@@ -122,7 +124,7 @@ class OpenAI:
         message = {"role": "assistant", "content": answer.text, "refusal": None}
         if answer.thinking:
             message["reasoning_content"] = answer.thinking
-        for call_id, call in _numbered(answer, seen, "call"):
+        for call_id, call in numbered(answer, seen, "call"):
             arguments = call.arguments if call.verbatim else json.dumps(call.arguments)
             part = {
                 "id": call_id,
@@ -140,7 +142,7 @@ class OpenAI:
             "model": answer.model or seen.model,
             "choices": [{"index": 0, "message": message, "finish_reason": finish}],
         }
-        if tokens := _tokens(answer, seen):
+        if tokens := tokens_of(answer, seen):
             body["usage"] = {
                 "prompt_tokens": tokens[0],
                 "prompt_tokens_details": {"cached_tokens": tokens[1]},
@@ -171,13 +173,16 @@ class Anthropic:
                     require(block["text"].strip(), "messages: text content blocks must be non-empty")
                     seen.prompts += [block["text"]] if message["role"] == "user" else []
                 elif block["type"] == "thinking":
-                    require(block["signature"] == signature_of(block["thinking"]), "Invalid `signature`.")
+                    self.check_signature(block)
                 elif block["type"] == "tool_use":
                     seen.calls.append(Call(block["name"], block["input"], block["id"]))
                 elif block["type"] == "tool_result":
                     seen.results.append(_text(block["content"]))
                     answered.append(block["tool_use_id"])
-        _check_calls_answered(seen, answered)
+        check_calls_answered(seen, answered)
+
+    def check_signature(self, block):
+        require(block["signature"] == signature_of(block["thinking"]), "Invalid `signature`.")
 
     def write(self, answer, seen):
         content = []
@@ -185,9 +190,9 @@ class Anthropic:
             content.append({"type": "thinking", "thinking": thinking, "signature": signature_of(thinking)})
         if answer.text is not None:
             content.append({"type": "text", "text": answer.text})
-        for call_id, call in _numbered(answer, seen, "toolu"):
+        for call_id, call in numbered(answer, seen, "toolu"):
             content.append({"type": "tool_use", "id": call_id, "name": call.name, "input": call.arguments})
-        tokens = _tokens(answer, seen) or (0, 0, 0)
+        tokens = tokens_of(answer, seen) or (0, 0, 0)
         return {
             "id": "msg_1",
             "type": "message",
@@ -254,7 +259,7 @@ class Gemini:
         if answer.thinking:
             parts.insert(0, {"text": answer.thinking, "thought": True})
         finish = "MAX_TOKENS" if answer.cut_off else "STOP"
-        tokens = _tokens(answer, seen) or (0, 0, 0)
+        tokens = tokens_of(answer, seen) or (0, 0, 0)
         return {
             "candidates": [
                 {"content": {"role": "model", "parts": parts}, "finishReason": finish, "index": 0}
@@ -288,7 +293,7 @@ class OpenAIResponses(OpenAI):
                 answered.append(item["call_id"])
             elif item.get("role") == "user":
                 seen.prompts.append(_text(item["content"]))
-        _check_calls_answered(seen, answered)
+        check_calls_answered(seen, answered)
 
     def write(self, answer, seen):
         output = []
@@ -298,15 +303,16 @@ class OpenAIResponses(OpenAI):
         if answer.text is not None:
             text = {"type": "output_text", "text": answer.text, "annotations": []}
             output.append({"type": "message", "id": "msg_1", "role": "assistant", "content": [text]})
-        for call_id, call in _numbered(answer, seen, "call"):
+        for call_id, call in numbered(answer, seen, "call"):
             function = {"name": call.name, "arguments": json.dumps(call.arguments)}
             output.append({"type": "function_call", "id": f"fc_{call_id}", "call_id": call_id, **function})
-        tokens = _tokens(answer, seen) or (0, 0, 0)
+        tokens = tokens_of(answer, seen) or (0, 0, 0)
         return {
             "id": "resp_1",
             "object": "response",
             "created_at": 0,
-            "status": "completed",
+            "status": "incomplete" if answer.cut_off else "completed",
+            "incomplete_details": {"reason": "max_output_tokens"} if answer.cut_off else None,
             "model": answer.model or seen.model,
             "output": [item | {"status": "completed"} for item in output],
             "usage": {

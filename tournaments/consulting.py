@@ -11,12 +11,14 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from hashlib import sha256
+from uuid import uuid4
 from weakref import WeakValueDictionary
 
 from arena.agents.clock import StopClock
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.messages import Message, Reply, Request
 from arena.agents.models.meter import Exchange
+from arena.agents.models.rejections import REMARKS
 from arena.agents.models.settings import ModelSettings
 from arena.tournaments.ledger import Ledger
 
@@ -32,6 +34,11 @@ def spent_on_consulting(db: sqlite3.Connection) -> float:
     return float(db.execute("SELECT total(cost_usd) FROM replies").fetchone()[0])
 
 
+def unpriced_consulting(db: sqlite3.Connection) -> int:
+    """How many requests `spent_on_consulting` leaves out."""
+    return int(db.execute("SELECT count(*) - count(cost_usd) FROM replies").fetchone()[0])
+
+
 class Consultant:
     def __init__(
         self,
@@ -45,26 +52,23 @@ class Consultant:
         self.ledger = Ledger(None, {"": budget_usd}, {"": spent_on_consulting(db)})
         self.gateway = Gateway(settings)
         self.requests = 0
-        self.has_answered = False
-        # Requests that the provider has rejected since it last answered one.
-        self.rejections = 0
         self._identity = settings.model_dump_json(include=_IDENTITY)
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._warn = warn
         self._warned: set[str] = set()
 
-    async def ask(self, messages: list[Message], sample: int = 0) -> Reply:
-        """Raises `Paused`, as for any model. Each `sample` of a question has a reply of its own."""
+    async def ask(self, messages: list[Message], sample: int = 0, *, may_skip: bool = False) -> Reply:
+        """Raises what `Gateway.complete` does. Each `sample` of a question has a reply of its own.
+
+        A question that is too long pauses, unless the caller `may_skip` it.
+        """
         question = json.dumps(messages)
         key = sha256(f"{self._identity} {sample} {question}".encode()).hexdigest()
         # Of several who ask the same at once, one pays and the others find its reply.
         async with self._asking.setdefault(key, asyncio.Lock()):
-            meter = _Meter(self, key, question)
-            reply = self._stored(key) or await self.gateway.complete(
-                Request(messages), meter, StopClock(math.inf)
-            )
-        self.has_answered = True
-        return reply
+            request = Request(messages, can_shorten=may_skip)
+            meter = _Meter(self, key, request)
+            return self._stored(key) or await self.gateway.complete(request, meter, StopClock(math.inf))
 
     def warn_once(self, text: str) -> None:
         if text not in self._warned:
@@ -91,7 +95,7 @@ async def consulting(
 class _Meter:
     consultant: Consultant
     key: str
-    question: str
+    request: Request
 
     def recall(self, request: Request) -> None:
         return None
@@ -101,12 +105,16 @@ class _Meter:
 
     async def settle(self, ticket: int, exchange: Exchange) -> None:
         tokens = exchange.usage.input_tokens + exchange.usage.output_tokens
-        with self.consultant.db as db:
-            db.execute(
-                "INSERT INTO replies VALUES (?, ?, ?, ?, ?)",
-                (self.key, self.question, json.dumps(exchange.reply.to_json()), tokens, exchange.cost_usd),
-            )
-        self.consultant.requests, self.consultant.rejections = self.consultant.requests + 1, 0
+        is_answer = exchange.request == self.request and exchange.reply.finish_reason not in REMARKS
+        # Whatever else was billed on the way is kept for its cost, under a key that no question has.
+        row = (self.key if is_answer else uuid4().hex, json.dumps(exchange.request.messages))
+        if is_answer or tokens:
+            with self.consultant.db as db:
+                db.execute(
+                    "INSERT INTO replies VALUES (?, ?, ?, ?, ?)",
+                    (*row, json.dumps(exchange.reply.to_json()), tokens, exchange.cost_usd),
+                )
+        self.consultant.requests += is_answer
         self.consultant.ledger.settle(ticket, "", exchange.cost_usd or 0)
 
     async def release(self, ticket: int, reason: str) -> None:

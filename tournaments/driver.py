@@ -33,6 +33,8 @@ class Standing:
     # In matches: those finished, and the shares played of those in flight.
     played: float = 0.0
     spent_usd: float = 0.0
+    # Requests whose cost is unknown, and so not in that sum.
+    unpriced_requests: int = 0
     # Why each entrant is paused. The empty name stands for the run as a whole.
     paused: dict[str, str] = field(default_factory=dict)
     failed: list[str] = field(default_factory=list)
@@ -60,6 +62,7 @@ class Driver:
     def _measure(self) -> Standing:
         self._standing.played = self._standing.finished + sum(match.progress for match in self._in_flight)
         self._standing.spent_usd = sum(self._recorder.ledger.spent.values())
+        self._standing.unpriced_requests = self._recorder.unpriced_requests
         return self._standing
 
     async def _lane(self, plans: Iterator[MatchPlan]) -> None:

@@ -4,10 +4,11 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from arena.agents import Agent, Turn, Usage
+from arena.agents import Agent, Request, Turn, Usage
 from arena.agents.anchors import anchors_for
-from arena.agents.models.pricing import BYTES_PER_TOKEN, cost_of
+from arena.agents.models.pricing import cost_of, tier_asked_for, worst_case_of
 from arena.agents.models.settings import ModelSettings
+from arena.agents.models.usage import BYTES_PER_TOKEN
 from arena.engine import Game
 from arena.engine.games.kit import SAY
 from arena.engine.games.kit.speech import LONGEST_MESSAGE
@@ -92,6 +93,12 @@ def estimate(load: SeatLoad, settings: ModelSettings, memory_tokens: int) -> tup
     return _priced(load.requests, terse, settings), _priced(steps, wordy, settings)
 
 
+def reservation_usd(load: SeatLoad, settings: ModelSettings) -> float:
+    """What a request of the usual size sets aside before it leaves."""
+    prompt = " " * (load.input_tokens // max(load.requests, 1) * BYTES_PER_TOKEN)
+    return worst_case_of(settings, Request([{"role": "user", "content": prompt}]))
+
+
 def _priced(requests: int, usage: Usage, settings: ModelSettings) -> Estimate:
     # Priced as so many average requests, since a provider's rate can depend on a prompt's length.
     each = Usage(
@@ -100,5 +107,5 @@ def _priced(requests: int, usage: Usage, settings: ModelSettings) -> Estimate:
             for tokens in (usage.input_tokens, usage.cached_tokens, usage.output_tokens)
         )
     )
-    cost = cost_of(settings, each)
+    cost = cost_of(settings, each, tier_asked_for(settings))
     return Estimate(requests, usage, None if cost is None else cost * requests)

@@ -15,14 +15,17 @@ from arena.tournaments.tournament import Tournament
 _FREE_TO_CHANGE = frozenset(
     {
         "api_key_env",
+        "api_version",
         "backoff_seconds",
         "base_url",
         "budget_usd",
         "cache_marks",
+        "deployment",
         "family",
         "max_concurrency",
         "outage_seconds",
         "price",
+        "public_params",
         "request_timeout",
         "requests_per_minute",
         "tokens_per_minute",
@@ -79,12 +82,17 @@ def _changed_entrants(
             yield f"entrant {name!r} is gone"
             continue
         for key, value in before[name].items():
-            if key not in _FREE_TO_CHANGE and _binding(key, value) != _binding(
-                key, now := after[name].get(key)
-            ):
+            if _alters_play(key, value, now := after[name].get(key)):
                 code = {"code_digest": "agent", "memory_digest": "memory"}.get(key)
                 what = f"the code of {after[name][code]} has changed" if code else _was(key, value, now)
                 yield f"for entrant {name!r}, {what}"
+
+
+def _alters_play(key: str, before: Any, after: Any) -> bool:
+    if key == "stop_timeout":
+        # More time can only spare the entrant stops that its server's pace would cost it.
+        return bool(after < before)
+    return key not in _FREE_TO_CHANGE and bool(_binding(key, before) != _binding(key, after))
 
 
 def _binding(key: str, value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -42,6 +43,8 @@ class Entrant(ModelSettings):
     name: Name
     agent: str | None = None
     params: dict[str, JsonValue] = Field(default_factory=dict)
+    # The keys of `params` and `extra_body` whose values may be published. A dot leads into a table.
+    public_params: list[str] = Field(default_factory=list)
     # A list is spelt out into one entrant for each, all of one `family`.
     memory: str | list[str] = "notebook"
     family: Name | None = None
@@ -81,7 +84,20 @@ class Entrant(ModelSettings):
             raise ValueError("give it a `model`, an `agent`, or both")
         if self.name.lower().startswith("house"):
             raise ValueError("names that start with 'house' are kept for the house's own seats")
+        known = [*_key_paths(self.params), *_key_paths(self.extra_body)]
+        for path in self.public_params:
+            if path not in known:
+                advice = f". {suggest(path, known).rstrip('.')}" if known else ""
+                raise ValueError(
+                    f"public_params lists {quote(path)}, which is not in params or extra_body{advice}"
+                )
         return self
+
+
+def _key_paths(table: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in table.items():
+        yield name
+        yield from (f"{name}.{path}" for path in _key_paths(value if isinstance(value, dict) else {}))
 
 
 class TournamentFile(BaseModel):

@@ -39,6 +39,9 @@ class Recorder:
         spent = db.execute("SELECT entrant, total(cost_usd) FROM model_calls GROUP BY entrant").fetchall()
         budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
         self.ledger = Ledger(tournament.file.budget_usd, budgets, dict(spent))
+        (self.unpriced_requests,) = db.execute(
+            "SELECT count(*) - count(cost_usd) FROM model_calls"
+        ).fetchone()
         self._warn = warn
         self._warned: set[tuple[str, str]] = set()
         latest = db.execute(
@@ -144,6 +147,7 @@ class MatchRecorder:
 
         self._tickets.discard(ticket)
         self._recorder.ledger.settle(ticket, entrant, call.cost_usd or 0)
+        self._recorder.unpriced_requests += call.cost_usd is None
         await self._recorder.writer.write(insert)
         self._recorder.use_cache(lambda cache: cache.add(entrant, self._plan.repeat, call))
         if call.model and not call.embedding:

@@ -68,7 +68,8 @@ def open_reply_cache(tournament: Tournament) -> Iterator[ReplyCache | None]:
 def _identity(spec: EntrantSpec) -> str:
     """A class may edit a request on its way out, so its code and params count as well."""
     settings = spec.settings.model_dump_json(include=_IDENTITY)
-    return f"{settings} {spec.source.class_name} {spec.source.digest} {spec.params}"
+    deployment = spec.settings.deployment or ""
+    return f"{settings}{deployment} {spec.source.class_name} {spec.source.digest} {spec.params}"
 
 
 def _connect(path: Path) -> sqlite3.Connection:

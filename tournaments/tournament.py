@@ -4,6 +4,7 @@ import inspect
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, cast
@@ -14,6 +15,7 @@ from arena.agents.host import EntrantSpec
 from arena.agents.loading import ClassSource, find_class
 from arena.agents.memory.keeper import MemorySpec
 from arena.agents.memory.notebook import NOTE_MODES
+from arena.agents.models.catalogue import facts_of
 from arena.engine import Game
 from arena.engine.catalogue import find_games
 from arena.engine.errors import BadInput, blaming, quote, suggest
@@ -28,6 +30,8 @@ from arena.tournaments.toml_files import validate
 _AGENT: type[Agent] = cast(Any, Agent)
 _MEMORY: type[Memory] = cast(Any, Memory)
 _LLM_AGENT = ClassSource(_AGENT, "arena.agents", "LLMAgent")
+# Azure gives every model a date from its first day.
+_NOTICE_OF_DEPRECATION = timedelta(days=183)
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,14 @@ class Tournament:
 
     def advice(self) -> Iterator[str]:
         """What is valid, but probably not what the user wants."""
+        for name, spec in self.hosted.items():
+            retired = facts_of(spec.settings.model).get("deprecation_date")
+            if retired and retired <= (date.today() + _NOTICE_OF_DEPRECATION).isoformat():
+                tense = "was" if retired <= date.today().isoformat() else "will be"
+                yield (
+                    f"{name}: {spec.settings.model} {tense} deprecated on {retired}, by litellm's catalogue. "
+                    "A run can't be resumed with a model that its provider has withdrawn."
+                )
         shared = any(game.seating == "shared" and game.seats > 1 for game in self.games.values())
         if self.file.format == "gauntlet" and shared and set(self.hosted) - set(self.file.challengers):
             yield (

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,7 +12,9 @@ from typing import Any, Self
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from arena.agents.errors import Filtered
 from arena.agents.memory.store import Vectors
+from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.messages import Reply, Request
 from arena.agents.models.preflight import check_embedding_settings
@@ -86,13 +90,24 @@ class Embedder:
         """`ask` sends a request on the stop's record and budget."""
         clipped = [text[:_LONGEST_TEXT] for text in texts]
         if self.gateway:
-            vectors = vectors_in(await ask(Request.to_embed(clipped), self.gateway))
+            vectors = await _ask_endpoint(clipped, ask, self.gateway)
         else:
             local = self._local
             assert local is not None
             vectors = await asyncio.to_thread(lambda: np.stack([local(text) for text in clipped]))
         unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         return unit
+
+
+async def _ask_endpoint(
+    texts: list[str], ask: Callable[[Request, Gateway], Awaitable[Reply]], gateway: Gateway
+) -> Vectors:
+    """Texts that it turns down are cut short, and at last embedded as blanks, so that play goes on."""
+    for most in (_LONGEST_TEXT, _LONGEST_TEXT // 8):
+        request = replace(Request.to_embed([text[:most] for text in texts]), can_shorten=True)
+        with suppress(ContextOverflow, Filtered):
+            return vectors_in(await ask(request, gateway))
+    return vectors_in(await ask(Request.to_embed(["-"] * len(texts)), gateway))
 
 
 @cache

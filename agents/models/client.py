@@ -1,11 +1,15 @@
-"""What both clients share: choosing the parameters to send, the deadline, and prompt caching marks."""
+"""What both clients share: choosing what to send, and learning what this model won't take."""
 
-import asyncio
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
-from arena.agents.models.failures import ProviderError
-from arena.agents.models.messages import Message, Reply, Request
+from arena.agents.models.backlog import Backlog, Served
+from arena.agents.models.enforcement import ENFORCED_BY, Enforcement, enforcing, may_be_refusal
+from arena.agents.models.failures import Cause, ProviderError
+from arena.agents.models.messages import Message, Reply, Request, providers_fields, without_fields
+from arena.agents.models.providers import TAKE_NO_REASONING_BACK, provider_of
 from arena.agents.models.replies import read_completion, read_embeddings
 from arena.agents.models.settings import ModelSettings
 
@@ -16,6 +20,13 @@ RESERVED_PARAMETERS = frozenset(
 )
 
 
+class Answer(NamedTuple):
+    reply: Reply
+    # The parameters really sent.
+    sent: dict[str, Any]
+    seconds_queued: float = 0.0
+
+
 def parameters_of(settings: ModelSettings) -> dict[str, Any]:
     """Only those that the entrant has set."""
     names = (*SAMPLING_PARAMETERS, "reasoning_effort", "max_tokens", "extra_body")
@@ -23,25 +34,64 @@ def parameters_of(settings: ModelSettings) -> dict[str, Any]:
 
 
 class Client(ABC):
-    """Sends one request once. Retries, limits and money are the gateway's."""
+    """Retries, limits and money are the gateway's."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings = settings
+        self._backlog = Backlog(settings)
+        self._enforcement = Enforcement(settings)
         self._limit_name = "max_tokens"
+        # Parameters that the provider needs where the entrant has set none.
+        self._defaults: dict[str, Any] = {}
         self._left_out: set[str] = set()
+        self._refused_fields: set[str] = set()
+
+    async def ask(self, request: Request, warn: Callable[[str], None]) -> Answer:
+        """Raises `ProviderError`. It sends again only to drop something that the provider has refused."""
+        ways, refused_ways = self._enforcement.ways_for(request), []
+        changes: set[str] = set()
+        while True:
+            sent, messages = self.parameters_for(request), self._messages_for(request)
+            way = ways[0] if ways else None
+            try:
+                reply, seconds_queued = await self._send(request, messages, sent | enforcing(request, way))
+                break
+            except ProviderError as error:
+                change = self._adapt(error, sent, messages) if error.cause is Cause.REJECTED else None
+                if change and change not in changes:
+                    changes.add(change)
+                    warn(change)
+                elif way and may_be_refusal(error):
+                    refused_ways.append(ways.pop(0))
+                else:
+                    raise
+        for refused in refused_ways:
+            warn(self._enforcement.note_refused(refused))
+        if way is None:
+            return Answer(reply, sent, seconds_queued)
+        return Answer(self._enforcement.read(reply, request, way), sent | {ENFORCED_BY: way}, seconds_queued)
 
     def parameters_for(self, request: Request) -> dict[str, Any]:
         """The entrant's parameters under the request's own, as this model is known to take them."""
         if reserved := sorted(RESERVED_PARAMETERS & request.parameters.keys()):
             raise ValueError(f"A request can't set {reserved[0]!r}.")
+        defaults = {} if request.texts_to_embed else self._defaults
         return {
             self._limit_name if name == "max_tokens" else name: value
-            for name, value in (parameters_of(self._settings) | request.parameters).items()
+            for name, value in (defaults | parameters_of(self._settings) | request.parameters).items()
             if name not in self._left_out and value is not None
         }
 
-    def adapt(self, error: ProviderError, sent: dict[str, Any]) -> str | None:
-        """Stop sending a parameter that the provider has refused, if that is safe, and say what changed."""
+    def _messages_for(self, request: Request) -> list[Message]:
+        messages = request.messages
+        if provider_of(self._settings) in TAKE_NO_REASONING_BACK:
+            messages = without_fields(messages, providers_fields(messages))
+        elif self._refused_fields:
+            messages = without_fields(messages, self._refused_fields)
+        return _with_cache_marks(messages) if self._wants_cache_marks() else messages
+
+    def _adapt(self, error: ProviderError, sent: dict[str, Any], messages: list[Message]) -> str | None:
+        """Stop sending what the provider has refused, if that is safe, and say what changed."""
         if "max_tokens" in sent and error.refuses("max_tokens"):
             self._limit_name = "max_completion_tokens"
             return "The model refuses max_tokens, so the limit is sent as max_completion_tokens."
@@ -49,34 +99,31 @@ class Client(ABC):
             if name in sent and error.refuses(name):
                 self._left_out.add(name)
                 return f"The model refuses {name} = {sent[name]}, so it plays with its own default."
+        for name in sorted(providers_fields(messages)):
+            if error.refuses(name):
+                self._refused_fields.add(name)
+                return f"The server sends {name} but refuses it back, so it is left out of the history."
         return None
 
-    async def send(self, request: Request, parameters: dict[str, Any]) -> Reply:
-        """Raises `ProviderError` for every way in which the provider can fail."""
-        body: dict[str, Any] = {"messages": request.messages}
-        if self._wants_cache_marks():
-            body["messages"] = _with_cache_marks(request.messages)
-        if request.tools:
-            body["tools"] = request.tools
-        try:
-            # The libraries' own time-outs restart with each byte, so a trickle would never trip them.
-            async with asyncio.timeout(self._settings.request_timeout):
-                if texts := request.texts_to_embed:
-                    return read_embeddings(await self._post_embedding(texts), len(texts))
-                return read_completion(await self._post(body | parameters))
-        except TimeoutError:
-            raise ProviderError(None, f"no reply within {self._settings.request_timeout:g} s") from None
+    async def _send(
+        self, request: Request, messages: list[Message], parameters: dict[str, Any]
+    ) -> tuple[Reply, float]:
+        if texts := request.texts_to_embed:
+            served, seconds_queued = await self._backlog.wait_for(partial(self._post_embedding, texts))
+            return read_embeddings(served.completion, len(texts)), seconds_queued
+        body = {"messages": messages} | ({"tools": request.tools} if request.tools else {}) | parameters
+        served, seconds_queued = await self._backlog.wait_for(partial(self._post, body))
+        return read_completion(served.completion), seconds_queued
 
     def _wants_cache_marks(self) -> bool:
         return bool(self._settings.cache_marks)
 
     @abstractmethod
-    async def _post(self, body: dict[str, Any]) -> Any:
-        """The provider's answer, which should be a chat completion."""
+    async def _post(self, body: dict[str, Any]) -> Served:
+        """`body` is in the form of a chat completion's request."""
 
     @abstractmethod
-    async def _post_embedding(self, texts: list[str]) -> Any:
-        """The provider's answer, which should be a list of embeddings."""
+    async def _post_embedding(self, texts: list[str]) -> Served: ...
 
     @abstractmethod
     async def aclose(self) -> None: ...

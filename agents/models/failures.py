@@ -8,27 +8,46 @@ from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any, Self
 
 from arena.agents.errors import Unavailable
+from arena.agents.models.messages import Reply
 
 
 class RateLimited(Unavailable):
     """An outage that sending less will cure."""
 
 
+class ServerFault(Unavailable):
+    """An outage, unless it lasts while other requests are answered. Then this request is its cause."""
+
+
 class ContextOverflow(Exception):
     """The conversation has outgrown the model's context window. Shorten it and ask again."""
+
+
+class RequestRejected(ContextOverflow):
+    """The provider won't take the conversation in this form. Whatever cures an overflow may cure this."""
+
+    def __init__(self, reason: str, status: int | None = None) -> None:
+        super().__init__(reason)
+        self.status = status
 
 
 class Cause(Enum):
     OUTAGE = auto()
     RATE_LIMIT = auto()
+    # The entrant's.
     KEY = auto()
     QUOTA = auto()
+    MODEL = auto()
+    # This request's.
+    FILTER = auto()
     OVERFLOW = auto()
     # The model wrote a tool call that the provider could not parse.
     MALFORMED_CALL = auto()
+    # For the history that we sent back, or for a reason that we don't know.
     REJECTED = auto()
 
 
@@ -36,31 +55,70 @@ def _any_of(*phrases: str) -> re.Pattern[str]:
     return re.compile("|".join(phrases), re.IGNORECASE)
 
 
-_OVERFLOW = _any_of(
-    r"context[ _](length|window|size|limit)",
-    r"(prompt|input) is too long",
-    r"maximum (number of tokens allowed|prompt length|model length|input length)",
-    r"request_too_large",
-    r"reduce the length of the messages",
+# What an error says decides before its status does. The first that fits counts.
+_CAUSE_BY_WORDING = {
+    # First, because these errors quote the model, whose words may look like any other error.
+    Cause.MALFORMED_CALL: _any_of(
+        r"tool_use_failed|output_parse_failed|json_validate_failed",
+        r"malformed_(function_call|response|tool_use|model_output)|unexpected_tool_call",
+        r"(failed to (parse|generate)( a)?|error parsing|invalid) tool[ _]call(?![s_]| id)",
+        r"failed to parse input at pos",
+        r"model produced (an? )?invalid",
+        r"unexpected tokens remaining in message header",
+    ),
+    # Not the bare word "quota": Gemini says "exceeded your current quota" of a limit that lifts in a minute.
+    Cause.QUOTA: _any_of(
+        r"insufficient[ _](quota|balance|credits)",
+        r"credit balance is too low",
+        r"billing_(hard_limit_reached|not_active)",
+        r"reached your specified api usage limits",
+        r"quotaId\W+\w*PerDay",
+    ),
+    Cause.KEY: _any_of(r"api[ _]key[ _](not valid|invalid|expired)", r"invalid[ _](x-)?api[ _-]key"),
+    Cause.FILTER: _any_of(
+        r"content[ _](filter(ing|ed)?|management policy|policy(_violation)?|moderation)\b",
+        r"ResponsibleAIPolicyViolation|(cyber|bio)_policy|prohibited_content",
+        r"(prompt|input|content|request) (was|has been) flagged",
+        r"limited access to this content for safety",
+        r"content exists risk|data_?inspection_?failed|unsafe or sensitive content|considered high risk",
+    ),
+    Cause.OVERFLOW: _any_of(
+        r"context[ _](length|window|size|limit)",
+        r"(prompt|input) (is )?too long",
+        r"maximum (number of tokens allowed|prompt length|model length|input length)",
+        r"request[ _]too[ _]large|too many input tokens|exceeded model token limit",
+        r"reduce the length of the messages",
+        r"`inputs` (tokens \+|must have less than)",
+    ),
+    Cause.MODEL: _any_of(
+        r"model_(not_found|decommissioned)|DeploymentNotFound|invalid_model|model identifier is invalid",
+        r"(no such|unknown) model|model not exist|not a valid model",
+        r"\bmodels?[ /]\S+ (does not exist|(is |was )?not found)",
+        r"not_found_error\W+message\W+model:",
+        r"\bmodel (\S+ )?(is|was|has been) (retired|decommissioned|deprecated|no longer)",
+    ),
+    # Servers answer 500 when their chat template raises.
+    Cause.REJECTED: _any_of(
+        r"roles must alternate|jinja|(chat|prompt) template|only supports single tool.calls",
+        r"missing_thought_signature",
+    ),
+}
+_UNSUPPORTED = _any_of(
+    r"unsupported|(not|n't) support|deprecated|may only be set",
+    r"extra_forbidden|not (permitted|allowed)|(unknown|unrecognized|unexpected|additional) ",
+    r"is included in the sequence of input messages",
 )
-_MALFORMED_CALL = _any_of(
-    r"tool_use_failed",
-    r"finished with malformed_(function_call|response)",
-    r"(failed to parse|error parsing) tool call",
-    r"failed to parse input at pos",
-)
-# Not the bare word "quota": Gemini says "exceeded your current quota" of a limit that lifts in a minute.
-_QUOTA = _any_of(
-    r"insufficient[ _](quota|balance|credits)",
-    r"credit balance is too low",
-    r"billing_(hard_limit_reached|not_active)",
-    r"reached your specified api usage limits",
-    r"quotaId\W+\w*PerDay",
-)
-_KEY = _any_of(r"api[ _]key[ _](not valid|invalid|expired)", r"invalid[ _](x-)?api[ _-]key")
-_UNSUPPORTED = _any_of(r"unsupported", r"(not|n't) support", r"deprecated", r"may only be set")
+# Fields in which an error quotes the request. Another player's words must not pass for the provider's.
+_QUOTING_FIELDS = ("input", "flagged_input", "failed_generation", "choices", "output", "instructions")
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
-_PASSING_STATUSES = {408, 409, 424, 425, 498, 499}
+_CAUSE_BY_STATUS = {
+    401: Cause.KEY,
+    402: Cause.QUOTA,
+    413: Cause.OVERFLOW,
+    429: Cause.RATE_LIMIT,
+    **dict.fromkeys((408, 409, 424, 425, 498, 499), Cause.OUTAGE),
+}
+_LONGEST_COMPLAINT = 20_000
 
 
 class ProviderError(Exception):
@@ -71,41 +129,55 @@ class ProviderError(Exception):
         self.status = status
         self.text = text
         self.retry_after = _retry_after(headers or {}, text)
+        # The usage that came with it, if any did.
+        self.billed: Reply | None = None
 
     @classmethod
     def in_body(cls, body: Any) -> Self:
         """The failure behind an HTTP 200. Gateways pass on their provider's status in the body."""
         error = body.get("error") if isinstance(body, dict) else None
         code = error.get("code") if isinstance(error, dict) else None
-        # Only statuses that say more than "outage" are believed, since a 200 is no firm rejection.
-        status = code if code in (401, 402, 429) else 200
-        return cls(status, f"no completion in {body if isinstance(body, str) else json.dumps(error or body)}")
+        status = code if code in (400, 401, 402, 403, 413, 422, 429) else 200
+        return cls(status, body if isinstance(body, str) else json.dumps(error or body))
 
-    @property
+    @cached_property
+    def complaint(self) -> str:
+        """The provider's own words."""
+        try:
+            said = json.dumps(json.loads(self.text, object_hook=_without_quotations), ensure_ascii=False)
+        except (ValueError, RecursionError):
+            said = self.text
+        return said[:_LONGEST_COMPLAINT]
+
+    @cached_property
     def cause(self) -> Cause:
-        # First, because these errors quote the model, whose words may look like any other error.
-        if _MALFORMED_CALL.search(self.text):
-            return Cause.MALFORMED_CALL
-        if self.status == 402 or _QUOTA.search(self.text):
-            return Cause.QUOTA
-        if self.status in (401, 403) or _KEY.search(self.text):
-            return Cause.KEY
-        if self.status == 429:
-            return Cause.RATE_LIMIT
-        if self.status is None or self.status >= 500:
+        if self.status is None:
             return Cause.OUTAGE
-        if self.status == 413 or _OVERFLOW.search(self.text):
-            return Cause.OVERFLOW
-        if self.status >= 300 and self.status not in _PASSING_STATUSES:
-            return Cause.REJECTED
-        return Cause.OUTAGE
+        worded = next(
+            (cause for cause, words in _CAUSE_BY_WORDING.items() if words.search(self.complaint)), None
+        )
+        by_status = _CAUSE_BY_STATUS.get(
+            self.status, Cause.REJECTED if 300 <= self.status < 500 else Cause.OUTAGE
+        )
+        # A server that is still loading its model, or whose filter is down, says so in the same words.
+        if by_status is Cause.OUTAGE and (worded is Cause.MODEL or self.status in (503, 504, 529)):
+            return worded if worded in (Cause.OVERFLOW, Cause.QUOTA) else by_status
+        return worded or by_status
 
-    def refuses(self, parameter: str) -> bool:
-        """Whether the provider says that the model does not take this parameter."""
-        return bool(re.search(rf"\b{parameter}\b", self.text) and _UNSUPPORTED.search(self.text))
+    def refuses(self, name: str) -> bool:
+        """Whether the provider says that it does not take this parameter or field."""
+        return bool(
+            re.search(rf"\b{re.escape(name)}\b", self.complaint) and _UNSUPPORTED.search(self.complaint)
+        )
 
     def describe(self) -> str:
-        return self.text if self.status is None else f"HTTP {self.status}: {self.text}"
+        if self.status is None:
+            return self.text
+        return f"HTTP {self.status}{', but no completion' * (self.status == 200)}: {self.text}"
+
+
+def _without_quotations(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in _QUOTING_FIELDS}
 
 
 def _retry_after(headers: Mapping[str, str], text: str) -> float | None:

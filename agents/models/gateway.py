@@ -2,22 +2,26 @@
 
 import asyncio
 import random
+from functools import partial
 
 from arena.agents.clock import StopClock
-from arena.agents.errors import Paused, Unavailable
-from arena.agents.models.attempt import OVERFLOW, Attempt
+from arena.agents.errors import Filtered, Unavailable
+from arena.agents.models.attempt import Attempt
+from arena.agents.models.blame import Ask, Blame, LastingOutage
 from arena.agents.models.catalogue import facts_of, known_providers
 from arena.agents.models.client import Client
-from arena.agents.models.failures import ContextOverflow, RateLimited
+from arena.agents.models.failures import ContextOverflow, RateLimited, ServerFault
 from arena.agents.models.keys import redact
 from arena.agents.models.limits import Limits
 from arena.agents.models.messages import Reply, Request
 from arena.agents.models.meter import Exchange, Meter
 from arena.agents.models.own_client import Send
-from arena.agents.models.pricing import BYTES_PER_TOKEN
-from arena.agents.models.providers import provider_of, uses_openai_client
-from arena.agents.models.reservation import Errands
+from arena.agents.models.pricing import worst_case_of
+from arena.agents.models.providers import needs_responses_api, provider_of, uses_openai_client
+from arena.agents.models.rejections import REJECTED, raise_if_turned_down, turned_down
+from arena.agents.models.reservation import Errands, Reservation
 from arena.agents.models.settings import ModelSettings
+from arena.agents.models.usage import BYTES_PER_TOKEN
 
 _LONGEST_BACKOFF = 60
 
@@ -30,6 +34,9 @@ class Gateway:
         self._limits = Limits(settings)
         self._errands = Errands()
         self._client: Client | None = None
+        self._blame = Blame(settings)
+        # A provider that reports its own costs may charge more than the price says.
+        self._dearest_reported = 0.0
 
     def prepare(self) -> None:
         """Load the client and the prices now, so that they don't stall the event loop in mid-stop."""
@@ -47,26 +54,39 @@ class Gateway:
     async def complete(
         self, request: Request, meter: Meter, clock: StopClock, send: Send | None = None
     ) -> Reply:
-        """Raises `Paused` when waiting won't help, and `ContextOverflow` when a shorter request might."""
+        """Raises `Paused` if waiting won't help, `ContextOverflow` if another form may, or `Filtered`."""
         exchange = meter.recall(request)
+        # A rejection costs nothing to meet again, and its cause may have been mended during a pause.
+        while exchange and exchange.reply.finish_reason == REJECTED:
+            exchange = meter.recall(request)
         if exchange is None:
             with clock.held():
-                exchange = await self._keep_trying(request, meter, clock, send)
-        if exchange.reply.finish_reason == OVERFLOW.finish_reason:
-            raise ContextOverflow("The conversation does not fit the model's context window.")
+                exchange = await self._ask(request, partial(self._keep_trying, meter, clock, send), meter)
+        raise_if_turned_down(exchange.reply)
         clock.charge(exchange.seconds)
         return exchange.reply
 
+    async def _ask(self, request: Request, ask: Ask, meter: Meter) -> Exchange:
+        try:
+            return await self._blame.answer(request, ask)
+        except (ContextOverflow, Filtered) as rejection:
+            exchange = turned_down(request, rejection)
+        reservation = Reservation(meter, 0, self._errands)
+        await reservation.granted()
+        await reservation.settle(exchange)
+        return exchange
+
     async def _keep_trying(
-        self, request: Request, meter: Meter, clock: StopClock, send: Send | None
+        self, meter: Meter, clock: StopClock, send: Send | None, request: Request, *, once: bool = False
     ) -> Exchange:
         expected_tokens = request.size // BYTES_PER_TOKEN
-        patience = _Patience(self._settings)
+        patience = _Patience(self._settings, 0 if once else self._settings.outage_seconds)
         while True:
             async with self._limits.slot(expected_tokens):
                 attempt = Attempt(self._settings, self._open_client, meter, self._errands)
+                worst_case = max(worst_case_of(self._settings, request), self._dearest_reported)
                 try:
-                    exchange = await attempt.make(request, clock, send)
+                    exchange = await attempt.make(request, worst_case, clock, send)
                 except Unavailable as outage:
                     wait = patience.wait_after(outage, attempt.seconds)
                     if isinstance(outage, RateLimited) or outage.retry_after:
@@ -74,6 +94,7 @@ class Gateway:
                 else:
                     used_tokens = exchange.usage.input_tokens + exchange.usage.output_tokens
                     self._limits.note_reply(used_tokens - expected_tokens)
+                    self._dearest_reported = max(self._dearest_reported, exchange.reply.cost_usd or 0)
                     return exchange
             await asyncio.sleep(wait)
 
@@ -84,9 +105,10 @@ class Gateway:
                     "This entrant has no model to ask. Give it a `model` in the tournament file."
                 )
             if uses_openai_client(self._settings):
-                from arena.agents.models.openai_client import OpenAIClient
+                from arena.agents.models.openai_client import OpenAIClient, ResponsesClient
 
-                self._client = OpenAIClient(self._settings)
+                client_class = ResponsesClient if needs_responses_api(self._settings) else OpenAIClient
+                self._client = client_class(self._settings)
             else:
                 from arena.agents.models.litellm_client import LiteLLMClient
 
@@ -97,19 +119,23 @@ class Gateway:
 class _Patience:
     """What is left of `outage_seconds` for one request. Time in the entrant's own queue doesn't count."""
 
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, seconds: float) -> None:
         self._settings = settings
-        self._seconds_left = settings.outage_seconds
+        self._seconds_left = seconds
+        self._has_failed = False
         self._backoff = settings.backoff_seconds
 
     def wait_after(self, outage: Unavailable, seconds_lost: float) -> float:
         """How long to wait before the next attempt. Raises `Paused` if there is to be none."""
-        self._seconds_left -= seconds_lost
+        # An outage begins at the first failure, so that a reply lost after long thought is asked for again.
+        self._seconds_left -= seconds_lost * self._has_failed
+        self._has_failed = True
         asked = outage.retry_after or 0
         if self._seconds_left <= asked:
-            raise Paused(
+            raise LastingOutage(
                 f"The model's outage outlasts outage_seconds = {self._settings.outage_seconds:g}. "
-                f"{redact(str(outage), self._settings)}"
+                f"{redact(str(outage), self._settings)}",
+                may_be_this_request=isinstance(outage, ServerFault),
             ) from None
         # Jitter keeps seats that failed together from returning together.
         wait = min(asked + self._backoff * random.uniform(0.5, 1), self._seconds_left)

@@ -81,6 +81,12 @@ def read_key(settings: ModelSettings) -> str | None:
     return None
 
 
+def key_advice(settings: ModelSettings) -> str:
+    variables = " or ".join(key_variables(settings))
+    advice = f"Check the key in {variables}" if variables else "Name a key with api_key_env"
+    return f"The provider refused access. {advice}."
+
+
 def ambient_openai_headers() -> list[str]:
     """Headers that the openai library fills from the environment. They are for OpenAI's eyes only."""
     account = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
@@ -92,10 +98,10 @@ def ambient_openai_headers() -> list[str]:
     )
 
 
-def redact(text: str, settings: ModelSettings) -> str:
+def redact(text: str, settings: ModelSettings, longest: int = _LONGEST_ERROR) -> str:
     """An error's text, fit to store: one short line without the key."""
     for variable in key_variables(settings):
         if len(key := os.environ.get(variable, "").strip()) >= _SHORTEST_KEY:
             text = text.replace(key, "[key]")
     line = _LIKE_A_KEY.sub("[key]", " ".join(text.encode(errors="replace").decode().split()))
-    return line if len(line) <= _LONGEST_ERROR else line[:_LONGEST_ERROR] + "..."
+    return line if len(line) <= longest else line[:longest] + "..."

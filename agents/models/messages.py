@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 from arena.agents.models.reading import read_arguments
@@ -13,6 +14,14 @@ Message = dict[str, Any]
 _LONGEST_TOOL_NAME = 64
 _EMBED = "text to embed"
 _EMPTY_REPLY = "(empty reply)"
+# Whatever else a reply or a call holds is the provider's own, and goes back to it unchanged.
+MESSAGE_FIELDS = frozenset(
+    {"role", "content", "tool_calls", "function_call", "refusal", "annotations", "audio"}
+)
+CALL_FIELDS = frozenset({"id", "type", "function", "index"})
+_SIGNED = re.compile(
+    r'"\w*(?:signatures?|encrypted\w*|redacted\w*)"\s*[:,}]|"reasoning\.encrypted"', re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -20,6 +29,11 @@ class Request:
     messages: list[Message]
     tools: list[dict[str, Any]] = field(default_factory=list)
     parameters: dict[str, Any] = field(default_factory=dict)
+    # Set when the reply must be a tool call: the JSON Schema of one, for the server to enforce.
+    call_schema: dict[str, Any] | None = None
+    # Whether the caller has another form to try, should this one be too long, or be rejected otherwise.
+    can_shorten: bool = False
+    can_repair: bool = False
 
     @classmethod
     def to_embed(cls, texts: list[str]) -> Self:
@@ -31,6 +45,10 @@ class Request:
         """Empty for a chat."""
         embeds = bool(self.messages) and self.messages[0].get("role") == _EMBED
         return [message["content"] for message in self.messages] if embeds else []
+
+    @property
+    def has_history(self) -> bool:
+        return any(message.get("role") == "assistant" for message in self.messages)
 
     @cached_property
     def size(self) -> int:
@@ -86,6 +104,9 @@ class Reply:
     finish_reason: str = ""
     # Fields that the provider wants back with this message, such as signed thinking blocks.
     opaque: dict[str, Any] = field(default_factory=dict)
+    # What the provider says that it charged, in US dollars, and the tier that served it, such as "flex".
+    cost_usd: float | None = None
+    service_tier: str = ""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -100,11 +121,36 @@ class Reply:
         """The assistant message that continues the conversation. Providers refuse blank text as input."""
         text = self.text if self.text.strip() else None
         if text is None and not self.tool_calls:
-            return {"role": "assistant", "content": _EMPTY_REPLY}
+            # DeepSeek wants its reasoning back even so. Signed reasoning is refused without what it led to.
+            reasoning = {name: value for name, value in self.opaque.items() if name == "reasoning_content"}
+            return {"role": "assistant", "content": _EMPTY_REPLY, **reasoning}
         message = {"role": "assistant", "content": text, **_in_key_order(self.opaque)}
         if self.tool_calls:
             message["tool_calls"] = [call.to_message_part() for call in self.tool_calls]
         return message
+
+
+def is_signed(reply: Reply) -> bool:
+    """Whether it holds reasoning that the provider may check against the conversation before it."""
+    return bool(_SIGNED.search(json.dumps([reply.opaque, [call.opaque for call in reply.tool_calls]])))
+
+
+def providers_fields(messages: list[Message]) -> set[str]:
+    """The names of the fields that a provider has added to its replies and calls in this conversation."""
+    replies = [message for message in messages if message.get("role") == "assistant"]
+    calls = [call for reply in replies for call in reply.get("tool_calls") or ()]
+    return {*chain(*replies)} - MESSAGE_FIELDS | {*chain(*calls)} - CALL_FIELDS
+
+
+def without_fields(messages: list[Message], names: set[str]) -> list[Message]:
+    def strip(fields: dict[str, Any]) -> dict[str, Any]:
+        return {
+            name: list(map(strip, value or ())) if name == "tool_calls" else value
+            for name, value in fields.items()
+            if name not in names
+        }
+
+    return [strip(message) if message.get("role") == "assistant" else message for message in messages]
 
 
 def _in_key_order(fields: dict[str, Any]) -> dict[str, Any]:

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import math
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import astuple
 
 from arena.agents.clock import StopClock
+from arena.agents.models.connection import MOST_RESPONSE_BYTES
 from arena.agents.models.messages import Reply, Request, ToolCall, Usage
 
 Send = Callable[[Request], Awaitable[Reply]]
@@ -70,8 +72,14 @@ def _checked(reply: object) -> Reply:
         and all(type(count) is int and count >= 0 for count in astuple(reply.usage))
     ):
         raise TypeError("Reply.usage must be None, or an arena.agents.Usage of whole numbers from 0 up.")
+    if reply.cost_usd is not None and not (
+        isinstance(reply.cost_usd, int | float) and 0 <= reply.cost_usd < math.inf
+    ):
+        raise TypeError("Reply.cost_usd must be None, or a number of US dollars from 0 up.")
     try:
-        json.dumps(reply.to_json())
+        size = len(json.dumps(reply.to_json()))
     except TypeError as error:
         raise TypeError(f"A Reply is stored as JSON, and this one can't be: {error}") from None
+    if size > MOST_RESPONSE_BYTES:
+        raise ValueError(f"A Reply holds at most {MOST_RESPONSE_BYTES:,} bytes, not {size:,}.")
     return reply

@@ -2,13 +2,20 @@
 
 import json
 import re
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from arena.agents.models.catalogue import facts_of, known_providers
 from arena.agents.models.client import RESERVED_PARAMETERS, parameters_of
 from arena.agents.models.keys import CLOUD_VARIABLES, KEY_VARIABLES, MissingKey, key_variables, read_key
 from arena.agents.models.pricing import price_of
-from arena.agents.models.providers import name_at_provider, provider_of
+from arena.agents.models.providers import (
+    OLLAMA,
+    azure_endpoint,
+    name_at_provider,
+    provider_of,
+    uses_openai_client,
+)
 from arena.agents.models.settings import ModelSettings
 from arena.engine.errors import BadInput, quote, suggest
 
@@ -19,7 +26,6 @@ _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[a-z_]+[0-9]{0,3}|[A-Za-z_][A-Za-
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 # litellm starts a sign-in in the browser as soon as it meets one of these.
 _INTERACTIVE_PROVIDERS = ("chatgpt", "github_copilot")
-_LOCAL_PROVIDERS = ("ollama", "ollama_chat")
 
 
 def check_settings(settings: ModelSettings, *, needs_price: bool, own_client: bool) -> None:
@@ -32,12 +38,16 @@ def check_settings(settings: ModelSettings, *, needs_price: bool, own_client: bo
             raise BadInput('No model is named: add one, as in model = "openai/NAME", or override complete().')
         _check_provider(settings)
         _check_credentials(settings)
+        _check_cloud(settings)
         _check_against_catalogue(settings)
         _check_with_litellm(settings)
     if needs_price and price_of(settings) is None:
+        is_azure = provider_of(settings) == "azure"
         raise BadInput(
             f"A budget needs the price of {quote(settings.model) if settings.model else 'this model'}: add "
             "price = { input = ..., output = ... } in US dollars per million tokens (0 if it is free)."
+            + " Or let `model` name what is deployed, and `deployment` the deployment."
+            * is_azure
         )
 
 
@@ -46,6 +56,7 @@ def check_embedding_settings(settings: ModelSettings, *, needs_price: bool) -> N
     _check_key_variable(settings)
     _check_provider(settings)
     _check_credentials(settings)
+    _check_cloud(settings)
     if settings.base_url is None and facts_of(settings.model).get("mode", "embedding") != "embedding":
         raise BadInput(f"{quote(settings.model)} is not an embedding model.")
     if needs_price and price_of(settings) is None:
@@ -65,7 +76,8 @@ def _check_base_url(base_url: str | None) -> None:
         raise BadInput("base_url must be an http or https address, such as http://127.0.0.1:8000/v1.")
     if url.username is not None or url.query or url.fragment:
         raise BadInput(
-            "base_url is stored with the run, so it can't hold a login or a query: use api_key_env."
+            "base_url is stored with the run, so it can't hold a login or a query: use api_key_env, and for "
+            "Azure api_version."
         )
     if url.path.rstrip("/").endswith("/chat/completions"):
         raise BadInput("base_url must end before /chat/completions, which the client adds.")
@@ -104,7 +116,7 @@ def _check_provider(settings: ModelSettings) -> None:
     provider = provider_of(settings)
     if provider is None or not name_at_provider(settings).strip():
         raise BadInput(
-            f"model {quote(settings.model)} is unknown: write it as provider/name, like openai/gpt-5."
+            f"model {quote(settings.model)} is unknown: write it as provider/name, like openai/gpt-5.4."
         )
     if provider not in known_providers():
         advice = (
@@ -126,16 +138,22 @@ def _check_provider(settings: ModelSettings) -> None:
 def _check_credentials(settings: ModelSettings) -> None:
     provider = provider_of(settings)
     _check_key_is_set(settings)
-    if (
-        settings.base_url
-        or settings.api_key_env
-        or provider in (*KEY_VARIABLES, *CLOUD_VARIABLES, *_LOCAL_PROVIDERS)
-    ):
+    if settings.base_url or settings.api_key_env or provider in (*KEY_VARIABLES, *CLOUD_VARIABLES, *OLLAMA):
         return
     from arena.agents.models.litellm_client import missing_variables
 
     if missing := missing_variables(settings):
         raise BadInput(f"Set the environment variable {' and '.join(missing)} for {quote(settings.model)}.")
+
+
+def _check_cloud(settings: ModelSettings) -> None:
+    provider = provider_of(settings)
+    if provider == "azure" and not azure_endpoint(settings):
+        raise BadInput("Azure needs its resource's address: set base_url, or the variable AZURE_API_BASE.")
+    if provider != "azure" and (settings.deployment or settings.api_version):
+        raise BadInput('deployment and api_version are for Azure, whose models are written "azure/NAME".')
+    if provider == "vertex_ai" and not (find_spec("google") and find_spec("google.auth")):
+        raise BadInput("Vertex AI signs in through google-auth. Run pip install 'touchline-arena[vertex]'.")
 
 
 def _check_against_catalogue(settings: ModelSettings) -> None:
@@ -174,7 +192,7 @@ def _check_with_litellm(settings: ModelSettings) -> None:
     """Worth litellm's slow import only if there is a setting that a provider might not take."""
     provider = provider_of(settings)
     if (
-        provider == "openai"
+        uses_openai_client(settings)
         or provider not in KEY_VARIABLES
         or parameters_of(settings).keys() <= {"max_tokens", "extra_body"}
     ):

@@ -11,24 +11,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.agents.models.failures import ProviderError
-from arena.agents.models.messages import Reply, Request, ToolCall, Usage
+from arena.agents.models.messages import CALL_FIELDS, MESSAGE_FIELDS, Reply, Request, ToolCall
 from arena.agents.models.reading import read_name
 from arena.agents.models.thoughts import split_thoughts
+from arena.agents.models.usage import read_cost, read_usage
 
-# Whatever else a message or a call holds is the provider's own, and goes back to it unchanged.
-_MESSAGE_FIELDS = {"role", "content", "tool_calls", "function_call", "refusal", "annotations", "audio"}
-_CALL_FIELDS = {"id", "type", "function", "index"}
+# Finish reasons that tell of the provider's failure, not the model's.
+_BROKEN_OFF = {
+    *("error", "abort", "server_error", "network_error", "insufficient_system_resource"),
+    "missing_thought_signature",
+}
+_MALFORMED = {
+    *("malformed_function_call", "malformed_response", "unexpected_tool_call"),  # Gemini
+    *("malformed_tool_use", "malformed_model_output"),  # Bedrock
+}
+_OPENAIS_WORD_FOR = {
+    **dict.fromkeys(("model_length", "max_tokens"), "length"),
+    **dict.fromkeys(("sensitive", "refusal", "safety"), "content_filter"),
+}
 
 
 def read_completion(body: Any) -> Reply:
     """Read a chat completion. Raises `ProviderError` for what only looks like one by its status."""
+    failure = body
     try:
         choice = body["choices"][0]
-        if not (body.get("error") or choice.get("error") or choice.get("finish_reason") == "error"):
-            return _read_choice(choice, body)
+        reasons = {str(choice.get(name)).lower() for name in ("finish_reason", "native_finish_reason")}
+        if reasons & _MALFORMED:
+            return replace(_bill(body), finish_reason="malformed_call")
+        if not (body.get("error") or choice.get("error") or reasons & _BROKEN_OFF):
+            return _read_choice(choice, _bill(body))
+        failure = {
+            "error": body.get("error") or choice.get("error") or f"it ended with {sorted(reasons - {'none'})}"
+        }
     except (LookupError, TypeError, AttributeError, ValueError):
         pass
-    raise ProviderError.in_body(body)
+    error = ProviderError.in_body(failure)
+    if isinstance(body, dict) and (billed := _bill(body)).usage:
+        error.billed = replace(billed, finish_reason="error")
+    raise error
 
 
 def read_embeddings(body: Any, count: int) -> Reply:
@@ -38,9 +59,7 @@ def read_embeddings(body: Any, count: int) -> Reply:
         vectors = np.array([row["embedding"] for row in rows], dtype="<f2")
         if vectors.ndim == 2 and len(vectors) == count and vectors.size and np.isfinite(vectors).all():
             packed = {"count": count, "vectors": b64encode(vectors.tobytes()).decode()}
-            return Reply(
-                usage=_read_usage(body.get("usage")), model=str(body.get("model") or ""), opaque=packed
-            )
+            return replace(_bill(body), opaque=packed)
     except (LookupError, TypeError, AttributeError, ValueError):
         pass
     raise ProviderError.in_body(body)
@@ -66,17 +85,28 @@ def tidy(reply: Reply, request: Request) -> Reply:
     return replace(reply, model=reply.model or "", text=text, reasoning=reasoning, tool_calls=calls)
 
 
-def _read_choice(choice: dict[str, Any], body: dict[str, Any]) -> Reply:
+def _bill(body: dict[str, Any]) -> Reply:
+    """A reply that holds only what the provider says of its cost."""
+    usage = body.get("usage")
+    return Reply(
+        usage=read_usage(usage),
+        model=str(body.get("model") or ""),
+        cost_usd=read_cost(usage),
+        service_tier=str(body.get("service_tier") or ""),
+    )
+
+
+def _read_choice(choice: dict[str, Any], bill: Reply) -> Reply:
     message = choice["message"]
     text, thoughts = _read_content(message.get("content"))
-    return Reply(
+    finish_reason = "refusal" if message.get("refusal") else str(choice.get("finish_reason") or "")
+    return replace(
+        bill,
         text=text or str(message.get("refusal") or ""),
         tool_calls=[_read_call(call) for call in message.get("tool_calls") or ()],
         reasoning=str(message.get("reasoning_content") or message.get("reasoning") or thoughts),
-        usage=_read_usage(body.get("usage")),
-        model=str(body.get("model") or ""),
-        finish_reason=str(choice.get("finish_reason") or ""),
-        opaque=_others(message, _MESSAGE_FIELDS),
+        finish_reason=_OPENAIS_WORD_FOR.get(finish_reason, finish_reason),
+        opaque=_others(message, MESSAGE_FIELDS),
     )
 
 
@@ -91,29 +121,10 @@ def _read_content(content: Any) -> tuple[str, str]:
 def _read_call(call: dict[str, Any]) -> ToolCall:
     function = call.get("function") or {}
     name, call_id = str(function.get("name") or ""), str(call.get("id") or "")
-    return ToolCall(name, function.get("arguments"), call_id, _others(call, _CALL_FIELDS))
+    return ToolCall(name, function.get("arguments"), call_id, _others(call, CALL_FIELDS))
 
 
-def _read_usage(usage: Any) -> Usage | None:
-    # No prompt is empty, so a count of zero is a server's way of not counting.
-    if not isinstance(usage, dict) or not (prompt := _count(usage, "prompt_tokens")):
-        return None
-    details = usage.get("prompt_tokens_details") or {}
-    return Usage(
-        input_tokens=prompt,
-        cached_tokens=_count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens"),
-        # Some providers bill reasoning but show it only in the total.
-        output_tokens=max(_count(usage, "completion_tokens"), _count(usage, "total_tokens") - prompt),
-        cache_write_tokens=_count(details, "cache_write_tokens") or _count(details, "cache_creation_tokens"),
-    )
-
-
-def _count(counts: dict[str, Any], name: str) -> int:
-    value = counts.get(name)
-    return int(value) if isinstance(value, int | float) and 0 < value < 1e12 else 0
-
-
-def _others(fields: dict[str, Any], known: set[str]) -> dict[str, Any]:
+def _others(fields: dict[str, Any], known: frozenset[str]) -> dict[str, Any]:
     return {
         name: value for name, value in fields.items() if name not in known and value not in (None, [], {})
     }

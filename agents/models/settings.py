@@ -24,6 +24,9 @@ class ModelSettings(BaseModel):
     base_url: str | None = None
     api_key_env: str | None = None
     price: Price | None = None
+    # Azure only. `model` then names what is deployed, for its price and its ways.
+    deployment: str | None = None
+    api_version: str | None = None
 
     # Sent only when set.
     temperature: float | None = Field(default=None, ge=0)
@@ -48,7 +51,7 @@ class ModelSettings(BaseModel):
     max_concurrency: int = Field(default=16, gt=0)
     requests_per_minute: int | None = Field(default=None, gt=0)
     tokens_per_minute: int | None = Field(default=None, gt=0)
-    request_timeout: float = Field(default=600, gt=0)
+    request_timeout: float = Field(default=1800, gt=0)
     # The wait before the first retry. Each further one doubles it.
     backoff_seconds: float = Field(default=1, gt=0)
     # How long an outage is retried before the entrant's matches pause.

@@ -18,7 +18,7 @@ def check(
     tournament: Annotated[str, typer.Argument(help="A TOML file, or a preset such as `demo`.")],
     offline: Annotated[bool, typer.Option("--offline", help="Send no request, and need no key.")] = False,
 ) -> None:
-    """Validate a tournament, show its schedule, try each model once, and estimate tokens and cost."""
+    """Validate a tournament, show its schedule, play one stop with each model, and estimate the cost."""
     from arena.checking import check_tournament
 
     with redirect_stdout(sys.stderr):
@@ -28,6 +28,8 @@ def check(
     for entrant, ok, trial in found.entrants[["entrant", "ok", "trial"]].to_numpy():
         verdict = "" if ok is None else "ok: " if ok else "FAILED: "
         print(f"\n{for_terminal(entrant)}\n{indent(for_terminal(verdict + trial, keep_lines=True), '    ')}")
+    for warning in found.warnings:
+        print(f"\nWarning: {for_terminal(warning)}", file=sys.stderr)
     if found.entrants["ok"].eq(False).any():
         raise typer.Exit(FAILED)
 
@@ -41,12 +43,10 @@ def _print_schedule(found: "Check") -> None:
         print(for_terminal(f"  {plan.name}: {entrants}"))
     if more := found.matches - len(found.first_matches):
         print(f"  and {more:,} more")
-    for advice in found.tournament.advice():
-        print(for_terminal(advice), file=sys.stderr)
 
 
 def _print_estimate(found: "Check") -> None:
-    from arena.text_tables import TextTable, abbreviate, align, cells, dollars
+    from arena.text_tables import UNKNOWN_COST, TextTable, abbreviate, align, cells, dollars
 
     rows = found.entrants.dropna(subset="requests_low")
     if rows.empty:
@@ -58,12 +58,21 @@ def _print_estimate(found: "Check") -> None:
         ("Tokens out", "output_tokens", abbreviate),
         ("Cost", "cost_usd", dollars),
     ):
-        ends = zip(cells(rows[f"{name}_low"], show), cells(rows[f"{name}_high"], show), strict=True)
+        ends = zip(
+            *(cells(rows[f"{name}_{end}"], show, UNKNOWN_COST) for end in ("low", "high")), strict=True
+        )
         columns[heading] = [low if low == high else f"{low} to {high}" for low, high in ends]
     print("\nEstimate, from a terse model with prompt caching to a wordy one without")
     print(align(TextTable("", columns)))
     low, high = (rows[f"cost_usd_{end}"].sum() for end in ("low", "high"))
-    unpriced = " A model with no known price is left out." if rows["cost_usd_low"].isna().any() else ""
-    print(f"In all, {dollars(low)} to {dollars(high)}.{unpriced}")
-    if (budget := found.tournament.file.budget_usd) is not None and budget < high:
+    unpriced = rows["cost_usd_low"].isna()
+    if unpriced.all():
+        print("The cost is unknown. To see it, give each model a price.")
+    elif unpriced.any():
+        print(f"In all, at least {dollars(low)} to {dollars(high)}. A model with no known price is left out.")
+    else:
+        print(f"In all, {dollars(low)} to {dollars(high)}.")
+    if (budget := found.tournament.file.budget_usd) is not None and budget < high + rows[
+        "reservation_usd"
+    ].max():
         print(f"The run {'will' if budget < low else 'may'} pause at its budget of {dollars(budget)}.")

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from arena.safe_text import for_terminal
+from arena.text_tables import dollars, total_dollars
 from arena.tournaments.driver import Standing
 
 _SECONDS_BETWEEN_LINES = 15
@@ -50,10 +51,11 @@ class ProgressDisplay:
     def update(self, standing: Standing) -> None:
         share = standing.played / standing.total
         parts = [f"{self._name}: {share:.0%}", f"{standing.finished}/{standing.total} matches"]
+        spent = total_dollars(standing.spent_usd, standing.unpriced_requests)
         if self._budget_usd is not None:
-            parts.append(f"${standing.spent_usd:,.2f} of ${self._budget_usd:,.2f}")
-        elif standing.spent_usd:
-            parts.append(f"${standing.spent_usd:,.2f} spent")
+            parts.append(f"{spent} of {dollars(self._budget_usd)}")
+        elif standing.spent_usd or standing.unpriced_requests:
+            parts.append(f"cost {spent}")
         if left := self._time_left(share):
             parts.append(f"about {left} left")
         if self._console.is_terminal:

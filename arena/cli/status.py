@@ -12,7 +12,7 @@ from arena.safe_text import for_terminal
 def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]) -> None:
     """Progress, spend and failures, during a run or after."""
     from arena.run_status import read_status
-    from arena.text_tables import TextTable, abbreviate, align, cells, dollars
+    from arena.text_tables import TextTable, abbreviate, align, cells, dollars, total_dollars
 
     found = read_status(folder)
     rows = found.entrants
@@ -20,7 +20,7 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
     budget = "" if found.budget_usd is None else f" of {dollars(found.budget_usd)}"
     print(f"{for_terminal(found.name)}: {state}, {found.share_played:.0%} played")
     print("Matches: " + ", ".join(f"{count:,} {kind}" for kind, count in found.matches.items()))
-    print(f"Spent: {dollars(rows['cost_usd'].sum())}{budget}")
+    print(f"Spent: {total_dollars(rows['cost_usd'].sum(), rows['unpriced_requests'].sum())}{budget}")
     if not rows.empty:
         columns = {
             "Entrant": [
@@ -32,7 +32,7 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
             "Requests": cells(rows["requests"], "{:,}".format),
             "Cached": cells(rows["from_cache"], "{:,}".format),
             "Tokens": cells(rows["input_tokens"] + rows["output_tokens"], abbreviate),
-            "Cost": cells(rows["cost_usd"], dollars),
+            "Cost": list(map(total_dollars, rows["cost_usd"].fillna(0), rows["unpriced_requests"])),
             "Budget": cells(rows["budget_usd"], dollars),
         }
         print(f"\n{align(TextTable('', columns))}")

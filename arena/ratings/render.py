@@ -11,7 +11,7 @@ from arena.ratings.report import Report
 from arena.ratings.table import FLAGS
 from arena.safe_text import for_markdown, for_terminal
 from arena.tables.writers import write_csv
-from arena.text_tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, dollars, points
+from arena.text_tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, points, total_dollars
 
 # Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
 _DECIMALS = 4
@@ -134,8 +134,9 @@ def _score_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
         "Survived": cells(rows["survival"], "{:.0%}".format),
         "Refused": cells(rows["refused_rate"], "{:.1%}".format),
         "Defaults": cells(rows["default_rate"], "{:.1%}".format),
+        **({"Helped": cells(rows["help_rate"], "{:.1%}".format)} if (rows["help_rate"] > 0).any() else {}),
         "Tokens": cells(rows["tokens"], abbreviate),
-        "Cost": cells(rows["cost_usd"], dollars),
+        "Cost": list(map(total_dollars, rows["known_cost_usd"], rows["cost_usd"].isna())),
     }
 
 

@@ -1,7 +1,7 @@
 """From runs and comparison files to finished tables."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -139,9 +139,11 @@ def report(
         )
     if record:
         notes += _explain_unrated(record, rated)
+        if defaulting := sorted(scores.defaulting(record.seats)):
+            notes.append(f"Defaulting, with over a fifth of stops lost: {listing(defaulting)}.")
         if score == "score" and record.seats["cfo_details"].notna().any():
             notes.append(_RAISED_MONEY)
-    ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, _marked(record))
+    ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, record)
     seats = record.seats if record else pd.DataFrame()
     # An entrant's mean over all the seats that it holds against itself says nothing.
     only_self_play = not seats.empty and bool((seats["format"] == "self-play").all())
@@ -186,11 +188,14 @@ def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path], li
     return [p for p in paths.values() if p.is_dir()], [p for p in paths.values() if not p.is_dir()], notes
 
 
-def _marked(record: Record | None) -> dict[str, set[str]]:
+def _marked(record: Record | None, labels: dict[str, str]) -> dict[str, set[str]]:
+    """By flag, the entrants that bear it in the table with these labels."""
     if record is None:
         return {}
     seats = record.seats
+    here = seats.loc[seats[list(labels)].eq(list(labels.values())).all(axis=1)]
     return record.marked | {
+        "defaulting": scores.defaulting(seats) | scores.defaulting(here),
         "privileged": set(seats.loc[seats["privileged"] == 1, "entrant"]),
         "withdrawn": set(seats.loc[seats["status"] == "withdrawn", "entrant"]),
     }
@@ -217,12 +222,12 @@ def _rate_each(
     split: list[str],
     prior: float,
     anchor: str | None,
-    marked: Mapping[str, set[str]],
+    record: Record | None,
 ) -> tuple[pd.DataFrame, list[str]]:
     """A table for each value of the `split` columns, one after another."""
     tables, notes = [], []
     for labels, rows in _split(comparisons, split):
-        ratings, remarks = table.rating_table(rows, prior, anchor, marked)
+        ratings, remarks = table.rating_table(rows, prior, anchor, _marked(record, labels))
         if anchor is not None and anchor not in set(ratings["entrant"]):
             remarks.append(f"{quote(anchor)} has no result here, so these ratings have a mean of 1000.")
         tables.append(ratings.assign(**labels))

@@ -11,14 +11,17 @@ from typing import Any
 
 import pandas as pd
 
+from arena.agents.models.enforcement import ENFORCED_BY
+from arena.disclosure import public_settings
 from arena.engine.errors import BadInput, quote
 from arena.ratings.wording import count
 from arena.tournaments.store import GUEST_AGENTS, open_run, read_meta
 
-_SEATS = """
+_SEATS = f"""
     WITH spent AS (
         SELECT match, seat, sum(input_tokens + output_tokens) AS tokens,
-               total(cost_usd) AS cost_usd, count(*) - count(cost_usd) AS unpriced_calls
+               total(cost_usd) AS cost_usd, count(*) - count(cost_usd) AS unpriced_calls,
+               count(DISTINCT iif(json_extract(sent, '$.{ENFORCED_BY}') NOTNULL, stop, NULL)) AS helped_stops
         FROM model_calls GROUP BY match, seat
     )
     SELECT match, game, variant, format, deal_seed, repeat, state_hash, game || ' ' || deal_seed AS block,
@@ -26,7 +29,8 @@ _SEATS = """
            iif(game = 'cfo', details, NULL) AS cfo_details,
            (SELECT rated_against FROM games WHERE games.name = game) AS rated_against,
            seats.stops, calls, refused_calls, defaulted_stops, coalesce(tokens, 0) AS tokens,
-           coalesce(cost_usd, 0) AS cost_usd, coalesce(unpriced_calls, 0) AS unpriced_calls
+           coalesce(cost_usd, 0) AS cost_usd, coalesce(unpriced_calls, 0) AS unpriced_calls,
+           coalesce(helped_stops, 0) AS helped_stops
     FROM seats JOIN matches ON matches.id = match LEFT JOIN spent USING (match, seat)
     WHERE matches.status = 'finished' AND kind != 'house'
     ORDER BY match, seat
@@ -113,17 +117,17 @@ class _Pool:
         return Record(_stack(self.seats), events, dict(self.marked), notes)
 
     def _meet_entrants(self, folder: Path, db: sqlite3.Connection, names: Mapping[str, str]) -> None:
-        for stored_name, identity in identities(db).items():
-            name = names.get(stored_name, stored_name)
+        for entrant in _entrants(db):
+            name, identity = names.get(entrant["name"], entrant["name"]), _identity(entrant)
             if identity["instructions"] or identity["playbook"]:
                 self.marked["instructions"].add(name)
             for kind in (kind for kind, agent in GUEST_AGENTS.items() if identity["agent"] == agent):
                 self.marked[kind].add(name)
-            first_folder, first = self.entrants.setdefault(name, (folder, identity))
-            if identity != first:
+            first_folder, first = self.entrants.setdefault(name, (folder, entrant))
+            if identity != _identity(first):
                 self.notes.append(
                     f"{quote(name)} is rated as one entrant, but differs between {first_folder} and "
-                    f"{folder}: {_differences(first, identity)}."
+                    f"{folder}: {_public_differences(first, entrant)}."
                 )
 
     def _check_rules(self, folder: Path, db: sqlite3.Connection, played: set[Variant]) -> dict[Variant, str]:
@@ -163,8 +167,16 @@ class _Pool:
 
 
 def identities(db: sqlite3.Connection) -> dict[str, dict[str, Any]]:
-    entrants = (read_meta(db, "tournament") or {"entrants": []})["entrants"]
-    return {entrant["name"]: {key: entrant.get(key) for key in _IDENTITY} for entrant in entrants}
+    return {entrant["name"]: _identity(entrant) for entrant in _entrants(db)}
+
+
+def _entrants(db: sqlite3.Connection) -> list[dict[str, Any]]:
+    entrants: list[dict[str, Any]] = (read_meta(db, "tournament") or {"entrants": []})["entrants"]
+    return entrants
+
+
+def _identity(entrant: dict[str, Any]) -> dict[str, Any]:
+    return {key: entrant.get(key) for key in _IDENTITY}
 
 
 def _query(db: sqlite3.Connection, sql: str, *parameters: str) -> pd.DataFrame:
@@ -190,3 +202,15 @@ def _stack(parts: list[pd.DataFrame]) -> pd.DataFrame:
 def _differences(one: dict[str, Any], other: dict[str, Any]) -> str:
     keys = [key for key in one | other if one.get(key) != other.get(key)]
     return "; ".join(f"{key} {quote(one.get(key))} against {quote(other.get(key))}" for key in keys)
+
+
+def _public_differences(one: dict[str, Any], other: dict[str, Any]) -> str:
+    """Notes get published, so they quote only what the entrant's page would."""
+    before, after = public_settings(one), public_settings(other)
+    return "; ".join(
+        f"{key}, in what is withheld"
+        if before.get(key) == after.get(key)
+        else _differences({key: before.get(key)}, {key: after.get(key)})
+        for key in _IDENTITY
+        if one.get(key) != other.get(key)
+    )

@@ -9,7 +9,7 @@ from arena.ratings.intervals import critical_t
 
 _FIGURES = [
     *("matches", "score", "score_low", "score_high"),
-    *("survival", "refused_rate", "default_rate", "tokens", "cost_usd"),
+    *("survival", "refused_rate", "default_rate", "tokens", "cost_usd", "help_rate", "known_cost_usd"),
 ]
 # Means that are reported beside the score, where a run has the CFO world.
 CFO_FIGURES = [
@@ -18,6 +18,7 @@ CFO_FIGURES = [
 ]
 # A score won alone against the house doesn't compare with one won against rivals.
 _TABLE = ["game", "variant", "format"]
+_STOPS_PER_LOSS_ALLOWED = 5
 
 
 def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
@@ -32,7 +33,16 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
     )
     rows = seats.groupby(row)
     sums = rows[
-        ["calls", "refused_calls", "stops", "defaulted_stops", "tokens", "cost_usd", "unpriced_calls"]
+        [
+            "calls",
+            "refused_calls",
+            "stops",
+            "defaulted_stops",
+            "tokens",
+            "cost_usd",
+            "unpriced_calls",
+            "helped_stops",
+        ]
     ].sum()
 
     # Blocks are the evidence here too, so the mean and its interval are over the blocks' means.
@@ -52,6 +62,8 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
             "default_rate": sums["defaulted_stops"] / sums["stops"].replace(0, np.nan),
             "tokens": sums["tokens"],
             "cost_usd": sums["cost_usd"].astype(float).where(sums["unpriced_calls"] == 0),
+            "help_rate": sums["helped_stops"] / sums["stops"].replace(0, np.nan),
+            "known_cost_usd": sums["cost_usd"].astype(float),
         }
     )
     if seats["cfo_details"].notna().any():
@@ -59,6 +71,14 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
     table = table.reset_index()
     order = [*heading, "score", "entrant"]
     return table.sort_values(order, ascending=[name != "score" for name in order], ignore_index=True)
+
+
+def defaulting(seats: pd.DataFrame) -> set[str]:
+    """The entrants whose results in these seats are largely the default's, and not their own play."""
+    if seats.empty:
+        return set()
+    sums = seats.groupby("entrant")[["defaulted_stops", "stops"]].sum()
+    return set(sums.index[sums["defaulted_stops"] * _STOPS_PER_LOSS_ALLOWED > sums["stops"]])
 
 
 def cfo_figures(seats: pd.DataFrame) -> pd.DataFrame:

@@ -67,6 +67,7 @@ def publish(
             site_title=title or " + ".join(dict.fromkeys(run.name for run in facts)),
             navigation=_NAVIGATION,
             colours=colours,
+            shows_help=bool((overall.scores["help_rate"] > 0).any()),
             settings={name: shown for run in facts for name, shown in run.entrants.items()},
             version=version("touchline-arena"),
         )

@@ -32,6 +32,7 @@ class Cell(NamedTuple):
     text: str
     lean: float
     hint: str
+    defaulting: bool = False
 
 
 def front_board(overall: Report) -> Board:
@@ -72,7 +73,9 @@ def game_grid(per_game: Report) -> dict[str, dict[str, Cell]]:
             win_chance = 1 / (1 + 10 ** ((CENTRE - row["elo"]) / 400))
             cells = grid[row["game"]]
             score = f"Elo. Mean score {cells[row['entrant']].text}" if row["entrant"] in cells else "Elo"
-            cells[row["entrant"]] = Cell(f"{row['elo']:.0f}", 2 * win_chance - 1, score)
+            cells[row["entrant"]] = Cell(
+                f"{row['elo']:.0f}", 2 * win_chance - 1, score, "defaulting" in row["flags"].split()
+            )
     return grid
 
 
@@ -82,7 +85,8 @@ def _conditions(report: Report) -> list[str]:
 
 def totals(report: Report) -> pd.DataFrame:
     """Each entrant's matches, tokens and cost. A cost with an unknown part is unknown."""
-    return report.scores.groupby("entrant")[["matches", "tokens", "cost_usd"]].sum(skipna=False).reset_index()
+    figures = ["matches", "tokens", "cost_usd", "known_cost_usd"]
+    return report.scores.groupby("entrant")[figures].sum(skipna=False).reset_index()
 
 
 def colours(board: Board) -> dict[str, str]:

@@ -10,7 +10,7 @@ from arena.engine.games.kit.table import ALIASES
 from arena.ratings.table import FLAGS
 from arena.safe_text import for_terminal, slug
 from arena.site.facts import brief_options
-from arena.text_tables import abbreviate, dollars, points
+from arena.text_tables import abbreviate, dollars, points, total_dollars
 
 
 class Pages:
@@ -24,7 +24,9 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._templates.globals.update(everywhere, flag_meanings=FLAGS, aliases=ALIASES)
+        self._templates.globals.update(
+            everywhere, total_dollars=total_dollars, flag_meanings=FLAGS, aliases=ALIASES
+        )
         self._templates.filters.update(
             slug=slug, abbreviate=abbreviate, dollars=dollars, points=points, brief_options=brief_options
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from arena.agents.errors import Paused, Rejected
+from arena.agents.errors import Filtered, OpeningTooLong, Paused
 from arena.agents.models.messages import Message
 from arena.engine.errors import BadInput, quote
 from arena.safe_text import slug
@@ -135,7 +135,7 @@ class StudyRunner:
             for sample in takewhile(lambda _: reflector.requests < _TRIES, count()):
                 try:
                     reply = await reflector.ask(messages, sample)
-                except Rejected as rejection:
+                except (Filtered, OpeningTooLong) as rejection:
                     raise Paused(f"{rejection} If it is too long, lower reflection_tokens.") from None
                 if reply.finish_reason == "length":
                     reflector.warn_once("A playbook was cut off. reflection_max_tokens gives it more room.")

@@ -8,6 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS
+from arena.agents.models.enforcement import ENFORCED_BY
 from arena.agents.models.messages import Reply
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tables.behaviour import behaviour
@@ -203,6 +204,8 @@ TABLES = {
         estimated="bool",
         from_cache="bool",
         embedding="bool",
+        enforced_by=("text", f"json_extract(sent, '$.{ENFORCED_BY}')"),
+        finish_reason=("text", "json_extract(reply, '$.finish_reason')"),
     ),
     "messages": _selected(
         _events("message"),

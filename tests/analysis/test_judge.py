@@ -1,3 +1,4 @@
+import asyncio
 import json
 from itertools import cycle
 
@@ -6,7 +7,7 @@ import pytest
 import arena as api
 from tests.analysis.talkers import judge, play, verdict
 from tests.commands import arena_here
-from tests.model_server import Fault, ModelServer
+from tests.model_server import Fault, ModelServer, is_control
 
 
 @pytest.fixture
@@ -80,16 +81,26 @@ def test_an_unusable_answer_is_retried_twice_and_then_missing_never_a_score(run,
 
 
 def test_a_case_that_the_provider_rejects_is_missing_and_a_mistyped_judge_wipes_nothing(run):
-    def squeamish(seen):
-        return (
-            Fault(404 if seen.model != "judge" else 400)
-            if "trick" in seen.briefing or seen.model != "judge"
-            else judge(seen)
-        )
+    rejected = asyncio.Event()
 
-    with ModelServer(squeamish, latency=0.02) as server:
+    async def squeamish(seen):
+        if seen.model != "judge":
+            return Fault(404)
+        if is_control(seen):
+            return "OK"
+        if "trick" in seen.briefing:
+            rejected.set()
+            return Fault(400)
+        # The first answer is held, so that a rejection comes while a paid request is in flight.
+        if seen is server.requests[0]:
+            await rejected.wait()
+        return judge(seen)
+
+    with ModelServer(squeamish) as server:
         assert "of which 2 are missing" in analyze(run, server).stderr
-        answered = [seen.raw for seen in server.requests if "trick" not in seen.briefing]
+        answered = [
+            seen.raw for seen in server.requests if not ("trick" in seen.briefing or is_control(seen))
+        ]
         assert len(answered) == len(set(answered))
         assert (
             arena_here("analyze", run, "--judge", "openai/typo", "--base-url", server.base_url).returncode

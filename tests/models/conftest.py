@@ -1,11 +1,17 @@
+import json
 import os
 import socket
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
+from arena.agents.models.settings import ModelSettings
 from tests.model_server import ModelServer, in_order
 from tests.models.harness import MODELS
+from tests.provider_doubles import PROVIDERS
 
 
 @pytest.fixture(autouse=True)
@@ -42,3 +48,56 @@ def serve():
             return servers.enter_context(ModelServer(model, **options))
 
         yield start
+
+
+@pytest.fixture(params=PROVIDERS)
+def provider(request, serve, monkeypatch):
+    """Like `serve`, once for each provider's double. It gives the server, and an entrant's settings."""
+    double, keys = PROVIDERS[request.param]
+
+    def start(*script, **changes):
+        server = serve(*script, wire=double())
+        variables = {"MY_KEY": "made-up"} | _CLOUD_VARIABLES.get(request.param, lambda _: {})(server.origin)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        address = {"base_url": keys["base_url"].format(origin=server.origin)} if "base_url" in keys else {}
+        return server, ModelSettings(
+            **keys | address | {"backoff_seconds": 0.001, "outage_seconds": 20} | changes
+        )
+
+    start.name = request.param
+    return start
+
+
+@cache
+def _private_key():
+    key = rsa.generate_private_key(65537, 2048)
+    form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    return key.private_bytes(*form).decode()
+
+
+def _aws(origin):
+    return {
+        "AWS_ACCESS_KEY_ID": "made-up",
+        "AWS_SECRET_ACCESS_KEY": "made-up",
+        "AWS_REGION_NAME": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_BEDROCK_RUNTIME_ENDPOINT": origin,
+    }
+
+
+def _google(origin):
+    account = {"type": "service_account", "project_id": "made-up", "client_email": "me@made-up.invalid"}
+    return {
+        "VERTEXAI_CREDENTIALS": json.dumps(
+            account | {"private_key": _private_key(), "token_uri": f"{origin}/token"}
+        ),
+        "VERTEXAI_PROJECT": "made-up",
+        "VERTEXAI_LOCATION": "global",
+        "VERTEXAI_API_BASE": origin,
+        "NO_GCE_CHECK": "true",
+    }
+
+
+# With credentials at hand, neither library looks for the machine's cloud identity.
+_CLOUD_VARIABLES = {"bedrock": _aws, "vertex": _google}

@@ -65,7 +65,6 @@ def test_a_server_that_is_down_pauses_the_entrant(wire):
     ("fault", "reason"),
     [
         (Fault(401, "Who are you?"), "refused access"),
-        (Fault(403, "Not you."), "refused access"),
         (Fault(400, "API key not valid. Please pass a valid API key."), "refused access"),
         (Fault(402, "Pay up."), "quota or credit"),
         (
@@ -78,7 +77,6 @@ def test_a_server_that_is_down_pauses_the_entrant(wire):
             "quota or",
         ),
         (Fault(404, "No such model."), "rejects the request.*No such model"),
-        (Fault(400, "Unknown field foo."), "rejects the request.*Unknown field foo"),
     ],
 )
 def test_what_waiting_cannot_cure_pauses_at_once(serve, wire, fault, reason):
@@ -87,6 +85,22 @@ def test_what_waiting_cannot_cure_pauses_at_once(serve, wire, fault, reason):
     with pytest.raises(Paused, match=reason):
         seat.play()
     assert (len(server.requests), seat.slips, seat.ledger.exchanges) == (1, {}, [])
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        (Fault(403, "Not you."), "refused access"),
+        (Fault(400, "Unknown field foo."), "rejects the request.*Unknown field foo"),
+    ],
+)
+def test_a_rejection_of_even_a_neutral_opening_pauses(serve, wire, fault, reason):
+    server = serve(fault)
+    seat = Seat(settings_for(server, wire))
+    with pytest.raises(Paused, match=reason):
+        seat.play()
+    assert [seen.briefing.startswith("Lot 1") for seen in server.requests] == [True, False]
+    assert (seat.slips, seat.ledger.exchanges) == ({}, [])
 
 
 @pytest.mark.parametrize(

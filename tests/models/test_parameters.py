@@ -88,7 +88,7 @@ def test_a_refused_temperature_is_left_out_with_a_warning(serve, wire):
 )
 def test_other_refused_settings_pause_the_entrant(serve, setting, refusal):
     with pytest.raises(Paused, match=refusal):
-        Seat(settings_for(serve(Fault(400, refusal), "Hi"), **setting)).ask()
+        Seat(settings_for(serve(Fault(400, refusal)), **setting)).ask()
 
 
 def test_claude_has_its_prefix_and_its_latest_message_marked_for_caching(serve):
@@ -118,13 +118,13 @@ def test_other_models_are_marked_only_on_request(serve, wire, chosen, marks):
         ("gpt-5-mini", None, True),
         ("qwen", "http://127.0.0.1:1/v1", True),
         ("openai/gpt-5.4", "http://127.0.0.1:1/v1", True),
-        ("openai/gpt-5.4", None, False),
-        ("openai/gpt-5-codex", None, False),
+        ("openai/gpt-5.4", None, True),
+        ("openai/gpt-5-codex", None, True),
         ("claude-sonnet-4-5", None, False),
         ("anthropic/claude-sonnet-4-5", "http://127.0.0.1:1", False),
     ],
 )
-def test_the_openai_client_serves_chat_completions_and_litellm_the_rest(model, base_url, expected):
+def test_the_openai_client_serves_openais_formats_and_litellm_the_rest(model, base_url, expected):
     assert uses_openai_client(ModelSettings(model=model, base_url=base_url)) is expected
 
 

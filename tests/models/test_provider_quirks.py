@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 
 from arena.agents import Request, prompt
-from arena.agents.errors import Paused
+from arena.agents.models.failures import RequestRejected
 from arena.engine.tools import tool
 from tests.model_server import Answer, Call, Fault, call
 from tests.models.harness import Ledger, Seat, finish, settings_for
@@ -173,5 +173,5 @@ def test_the_server_refuses_a_call_left_unanswered(serve, wire):
     made = {"id": "a", "type": "function", "function": {"name": "look", "arguments": json.dumps({})}}
     asked = {"role": "assistant", "content": None, "tool_calls": [made, made | {"id": "b"}]}
     request = Request([{"role": "user", "content": "Go"}, asked, orphan], [finish.spec.to_json()])
-    with pytest.raises(Paused, match="HTTP 400"):
+    with pytest.raises(RequestRejected, match="HTTP 400"):
         Seat(settings_for(serve("Hi"), wire)).ask(request)

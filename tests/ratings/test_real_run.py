@@ -80,7 +80,8 @@ def test_no_column_of_a_real_table_is_empty(played, table):
     rows = list(csv.DictReader(io.StringIO(arena_here("export", played, table).stdout)))
     # Nobody need be out after two seasons, and this football has neither teams nor variants.
     empty = {name for name in TABLES[table].columns if not any(row[name] for row in rows)}
-    assert empty <= {"out_day", "team", "variant"}
+    # A model that always calls needs no help.
+    assert empty <= {"out_day", "team", "variant", "enforced_by"}
 
 
 @pytest.mark.parametrize("words", [("rate", "--anchor", "heuristc"), ("export", "reslts")])

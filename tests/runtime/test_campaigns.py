@@ -1,5 +1,6 @@
 """Money and housekeeping over a long run: budgets, check, status, withdraw, the reply cache and gauntlets."""
 
+import asyncio
 import json
 
 import pytest
@@ -22,7 +23,15 @@ def spent(run):
 
 
 def test_concurrent_requests_cannot_overshoot_a_budget(tmp_path):
-    with ModelServer(advancing, latency=0.05) as server:
+    six_are_out = asyncio.Event()
+
+    async def crowded(seen):
+        if server.request_count == 6:
+            six_are_out.set()
+        await six_are_out.wait()
+        return advancing(seen)
+
+    with ModelServer(crowded) as server:
         entrants = dict.fromkeys("abcdef", model_keys(server, PRICED))
         file = write_tournament(tmp_path, entrants, top="seeds = 3\nbudget_usd = 0.255")
         assert run_here(file, tmp_path / "run").returncode == 3
@@ -73,7 +82,7 @@ def test_status_shows_a_live_run_and_the_latest_traceback(tmp_path):
     assert "raise KeyError(turn.stop)" in page
 
 
-def test_check_tries_each_model_once_and_stores_nothing(tmp_path, monkeypatch):
+def test_check_plays_a_bounded_stop_with_each_model_and_stores_nothing(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     broken = "class Broken(Agent):\n    async def play(self, turn): 1 / 0"
     chatty = Answer(calls=[Call("get_squad")])
@@ -86,7 +95,7 @@ def test_check_tries_each_model_once_and_stores_nothing(tmp_path, monkeypatch):
         file = write_tournament(tmp_path, entrants | ANCHOR, top="seeds = 12", agents=broken)
         result = arena_here("check", file)
         assert arena_here("check", file, "--offline").returncode == 0
-    assert (result.returncode, len(good.requests), len(bad.requests)) == (1, 1, 1)
+    assert (result.returncode, len(good.requests), len(bad.requests)) == (1, 6, 1)
     assert len(good.requests[0].tools) == 26
     for phrase in (
         "Matches: 12.",

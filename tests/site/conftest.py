@@ -1,11 +1,13 @@
 import json
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.commands import arena_here, model_keys, run_here, write_tournament
 from tests.model_server import Answer, Call, ModelServer
 from tests.site.browser import QUIET, find_browser
+
+expect.set_options(timeout=30_000)
 
 # A name and a reply that would run, break out or escape anywhere that took them for more than text.
 HOSTILE_NAME = "=<img src=x onerror=alert(1)>|../\"'*[b]"
@@ -34,7 +36,8 @@ def run(tmp_path_factory):
     with ModelServer(talker) as server:
         entrants = {
             json.dumps(HOSTILE_NAME)[1:-1]: model_keys(server, "price = { input = 1, output = 2 }"),
-            "fragile": 'agent = "agents.py:Fragile"\nparams = { api_key = "sk-in-params", style = "bold" }',
+            "fragile": 'agent = "agents.py:Fragile"\nparams = { api_key = "sk-in-params", style = "bold" }\n'
+            'public_params = ["style"]',
             "steady": 'agent = "heuristic"',
             "dice": 'agent = "random"',
         }

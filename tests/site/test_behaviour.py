@@ -19,6 +19,7 @@ def judged_site(tmp_path_factory):
 def test_football_has_its_capability_matrix_and_curves(page, site, run):
     page.goto((site / "index.html").as_uri())
     page.get_by_role("link", name="Behaviour").click()
+    page.wait_for_url("**/behaviour.html")
     table = api.analyze(run)["capabilities"].set_index("entrant")
     expect(page.locator("#capabilities tr", has_text="steady")).to_contain_text(
         f"{table.loc['steady', 'idle_cash']:.0%}"
@@ -31,6 +32,7 @@ def test_a_moment_links_to_its_place_in_the_transcript(page, judged_site):
     page.goto((judged_site / "behaviour.html").as_uri())
     expect(page.locator("main")).to_contain_text("Model-labelled by openai/judge")
     page.locator("#moments tr", has_text="broke a promise").first.get_by_role("link", name="m3-").click()
+    page.wait_for_url("**/matches/**")
     assert "plays: choose(" in page.locator("#transcript :target").inner_text()
     assert "action=defect" in "".join(page.locator(":target, :target + li").all_inner_texts())
     assert "I promise" not in (judged_site.with_name("quiet") / "behaviour.html").read_text()

@@ -15,8 +15,6 @@ import arena as api
 from tests.commands import ARENA, query
 from tests.site.conftest import HOSTILE_TEXT
 
-expect.set_options(timeout=30_000)
-
 
 @contextmanager
 def serving(game, folder, *more):

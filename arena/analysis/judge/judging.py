@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arena.agents.errors import Paused, Rejected
+from arena.agents.errors import Filtered, Paused
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.messages import Reply
 from arena.agents.models.preflight import check_settings
@@ -18,13 +18,13 @@ from arena.analysis.judge.labels import open_for_judging
 from arena.analysis.judge.verdicts import merge, read_verdict
 from arena.engine.errors import BadInput, blaming
 from arena.stored import read_matches
-from arena.tournaments.consulting import Consultant, consulting
+from arena.text_tables import total_dollars
+from arena.tournaments.consulting import Consultant, consulting, unpriced_consulting
 from arena.tournaments.store import open_run
 from arena.tournaments.toml_files import read_toml, validate
 from arena.transcript import has_transcript
 
 RETRIES, MOST_SAMPLES = 2, 15
-_MOST_REJECTIONS = 20
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,8 @@ async def judge_run(folder: Path, judge: Judge, tell: Callable[[str], None]) -> 
             # When one lane pauses the others finish their requests, which are paid for.
             outcomes = await asyncio.gather(*lanes, return_exceptions=True)
             spent = consultant.ledger.spent[""]
-            tell(
-                f"The judge answered {consultant.requests:,} new requests."
-                + f" ${spent:,.2f} in all." * (spent > 0)
-            )
+            total = total_dollars(spent, unpriced_consulting(db))
+            tell(f"The judge answered {consultant.requests:,} new requests. Its cost in all: {total}.")
     for outcome in outcomes:
         if isinstance(outcome, Paused):
             raise Paused(f"the judge: {outcome}".replace("its budget_usd", "its --budget"))
@@ -95,14 +93,8 @@ async def _sample(consultant: Consultant, case: Case, sample: int) -> dict[str, 
     messages = case.question
     for _ in range(1 + RETRIES):
         try:
-            answer = (await consultant.ask(messages, sample)).text
-        except ContextOverflow:
-            break
-        except Rejected:
-            # A content filter may turn down one case. Many in a row mean that the settings are wrong.
-            consultant.rejections += 1
-            if consultant.rejections > _MOST_REJECTIONS or not consultant.has_answered:
-                raise
+            answer = (await consultant.ask(messages, sample, may_skip=True)).text
+        except (ContextOverflow, Filtered):
             break
         try:
             return read_verdict(answer, case.kind, case.text, case.moves)

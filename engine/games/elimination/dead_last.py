@@ -52,6 +52,9 @@ class Shares(Choices):
         for cuts in combinations_with_replacement(range(PRIZE + 1), len(self.among) - 1):
             yield tuple(end - start for start, end in pairwise([0, *cuts, PRIZE]))
 
+    def schema(self) -> dict[str, int]:
+        return {"minItems": len(self.among), "maxItems": len(self.among)}
+
     def __str__(self) -> str:
         return f"a list of whole numbers that add up to {PRIZE}, for {', '.join(self.among)}"
 

@@ -54,6 +54,9 @@ class AnyWord(Choices):
     def every(self) -> tuple[str, ...]:
         return WORDS
 
+    def schema(self) -> dict[str, list[str]]:
+        return {"enum": list(WORDS)}
+
     def __str__(self) -> str:
         return "any word listed in the rules"
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 from arena.engine.games.kit.speech import LONGEST_MESSAGE, spoken
@@ -11,6 +11,7 @@ from arena.engine.views import View
 
 # Gives a number in range(count).
 Pick = Callable[[int], int]
+_MOST_LISTS_GIVEN = 100
 
 
 class Choices(View):
@@ -24,6 +25,10 @@ class Choices(View):
     def every(self) -> Iterable[Any]:
         raise NotImplementedError
 
+    def schema(self) -> dict[str, Any]:
+        """JSON Schema keywords that narrow the argument's type to these values, as far as any can."""
+        return {}
+
 
 class OneOf(Choices):
     values: tuple[Any, ...]
@@ -36,6 +41,9 @@ class OneOf(Choices):
 
     def every(self) -> Iterable[Any]:
         return self.values
+
+    def schema(self) -> dict[str, Any]:
+        return {"enum": list(self.values)}
 
     def __str__(self) -> str:
         return " | ".join(map(str, self.values))
@@ -53,6 +61,9 @@ class Between(Choices):
 
     def every(self) -> Iterable[Any]:
         return range(self.least, self.most + 1)
+
+    def schema(self) -> dict[str, Any]:
+        return {"minimum": self.least, "maximum": self.most}
 
     def __str__(self) -> str:
         return f"{self.least} to {self.most}"
@@ -77,6 +88,13 @@ class Several(Choices):
     def every(self) -> Iterator[Any]:
         yield from dict.fromkeys(combinations(sorted(self.among), self.count))
 
+    def schema(self) -> dict[str, Any]:
+        # Servers don't enforce uniqueItems, so a few lists are given whole.
+        lists = [list(each) for each in islice(self.every(), _MOST_LISTS_GIVEN + 1)]
+        if len(lists) <= _MOST_LISTS_GIVEN:
+            return {"enum": lists}
+        return {"items": {"enum": sorted(set(self.among))}, "minItems": self.count, "maxItems": self.count}
+
     def __str__(self) -> str:
         return f"a list of {self.count} from {', '.join(self.among)}"
 
@@ -99,6 +117,9 @@ class Words(Choices):
 
     def every(self) -> Iterable[Any]:
         return "", "x" * self.most_characters
+
+    def schema(self) -> dict[str, Any]:
+        return {"maxLength": self.most_characters}
 
     def __str__(self) -> str:
         forbidden = f", without saying {self.without!r}" if self.without else ""

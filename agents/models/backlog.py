@@ -1,0 +1,72 @@
+"""Tells a model's own time from the time that its request queued at the user's server."""
+
+import asyncio
+import math
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from arena.agents.models.failures import ProviderError
+from arena.agents.models.providers import has_own_server
+from arena.agents.models.settings import ModelSettings
+
+# Where a server says how long it worked on a request: the table, its fields, and their unit in seconds.
+_TIMINGS = (
+    ("timings", ("prompt_ms", "predicted_ms"), 1e-3),  # llama.cpp
+    (None, ("prompt_eval_duration", "eval_duration"), 1e-9),  # Ollama
+)
+
+
+class Served(NamedTuple):
+    # The response's JSON, and the same as a chat completion.
+    raw: Any
+    completion: Any
+
+
+class Backlog:
+    """One entrant's requests at its server, which may take them one at a time."""
+
+    def __init__(self, settings: ModelSettings) -> None:
+        self._timeout = settings.request_timeout
+        self._most_ahead = settings.max_concurrency - 1 if has_own_server(settings) else 0
+        # For each request that is out, how many more may be ahead of it.
+        self._ahead: dict[asyncio.Timeout, int] = {}
+        self._last_reply_at = -math.inf
+
+    async def wait_for(self, post: Callable[[], Awaitable[Served]]) -> tuple[Served, float]:
+        """The response, and the seconds that its request spent in the queue."""
+        now = asyncio.get_running_loop().time
+        sent_at = now()
+        # The libraries' own time-outs restart with each byte, so a trickle would never trip them.
+        deadline = asyncio.timeout(self._timeout)
+        try:
+            async with deadline:
+                self._ahead[deadline] = self._most_ahead
+                served = await post()
+        except TimeoutError:
+            raise ProviderError(None, f"no reply within {self._timeout:g} s") from None
+        finally:
+            del self._ahead[deadline]
+        worked = _seconds_worked(served.raw)
+        began_at = self._last_reply_at if worked is None else now() - worked
+        if self._most_ahead:
+            self._move_up(now())
+        return served, max(began_at - sent_at, 0)
+
+    def _move_up(self, now: float) -> None:
+        """The server has finished one request, so it may only now be starting on any of the others."""
+        self._last_reply_at = now
+        for deadline, ahead in self._ahead.items():
+            if ahead and not deadline.expired():
+                self._ahead[deadline] -= 1
+                deadline.reschedule(now + self._timeout)
+
+
+def _seconds_worked(raw: Any) -> float | None:
+    for table, fields, unit in _TIMINGS:
+        try:
+            seconds = sum((raw[table] if table else raw)[field] for field in fields) * unit
+        except (LookupError, TypeError, OverflowError):
+            continue
+        if 0 <= seconds < math.inf:
+            return float(seconds)
+    return None

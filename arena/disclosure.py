@@ -1,0 +1,63 @@
+"""What may be said of an entrant in public. Pages, notes and downloads know no more of it than this."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+WITHHELD = "(withheld)"
+# An allow-list: addresses, deployments and the names of keys' variables are nobody else's business.
+_SETTINGS = (
+    *("model", "agent", "params", "memory", "memory_tokens", "instructions", "playbook"),
+    *("temperature", "top_p", "seed", "reasoning_effort", "max_tokens", "extra_body"),
+    *("tool_protocol", "max_steps", "max_tries", "context_window", "stop_timeout", "price", "code_digest"),
+)
+# Text is withheld whatever its name. This adds the numbers that are plainly secrets.
+_SECRET_NUMBER = re.compile(r"key|secret|password|auth|credential|(?<![a-z])token(?!s)", re.IGNORECASE)
+# A model that is named by its file, or by its place in an account.
+_PRIVATE_PLACE = re.compile(r"(?:^|/)(?:[/~.]|\w:[/\\]|arn:|projects/|gpt://)|\\|\.(?:gguf|safetensors|bin)$")
+
+
+def public_settings(entrant: Mapping[str, Any]) -> dict[str, str]:
+    """From an entrant as its run stores it: the settings that it has set, as text."""
+    shown = {key: entrant[key] for key in _SETTINGS if entrant.get(key) not in (None, "", {})}
+    for key in shown.keys() & {"agent", "memory"}:
+        shown[key] = _last_part(shown[key])
+    if "model" in shown:
+        shown["model"] = public_model(shown["model"])
+    if "price" in shown:
+        shown["price"] = {name: rate for name, rate in shown["price"].items() if rate is not None}
+    for key in shown.keys() & {"params", "extra_body"}:
+        shown[key] = _public_table(shown[key], entrant.get("public_params") or [])
+    return {
+        key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for key, value in shown.items()
+    }
+
+
+def public_model(name: str) -> str:
+    return _last_part(name) if _PRIVATE_PLACE.search(name) else name
+
+
+def _last_part(path: str) -> str:
+    return re.split(r"[/\\]", path.rstrip("/\\"))[-1]
+
+
+def _public_table(table: Mapping[str, Any], listed: list[str]) -> dict[str, Any]:
+    """Its own keys are the names of arguments. Those of a table inside it may be data, such as addresses."""
+    shown = {name: WITHHELD for name in table if name.isidentifier()}
+    for name in shown:
+        if isinstance(table[name], int | float) and not _SECRET_NUMBER.search(name):
+            shown[name] = table[name]
+    return shown | _listed_parts(table, listed)
+
+
+def _listed_parts(table: Mapping[str, Any], listed: list[str]) -> dict[str, Any]:
+    parts = {}
+    for name, value in table.items():
+        within = [path.removeprefix(f"{name}.") for path in listed if path.startswith(f"{name}.")]
+        if name in listed:
+            parts[name] = value
+        elif within and isinstance(value, dict):
+            parts[name] = _listed_parts(value, within)
+    return parts
