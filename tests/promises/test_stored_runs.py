@@ -7,11 +7,33 @@ from pathlib import Path
 import pytest
 
 import arena as api
-from arena.engine.catalogue import find_game
 from arena.tournaments.store import FORMAT_VERSION
+from tests.commands import run_here
+from tests.model_server import ModelServer
+from tests.promises.make_paused import ending, in_two_steps, write_cup
 from tests.promises.make_runs import RUNS, contents
 
 STORED = sorted(Path(__file__).parent.glob("format-*/*"))
+PAUSED = sorted(Path(__file__).parent.glob("paused/*/*"))
+
+
+def unpacked(stored, tmp_path):
+    run = tmp_path / "run"
+    run.mkdir()
+    for packed in stored.glob("*.xz"):
+        (run / packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))
+    return run
+
+
+@pytest.mark.parametrize("stored", PAUSED, ids=lambda path: "/".join(path.parts[-2:]))
+def test_a_paused_run_resumes_and_ends_as_its_release_would_have_ended_it(stored, tmp_path):
+    run, expected = unpacked(stored, tmp_path), json.loads((stored / "expected.json").read_text())
+    with ModelServer(in_two_steps) as server:
+        result = run_here(write_cup(tmp_path, stored.name, server), run)
+    assert result.returncode == 0, result.stderr
+    assert ending(run) == expected["ending"]
+    assert len(server.requests) == expected["requests_left"]
+    assert api.verify(run)["verified"].all()
 
 
 def test_each_format_has_a_run_of_each_kind():
@@ -21,10 +43,7 @@ def test_each_format_has_a_run_of_each_kind():
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda path: "/".join(path.parts[-2:]))
 def test_it_opens_whole(stored, tmp_path):
-    run = tmp_path / "run"
-    run.mkdir()
-    for packed in stored.glob("*.xz"):
-        (run / packed.stem).write_bytes(lzma.decompress(packed.read_bytes()))
+    run = unpacked(stored, tmp_path)
     expected, found = json.loads((stored / "expected.json").read_text()), contents(run)
     for name, columns in expected["tables"].items():
         assert {column: found[name].get(column) for column in columns} == columns, name
@@ -32,9 +51,7 @@ def test_it_opens_whole(stored, tmp_path):
         expected["ratings"], abs=0.01
     )
 
-    matches = api.export(run, "matches")
-    same_rules = [find_game(row.game).rules_version == row.rules_version for row in matches.itertuples()]
-    assert api.verify(run)["verified"].tolist() == same_rules
+    assert api.verify(run)["verified"].tolist() == [True] * len(api.export(run, "matches"))
     seat = api.export(run, "model_calls").iloc[0]
     assert "briefing:" in api.show(run, seat["match"], int(seat["seat"]), int(seat["stop"]))
     assert api.status(run)["requests"].sum() > 0

@@ -1,0 +1,54 @@
+"""Stores runs that this release leaves in mid-stop: python -m tests.promises.make_paused release-N"""
+
+import json
+import lzma
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from hashlib import sha256
+from pathlib import Path
+
+from tests.commands import hashes, model_keys, run_here, write_games
+from tests.model_server import Answer, Call, Fault, ModelServer
+from tests.promises.make_runs import ANCHORS, RUNS, model
+
+REPLIES_BEFORE_PAUSE = 5
+
+
+def in_two_steps(seen):
+    return model(seen) if seen.step else Answer("A look first.", [Call("nothing")], "Let me see.")
+
+
+def write_cup(folder, kind, server):
+    games, top, _ = RUNS[kind]
+    return write_games(
+        folder, games, {"model": model_keys(server)} | ANCHORS, f"concurrent_matches = 1\n{top}"
+    )
+
+
+def ending(run):
+    return sha256(json.dumps(hashes(run)).encode()).hexdigest()
+
+
+def make(target, folder):
+    def until_the_key_expires(seen):
+        return in_two_steps(seen) if expiring.request_count <= REPLIES_BEFORE_PAUSE else Fault(401)
+
+    run = folder / "run"
+    with ModelServer(until_the_key_expires) as expiring:
+        assert run_here(write_cup(folder, target.name, expiring), run).returncode == 3
+    with closing(sqlite3.connect(run / "run.sqlite")) as db:
+        db.execute("VACUUM")
+    target.mkdir(parents=True)
+    (target / "run.sqlite.xz").write_bytes(lzma.compress((run / "run.sqlite").read_bytes()))
+    with ModelServer(in_two_steps) as server:
+        assert run_here(write_cup(folder, target.name, server), run).returncode == 0
+    expected = {"ending": ending(run), "requests_left": server.request_count}
+    (target / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    for kind in RUNS:
+        with tempfile.TemporaryDirectory() as scratch:
+            make(Path(__file__).with_name("paused") / sys.argv[1] / kind, Path(scratch))
