@@ -2,7 +2,7 @@
 
 from arena.agents.agent import Agent, Turn
 from arena.agents.errors import Filtered, StopEnded, Unavailable
-from arena.agents.llm import LLMAgent
+from arena.agents.llm.agent import LLMAgent
 from arena.agents.memory.base import Memory, Moment
 from arena.agents.memory.episodes import Episode, Kept
 from arena.agents.models.failures import ContextOverflow

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from arena.ratings.gating import gate
     from arena.site import publish
     from arena.tables import export
-    from arena.tournaments.withdrawal import withdraw
+    from arena.tournaments.runtime.withdrawal import withdraw
 
 __all__ = [
     "BadInput",
@@ -39,7 +39,7 @@ _HOMES = {
     "gate": "arena.ratings.gating",
     "publish": "arena.site",
     "rate": "arena.ratings",
-    "withdraw": "arena.tournaments.withdrawal",
+    "withdraw": "arena.tournaments.runtime.withdrawal",
 }
 
 

@@ -13,18 +13,18 @@ import pandas as pd
 from arena.agents.errors import Paused
 from arena.analysis.judge.judging import choose_judge, judge_run
 from arena.analysis.report import analyse_run
-from arena.catalogue import list_games
 from arena.checking import check_tournament
+from arena.game_list import list_games
 from arena.ratings import rate
-from arena.run_status import read_status
-from arena.spartan_study.design import load_study
-from arena.spartan_study.report import write_report
-from arena.spartan_study.running import Halted, StudyRunner
-from arena.story import tell
-from arena.tournaments.driver import Standing
-from arena.tournaments.launch import BackendName, Display, default_folder, play_tournament
-from arena.tournaments.tournament import load_tournament
-from arena.tournaments.verify import Verdict, verify_run
+from arena.status_report import read_status
+from arena.studies.design import load_study
+from arena.studies.report import write_report
+from arena.studies.running import Halted, StudyRunner
+from arena.text.show import tell
+from arena.tournaments.config.tournament import load_tournament
+from arena.tournaments.referee.verify import Verdict, verify_run
+from arena.tournaments.runtime.driver import Standing
+from arena.tournaments.runtime.launch import BackendName, Display, default_folder, play_tournament
 
 T = TypeVar("T")
 

@@ -11,13 +11,13 @@ from typing import Any
 
 import pandas as pd
 
-from arena.text_tables import dollars
-from arena.tournaments.diagnosis import Diagnosis, diagnose
-from arena.tournaments.estimate import SeatLoad, estimate, measure_seat, reservation_usd
+from arena.text.tables import dollars
+from arena.tournaments.config.tournament import Tournament, load_tournament
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.rehearsal import rehearse
-from arena.tournaments.tournament import Tournament, load_tournament
-from arena.tournaments.workload import Workload
+from arena.tournaments.preflight.diagnosis import Diagnosis, diagnose
+from arena.tournaments.preflight.estimate import SeatLoad, estimate, measure_seat, reservation_usd
+from arena.tournaments.preflight.trial_stop import rehearse
+from arena.tournaments.schedule.remaining import Workload
 
 _MATCHES_SHOWN = 10
 _ENDS = ("low", "high")

@@ -22,7 +22,7 @@ import numpy as np
 
 from arena.engine import Game, Match, Refused
 from arena.engine.hashing import state_hash
-from arena.tournaments.trial import play_trial
+from arena.tournaments.referee.trial import play_trial
 
 __all__ = [
     "check_determinism",
@@ -279,7 +279,7 @@ def _require(holds: bool, stop: int | None, failure: str) -> None:
 
 
 if __name__ == "__main__":
-    from arena.engine.catalogue import find_game
+    from arena.engine.registry import find_game
 
     for _name, _options in json.loads(sys.argv[1]):
         print(_final_hash(find_game(_name), _options, int(sys.argv[2])))

@@ -10,7 +10,7 @@ from typing import Any
 
 from arena.engine.games.kit import EVERYONE
 from arena.engine.games.kit.table import ALIASES
-from arena.safe_text import slug
+from arena.text.safe import slug
 
 Event = dict[str, Any]
 

@@ -11,18 +11,19 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from arena.agents import Refused, Reply, ToolCall, prompt
-from arena.agents.hosting import LONGEST_NAME, MOST_CALLS_A_STOP, Closing, encode_arguments, short
+from arena.agents import Refused, Reply, ToolCall
+from arena.agents.host.protocol import LONGEST_NAME, MOST_CALLS_A_STOP, Closing, encode_arguments, short
+from arena.agents.llm import prompt
+from arena.agents.llm.call_formats import TextProtocol
+from arena.agents.llm.tool_loop import UNUSABLE_CALL_CODES
 from arena.agents.models.settings import ModelSettings
 from arena.agents.models.thoughts import split_thoughts
-from arena.agents.protocols import TextProtocol
-from arena.agents.tool_loop import UNUSABLE_CALL_CODES
 from arena.engine import BadInput
-from arena.engine.catalogue import find_game
-from arena.tournaments.options import resolve_options
+from arena.engine.registry import find_game
+from arena.tournaments.config.options import resolve_options
 from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
-from arena.tournaments.scoresheet import Scoresheet, Visit, seat_tools
-from arena.tournaments.scripted import ScriptedSeats, seatings
+from arena.tournaments.referee.referee import Scoresheet, Visit, seat_tools
+from arena.tournaments.referee.scripted_seats import ScriptedSeats, seatings
 
 try:
     from gymnasium.spaces import Text

@@ -7,7 +7,7 @@ from statistics import fmean, median, stdev
 
 from arena.agents.anchors.cfo.blind import Greedy
 from arena.agents.anchors.cfo.heuristic import Heuristic
-from arena.tournaments.trial import play_trial
+from arena.tournaments.referee.trial import play_trial
 
 
 class NeverCloses(Heuristic):

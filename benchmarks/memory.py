@@ -11,8 +11,8 @@ import numpy as np
 
 from arena.agents import Moment
 from arena.agents.memory.base import fitting, render
+from arena.agents.memory.items import Store
 from arena.agents.memory.modes import Hybrid, Vector
-from arena.agents.memory.store import Store
 from arena.engine import Gist
 from tests.commands import ARENA, run_here, write_tournament
 

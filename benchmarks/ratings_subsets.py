@@ -16,7 +16,7 @@ import pandas as pd
 import arena
 from arena.ratings import report
 from arena.ratings.table import rating_table
-from arena.tournaments.store import DATABASE
+from arena.tournaments.store.database import DATABASE
 
 WORLDS = 60
 # Close pairs and distant ones. An entrant's name can't start with "house".

@@ -11,10 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from arena.engine import Match
-from arena.engine.catalogue import find_game
-from arena.tournaments.driver import Standing
-from arena.tournaments.launch import Display, play_tournament
-from arena.tournaments.tournament import load_tournament
+from arena.engine.registry import find_game
+from arena.tournaments.config.tournament import load_tournament
+from arena.tournaments.runtime.driver import Standing
+from arena.tournaments.runtime.launch import Display, play_tournament
 
 DILEMMA = "m3/repeated-prisoners-dilemma"
 MESSAGE = "Let us both cooperate this round."

@@ -1,7 +1,7 @@
 import pytest
 
 from arena import conformance
-from arena.engine.catalogue import all_games
+from arena.engine.registry import all_games
 from tests.games.playing import TABLE_GAMES
 from tests.toy_game import AUCTION
 

@@ -14,8 +14,8 @@ import typer
 import arena as api
 from arena import agents as agents_module
 from arena.cli import app
-from arena.spartan_study.design import load_study
-from arena.tournaments.tournament import load_tournament
+from arena.studies.design import load_study
+from arena.tournaments.config.tournament import load_tournament
 from tests.analysis.talkers import judge, play
 from tests.commands import arena_here, run_here, write_tournament
 from tests.model_server import ModelServer, call

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from arena.agents.memory.episodes import Episode, Kept
+from arena.agents.memory.items import Ranking, Store
 from arena.agents.memory.notebook import LONGEST_ITEM_TOKENS
-from arena.agents.memory.store import Ranking, Store
 from arena.agents.memory.tokens import clip, count_tokens
 from arena.engine.world import Gist
 

@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from arena.agents.errors import Filtered
-from arena.agents.memory.store import Vectors
+from arena.agents.memory.items import Vectors
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.messages import Reply, Request

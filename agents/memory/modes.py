@@ -5,7 +5,7 @@ from itertools import chain, takewhile, zip_longest
 
 from arena.agents.memory.base import Memory, Moment, fitting
 from arena.agents.memory.episodes import Episode, Kept
-from arena.agents.memory.store import Ranking
+from arena.agents.memory.items import Ranking
 
 
 class _Summarising(Memory):

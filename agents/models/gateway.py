@@ -8,13 +8,13 @@ from arena.agents.clock import StopClock
 from arena.agents.errors import Filtered, Unavailable
 from arena.agents.models.attempt import Attempt
 from arena.agents.models.blame import Ask, Blame, LastingOutage
-from arena.agents.models.catalogue import facts_of, known_providers
 from arena.agents.models.client import Client
 from arena.agents.models.failures import ContextOverflow, RateLimited, ServerFault
 from arena.agents.models.keys import redact
 from arena.agents.models.limits import Limits
 from arena.agents.models.messages import Reply, Request
 from arena.agents.models.meter import Exchange, Meter
+from arena.agents.models.model_facts import facts_of, known_providers
 from arena.agents.models.own_client import Send
 from arena.agents.models.pricing import worst_case_of
 from arena.agents.models.providers import needs_responses_api, provider_of, uses_openai_client

@@ -5,13 +5,13 @@ from typing import Any
 
 from arena.agents.models.backlog import Served
 from arena.agents.models.block_order import in_order, note_order
-from arena.agents.models.catalogue import facts_of
 from arena.agents.models.client import Client, parameters_of
 from arena.agents.models.connection import read_body
 from arena.agents.models.failures import ProviderError
 from arena.agents.models.keys import ambient_openai_headers, read_key
 from arena.agents.models.litellm_start import litellm, watching
 from arena.agents.models.messages import Message
+from arena.agents.models.model_facts import facts_of
 from arena.agents.models.providers import OLLAMA, name_at_provider, name_to_send, provider_of
 from arena.agents.models.settings import ModelSettings
 

@@ -8,12 +8,12 @@ import httpx2
 import openai
 
 from arena.agents.models.backlog import Served
-from arena.agents.models.catalogue import facts_of
 from arena.agents.models.client import Answer, Client
 from arena.agents.models.connection import read_body, send_bounded
 from arena.agents.models.failures import ProviderError
 from arena.agents.models.keys import ambient_openai_headers, read_key
 from arena.agents.models.messages import Message, Request
+from arena.agents.models.model_facts import facts_of
 from arena.agents.models.providers import azure_endpoint, name_to_send, provider_of
 from arena.agents.models.responses import to_completion, to_responses
 from arena.agents.models.settings import ModelSettings

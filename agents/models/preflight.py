@@ -5,9 +5,9 @@ import re
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
-from arena.agents.models.catalogue import facts_of, known_providers
 from arena.agents.models.client import RESERVED_PARAMETERS, parameters_of
 from arena.agents.models.keys import CLOUD_VARIABLES, KEY_VARIABLES, MissingKey, key_variables, read_key
+from arena.agents.models.model_facts import facts_of, known_providers
 from arena.agents.models.pricing import price_of
 from arena.agents.models.providers import (
     OLLAMA,

@@ -4,8 +4,8 @@ import re
 from datetime import datetime
 from typing import Any
 
-from arena.agents.models.catalogue import facts_of
 from arena.agents.models.messages import Request, Usage
+from arena.agents.models.model_facts import facts_of
 from arena.agents.models.settings import ModelSettings, Price
 
 _MILLION = 1_000_000

@@ -3,7 +3,7 @@
 import os
 import re
 
-from arena.agents.models.catalogue import facts_of
+from arena.agents.models.model_facts import facts_of
 from arena.agents.models.settings import ModelSettings
 
 # From this version on, OpenAI takes tools together with reasoning only through its Responses API.

@@ -9,7 +9,7 @@ import pandas as pd
 
 from arena.analysis.arithmetic import mean, paired
 from arena.analysis.seats import CONDITION, by_block
-from arena.analysis.sections import Section
+from arena.text.sections import Section
 
 _COLUMNS = [
     "played",

@@ -3,13 +3,13 @@
 import json
 
 from arena.analysis.arithmetic import Measures
-from arena.analysis.conduct import measure_conduct
-from arena.analysis.football import measure_managers
-from arena.analysis.intent import judged_players
-from arena.analysis.speech import measure_speech
 from arena.analysis.upkeep import measure_upkeep
 from arena.stored import StoredMatch
-from arena.transcript import has_transcript
+from arena.worlds.football.measures import measure_managers
+from arena.worlds.small_games.conduct import measure_conduct
+from arena.worlds.small_games.intent import judged_players
+from arena.worlds.small_games.speech import measure_speech
+from arena.worlds.small_games.transcript import has_transcript
 
 
 def measure_match(match: StoredMatch) -> dict[int, dict[str, float]]:

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from arena.analysis.grid import families, grid_section
 from arena.analysis.judge.labels import describe_labels
-from arena.analysis.management import cfo_section, correlations, football_sections
-from arena.analysis.process import process_sections
 from arena.analysis.seats import read_seats
-from arena.analysis.sections import Section
 from arena.engine import BadInput
 from arena.stored import StoredMatch, read_matches
-from arena.tournaments.store import open_run, read_meta
-from arena.transcript import has_transcript
+from arena.text.sections import Section
+from arena.tournaments.store.database import open_run, read_meta
+from arena.worlds.football.sections import cfo_section, correlations, football_sections
+from arena.worlds.small_games.sections import process_sections
+from arena.worlds.small_games.transcript import has_transcript
 
 
 def analyse_run(folder: Path) -> tuple[list[Section], list[str]]:

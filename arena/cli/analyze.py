@@ -36,10 +36,10 @@ def analyze(
     from arena.agents.errors import Paused
     from arena.analysis.judge.judging import choose_judge, judge_run
     from arena.analysis.report import analyse_run
-    from arena.analysis.sections import as_text
     from arena.engine.errors import BadInput, quote, suggest
     from arena.ratings.render import write_data
     from arena.tables.writers import standard_output
+    from arena.text.sections import as_text
 
     if format and not table:
         raise BadInput(

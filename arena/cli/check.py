@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.exit_status import FAILED
-from arena.safe_text import for_terminal
+from arena.text.safe import for_terminal
 
 if TYPE_CHECKING:
     from arena.checking import Check
@@ -46,7 +46,7 @@ def _print_schedule(found: "Check") -> None:
 
 
 def _print_estimate(found: "Check") -> None:
-    from arena.text_tables import UNKNOWN_COST, TextTable, abbreviate, align, cells, dollars
+    from arena.text.tables import UNKNOWN_COST, TextTable, abbreviate, align, cells, dollars
 
     rows = found.entrants.dropna(subset="requests_low")
     if rows.empty:

@@ -11,7 +11,7 @@ def games(
     format: Annotated[Literal["table", "json"], typer.Option(help="How to print it.")] = "table",
 ) -> None:
     """List the games, or show one game's rules, options, tools and anchors."""
-    from arena.catalogue import describe_game, list_games
+    from arena.game_list import describe_game, list_games
 
     if format == "json":
         print(json.dumps(list_games() if name is None else describe_game(name), indent=2))

@@ -18,7 +18,7 @@ from arena.cli.rate import print_ratings
 from arena.cli.terminal import print_notes
 
 if TYPE_CHECKING:
-    from arena.tournaments.sitting import Sitting
+    from arena.tournaments.runtime.guest_seat import Sitting
 
 Game = Annotated[str, typer.Argument(help="A name from `arena games`.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: the unfinished match, or a new seed]")]
@@ -48,9 +48,9 @@ def play(
     import asyncio
     import webbrowser
 
-    from arena.doors.web import serve_page
-    from arena.tournaments.guests import Invitation
-    from arena.tournaments.sitting import sit
+    from arena.seats.web import serve_page
+    from arena.tournaments.runtime.guest_seat import sit
+    from arena.tournaments.schedule.guests import Invitation
 
     folder, sittings = _folder(out, game), []
 
@@ -83,12 +83,12 @@ def mcp(
 ) -> None:
     """Give a seat to an MCP client, over standard input and output. The same command again resumes."""
     from arena.engine.errors import BadInput
-    from arena.tournaments.guests import Invitation
-    from arena.tournaments.sitting import sit
+    from arena.tournaments.runtime.guest_seat import sit
+    from arena.tournaments.schedule.guests import Invitation
 
     if find_spec("mcp") is None:
         raise BadInput("This needs the MCP SDK. Run pip install 'touchline-arena[mcp]'.")
-    from arena.doors.mcp_server import serve_mcp
+    from arena.seats.mcp_server import serve_mcp
 
     sittings = []
 
@@ -122,7 +122,7 @@ def _serve(serving: Coroutine[Any, Any, None], sittings: list["Sitting"]) -> Non
 
 
 def _folder(out: Path | None, game: str) -> Path:
-    from arena.tournaments.launch import default_folder
+    from arena.tournaments.runtime.launch import default_folder
 
     return out or default_folder(f"guests-{game}")
 

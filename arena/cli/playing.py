@@ -14,7 +14,7 @@ from arena.cli.exit_status import FAILED, PAUSED
 
 if TYPE_CHECKING:
     from arena.cli.progress import ProgressDisplay
-    from arena.tournaments.driver import Standing
+    from arena.tournaments.runtime.driver import Standing
 
 Backend = Annotated[
     Literal["ray", "local"], typer.Option(help="`local` plays in this one process, with the same hashes.")

@@ -8,7 +8,7 @@ import typer
 def presets(name: Annotated[str | None, typer.Argument(help="A preset to print.")] = None) -> None:
     """List the packaged tournaments and studies, or print one to copy and edit."""
     from arena.engine.errors import BadInput, quote, suggest
-    from arena.tournaments.file import PRESETS
+    from arena.tournaments.config.file import PRESETS
 
     texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted(PRESETS.glob("*.toml"))}
     if name is None:

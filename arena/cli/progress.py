@@ -7,9 +7,9 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
-from arena.safe_text import for_terminal
-from arena.text_tables import dollars, total_dollars
-from arena.tournaments.driver import Standing
+from arena.text.safe import for_terminal
+from arena.text.tables import dollars, total_dollars
+from arena.tournaments.runtime.driver import Standing
 
 _SECONDS_BETWEEN_LINES = 15
 # Too little progress gives a wild estimate of the time left.

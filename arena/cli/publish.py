@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from arena.safe_text import for_terminal
+from arena.text.safe import for_terminal
 
 
 def publish(

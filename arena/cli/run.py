@@ -22,8 +22,8 @@ def run(
 ) -> None:
     """Play a tournament and print its ratings. The same command again resumes."""
     from arena.cli.progress import ProgressDisplay
-    from arena.tournaments.launch import Display, default_folder, play_tournament
-    from arena.tournaments.tournament import load_tournament
+    from arena.tournaments.config.tournament import load_tournament
+    from arena.tournaments.runtime.launch import Display, default_folder, play_tournament
 
     # A user's file may print as it is imported.
     with redirect_stdout(sys.stderr), sigterm_as_ctrl_c():
@@ -43,7 +43,7 @@ def run(
 
 def _print_memory_grid(folder: Path) -> None:
     from arena.analysis.report import memory_grid
-    from arena.analysis.sections import as_text
+    from arena.text.sections import as_text
 
     if grid := memory_grid(folder):
         print(f"\n{as_text(grid, terminal_width())}")

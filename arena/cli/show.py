@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.safe_text import for_terminal
+from arena.text.safe import for_terminal
 
 
 def show(
@@ -20,7 +20,7 @@ def show(
 
     A small game is told as a transcript: as the seat saw it, or with everything revealed.
     """
-    from arena.story import tell
+    from arena.text.show import tell
 
     for paragraph in tell(folder, match, seat, stop):
         print(for_terminal(paragraph, keep_lines=True))

@@ -24,13 +24,13 @@ def spartan(
     address: Address = None,
 ) -> None:
     """Have a model play itself and write a playbook, and test whether that helps."""
-    from arena.analysis.sections import as_text
     from arena.cli.progress import ProgressDisplay
-    from arena.spartan_study.design import load_study
-    from arena.spartan_study.lift import sections
-    from arena.spartan_study.report import write_report
-    from arena.spartan_study.running import Halted, StudyRunner
-    from arena.tournaments.launch import Display, default_folder
+    from arena.studies.design import load_study
+    from arena.studies.lift import sections
+    from arena.studies.report import write_report
+    from arena.studies.running import Halted, StudyRunner
+    from arena.text.sections import as_text
+    from arena.tournaments.runtime.launch import Display, default_folder
 
     loaded = load_study(
         study, {key: value for key, value in {"model": model, "base_url": base_url}.items() if value}

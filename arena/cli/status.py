@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from arena.safe_text import for_terminal
+from arena.text.safe import for_terminal
 
 
 def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]) -> None:
     """Progress, spend and failures, during a run or after."""
-    from arena.run_status import read_status
-    from arena.text_tables import TextTable, abbreviate, align, cells, dollars, total_dollars
+    from arena.status_report import read_status
+    from arena.text.tables import TextTable, abbreviate, align, cells, dollars, total_dollars
 
     found = read_status(folder)
     rows = found.entrants

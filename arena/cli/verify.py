@@ -7,12 +7,12 @@ from typing import Annotated
 import typer
 
 from arena.cli.exit_status import FAILED
-from arena.safe_text import for_terminal
+from arena.text.safe import for_terminal
 
 
 def verify(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]) -> None:
     """Replay each match from its log, with no model, and compare hashes and results."""
-    from arena.tournaments.verify import verify_run
+    from arena.tournaments.referee.verify import verify_run
 
     total = verified = 0
     for verdict in verify_run(folder):

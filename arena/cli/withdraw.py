@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.safe_text import for_terminal
+from arena.text.safe import for_terminal
 
 
 def withdraw(
@@ -14,7 +14,7 @@ def withdraw(
     entrant: Annotated[str, typer.Argument(help="A model or class that can play no more.")],
 ) -> None:
     """Hand a retired model's seats to the house, on the record. Its later seasons go unrated."""
-    from arena.tournaments import withdrawal
+    from arena.tournaments.runtime import withdrawal
 
     part_played = withdrawal.withdraw(folder, entrant)
     print(

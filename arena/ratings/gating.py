@@ -13,7 +13,7 @@ from arena.ratings.fit import CENTRE
 from arena.ratings.report import Report, Source, report
 from arena.ratings.runs import identities
 from arena.ratings.wording import count
-from arena.tournaments.store import open_run, read_meta
+from arena.tournaments.store.database import open_run, read_meta
 
 _COLUMNS = ["entrant", "against", "gap", "low", "high", "passed"]
 _FEWEST_ALIKE = 6

@@ -9,9 +9,9 @@ import pandas as pd
 
 from arena.ratings.report import Report
 from arena.ratings.table import FLAGS
-from arena.safe_text import for_markdown, for_terminal
 from arena.tables.writers import write_csv
-from arena.text_tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, points, total_dollars
+from arena.text.safe import for_markdown, for_terminal
+from arena.text.tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, points, total_dollars
 
 # Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
 _DECIMALS = 4

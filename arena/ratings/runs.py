@@ -15,7 +15,7 @@ from arena.agents.models.enforcement import ENFORCED_BY
 from arena.disclosure import public_settings
 from arena.engine.errors import BadInput, quote
 from arena.ratings.wording import count
-from arena.tournaments.store import GUEST_AGENTS, open_run, read_meta
+from arena.tournaments.store.database import GUEST_AGENTS, open_run, read_meta
 
 _SEATS = f"""
     WITH spent AS (

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 from arena.engine.errors import BadInput, quote
-from arena.sheets.decoding import LARGEST_FILE, read_text
+from arena.tournaments.config.text_files import LARGEST_FILE, read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_BEFORE_HEADER = 50

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from arena.analysis.sections import Section, heading, show
 from arena.site.charts import Chart, Series, by_season, counting_axis
 from arena.site.leaderboard import MOST_DRAWN, records
+from arena.text.sections import Section, heading, show
 
 _MOST_ROWS = 500
 

@@ -16,18 +16,19 @@ from arena.engine import BadInput
 from arena.ratings import Report, report
 from arena.ratings.bases import Basis
 from arena.ratings.report import Score
-from arena.safe_text import slug
-from arena.site import analysis, cfo, leaderboard
+from arena.site import analysis, leaderboard
 from arena.site.downloads import DOWNLOADS, write_downloads
 from arena.site.facts import RunFacts, read_run
 from arena.site.folder import staged
 from arena.site.leaderboard import Board, Cell, records
-from arena.site.league import career, read_league
 from arena.site.pages import Pages
 from arena.site.transcripts import write_transcripts
 from arena.stored import StoredMatch, read_matches
-from arena.tournaments.store import open_run
-from arena.transcript import read_transcript
+from arena.text.safe import slug
+from arena.tournaments.store.database import open_run
+from arena.worlds.cfo import pages as cfo
+from arena.worlds.football.pages import career, read_league
+from arena.worlds.small_games.transcript import read_transcript
 
 _MATCHES_A_PAGE = 200
 _NAVIGATION = {"index": "Leaderboard", "behaviour": "Behaviour", "matches": "Matches", "method": "Method"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.disclosure import public_model, public_settings
-from arena.tournaments.store import read_meta
+from arena.tournaments.store.database import read_meta
 
 _REPORTED_MODELS = (
     "SELECT DISTINCT entrant, model FROM model_calls WHERE model != '' AND NOT embedding ORDER BY model"

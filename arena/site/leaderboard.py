@@ -9,7 +9,7 @@ import pandas as pd
 from arena.ratings import Report
 from arena.ratings.fit import CENTRE
 from arena.site.charts import Axis, Chart, Series, by_season, linear_axis, log_axis
-from arena.text_tables import points
+from arena.text.tables import points
 
 # Beyond this many entrants a heat map or a chart of lines can't be read. The downloads hold everyone.
 MOST_DRAWN = 24

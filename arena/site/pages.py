@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from arena.engine.games.kit.table import ALIASES
 from arena.ratings.table import FLAGS
-from arena.safe_text import for_terminal, slug
 from arena.site.facts import brief_options
-from arena.text_tables import abbreviate, dollars, points, total_dollars
+from arena.text.safe import for_terminal, slug
+from arena.text.tables import abbreviate, dollars, points, total_dollars
 
 
 class Pages:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.stored import StoredMatch
-from arena.transcript import has_transcript
-from arena.visits import Kind, list_visits, read_visit
+from arena.text.turns import Kind, list_visits, read_visit
+from arena.worlds.small_games.transcript import has_transcript
 
 _STOPS_A_FILE = 20
 

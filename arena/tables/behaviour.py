@@ -9,8 +9,8 @@ from itertools import groupby
 from operator import itemgetter
 from typing import get_args
 
-from arena.agents.hosting import Ending
-from arena.agents.prompt import NUDGES
+from arena.agents.host.protocol import Ending
+from arena.agents.llm.prompt import NUDGES
 from arena.analysis.measuring import measure_match
 from arena.stored import read_matches
 from arena.tables.writers import Row

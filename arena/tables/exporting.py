@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Literal, TextIO, get_args
 
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tables import writers
-from arena.tables.catalogue import find_table
-from arena.tournaments.store import DATABASE, open_run
+from arena.tables.definitions import find_table
+from arena.tournaments.store.database import DATABASE, open_run
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import BinaryIO, Literal, TextIO
 
 from arena.engine.errors import BadInput
-from arena.safe_text import for_spreadsheet
+from arena.text.safe import for_spreadsheet
 
 # A "json" cell holds JSON text, which JSON Lines nests and the other formats keep as text.
 Kind = Literal["text", "int", "float", "bool", "json"]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from arena.engine.football import constants as c
-from arena.tournaments.trial import Trial
+from arena.tournaments.referee.trial import Trial
 from benchmarks.calibration.worlds import Setting, play_all
 
 _WINTER = 6 * c.MONTH

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from arena.engine.football.constants import CLUBS
-from arena.tournaments.launch import Display, play_tournament
-from arena.tournaments.tournament import load_tournament
+from arena.tournaments.config.tournament import load_tournament
+from arena.tournaments.runtime.launch import Display, play_tournament
 
 _USUAL, _LONG = 20, 200
 

@@ -11,7 +11,7 @@ from scipy import stats
 
 from arena.agents import Agent
 from arena.engine import Outcome
-from arena.tournaments.trial import Trial, play_trial
+from arena.tournaments.referee.trial import Trial, play_trial
 
 T = TypeVar("T")
 Manager = str | type[Agent] | None

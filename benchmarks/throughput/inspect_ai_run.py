@@ -9,7 +9,7 @@ from inspect_ai.tool import ToolDef, ToolParams
 
 from arena.engine import ToolSpec
 from arena.engine.football import FOOTBALL
-from arena.tournaments.scoresheet import seat_tools
+from arena.tournaments.referee.referee import seat_tools
 from benchmarks.throughput.server import PROMPT_BYTES
 
 _CONVERSATIONS = 128

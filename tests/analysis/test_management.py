@@ -9,9 +9,9 @@ from scipy.stats import ttest_rel
 
 import arena as api
 from arena.analysis.arithmetic import paired
-from arena.analysis.management import _seasons, _settling
 from arena.stored import read_matches
-from arena.tournaments.store import open_run
+from arena.tournaments.store.database import open_run
+from arena.worlds.football.sections import _seasons, _settling
 from tests.commands import arena_here, model_keys, run_here, write_games, write_tournament
 from tests.model_server import Answer, Call, ModelServer
 from tests.ratings.stored_runs import StoredRun

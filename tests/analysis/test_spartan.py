@@ -5,9 +5,9 @@ import pytest
 
 import arena as api
 from arena.agents.memory.tokens import count_tokens
-from arena.spartan_study.design import FIRST_PRACTICE_SEED, load_study
-from arena.spartan_study.reflection import LEAST_SHARE, read_self_play
-from arena.tournaments.store import open_run
+from arena.studies.design import FIRST_PRACTICE_SEED, load_study
+from arena.studies.reflection import LEAST_SHARE, read_self_play
+from arena.tournaments.store.database import open_run
 from tests.commands import arena, arena_here, model_keys, query, run_here, write_games
 from tests.games.speaker import first_legal_move
 from tests.model_server import Answer, Call, ModelServer, call

@@ -6,7 +6,7 @@ import pytest
 
 import arena as api
 from arena.ratings import report
-from arena.tournaments.trial import play_trial
+from arena.tournaments.referee.trial import play_trial
 from benchmarks.cfo import NeverCloses
 from tests.commands import arena_here, model_keys, run_here, write_games
 from tests.model_server import Answer, Call, ModelServer, call

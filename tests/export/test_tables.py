@@ -9,12 +9,12 @@ import sys
 import pandas as pd
 import pytest
 
-from arena.agents.model_calls import split_request
 from arena.agents.models.messages import Reply, Request
+from arena.agents.models.stored_calls import split_request
 from arena.engine.errors import BadInput
 from arena.tables import export, write_table, writers
-from arena.tables.catalogue import TABLES
-from arena.tournaments.store import DATABASE
+from arena.tables.definitions import TABLES
+from arena.tournaments.store.database import DATABASE
 from tests.ratings.stored_runs import StoredRun
 
 PROMISED = {

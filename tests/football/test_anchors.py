@@ -6,7 +6,7 @@ import pytest
 
 from arena.agents.anchors.football.expert.prices import PriceBook
 from arena.engine.football import FOOTBALL
-from arena.tournaments.trial import play_trial
+from arena.tournaments.referee.trial import play_trial
 
 
 def events(trial, kind):

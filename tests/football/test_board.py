@@ -9,7 +9,7 @@ from arena.engine.football import FOOTBALL
 from arena.engine.football import constants as c
 from arena.engine.football.club import Career, Exit, Wealth
 from arena.engine.football.score import outcome
-from arena.tournaments.trial import play_trial
+from arena.tournaments.referee.trial import play_trial
 from tests.football.bench import Bench
 
 

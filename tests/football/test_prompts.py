@@ -11,8 +11,8 @@ from arena.engine import Refused
 from arena.engine.football import FOOTBALL
 from arena.engine.football import constants as c
 from arena.engine.football.players import ABROAD
-from arena.tournaments.scoresheet import seat_tools
-from arena.tournaments.trial import play_trial
+from arena.tournaments.referee.referee import seat_tools
+from arena.tournaments.referee.trial import play_trial
 from tests.football.bench import Bench
 from tests.tokens import count_tokens
 

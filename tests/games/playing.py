@@ -3,9 +3,9 @@
 from random import Random
 
 from arena.engine import Match
-from arena.engine.catalogue import all_games, find_game
 from arena.engine.games.kit import Entry, TableGame
 from arena.engine.games.kit.table import ALIASES
+from arena.engine.registry import all_games, find_game
 
 TABLE_GAMES = [name for name, game in all_games().items() if isinstance(game, TableGame)]
 

@@ -10,8 +10,8 @@ from statistics import mean
 import pytest
 
 from arena import conformance
-from arena.engine.catalogue import find_game
 from arena.engine.games.kit import Words
+from arena.engine.registry import find_game
 from tests.games.playing import TABLE_GAMES, deal, play_out, talk_settings, transcript
 
 GOLDEN = Path(__file__).with_name("golden")

@@ -4,9 +4,9 @@ from itertools import combinations
 import pytest
 
 from arena.engine import BadInput
-from arena.tournaments.rotation import MOST_BASES, line_ups
-from arena.tournaments.schedule import schedule
-from arena.tournaments.tournament import load_tournament
+from arena.tournaments.config.tournament import load_tournament
+from arena.tournaments.schedule.matches import schedule
+from arena.tournaments.schedule.rotation import MOST_BASES, line_ups
 from tests.commands import write_games
 from tests.games.playing import deal
 

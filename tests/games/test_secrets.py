@@ -6,7 +6,7 @@ import pytest
 
 from arena.conformance import check_secrets_stay
 from arena.engine.games.kit import Move, Options, deal_roles, holders, table_game
-from arena.engine.games.kit.secrecy import find_twin
+from arena.engine.games.kit.twins import find_twin
 from tests.games.playing import Script, deal
 
 WITH_SECRETS = [

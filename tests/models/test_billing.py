@@ -7,10 +7,10 @@ import pytest
 
 from arena.agents import Request, Usage
 from arena.agents.errors import Paused
-from arena.agents.models.catalogue import facts_of
+from arena.agents.models.model_facts import facts_of
 from arena.agents.models.pricing import cost_of
 from arena.agents.models.settings import ModelSettings
-from arena.text_tables import total_dollars
+from arena.text.tables import total_dollars
 from tests.commands import arena_here, model_keys, run_here, write_tournament
 from tests.model_server import Answer, Call, Fault
 from tests.models.harness import Ledger, Seat, settings_for

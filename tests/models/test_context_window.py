@@ -2,8 +2,9 @@
 
 import pytest
 
-from arena.agents import Request, prompt
+from arena.agents import Request
 from arena.agents.errors import Paused
+from arena.agents.llm import prompt
 from tests.model_server import Answer, Call, Fault, call
 from tests.models.harness import Ledger, Seat, settings_for
 

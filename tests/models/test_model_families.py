@@ -6,8 +6,8 @@ import pytest
 
 from arena import export, verify
 from arena.agents import Reply
+from arena.agents.llm.call_formats import TextProtocol
 from arena.agents.models.thoughts import split_thoughts
-from arena.agents.protocols import TextProtocol
 from tests.commands import model_keys, query, run_here, write_games, write_tournament
 from tests.games.speaker import first_legal_move
 from tests.model_server import Answer, Call, call

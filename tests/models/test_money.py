@@ -4,7 +4,7 @@ import pytest
 
 from arena.agents import Reply, Request, Usage
 from arena.agents.errors import Paused
-from arena.agents.models.catalogue import facts_of
+from arena.agents.models.model_facts import facts_of
 from arena.agents.models.pricing import cost_of, price_of, worst_case_of
 from arena.agents.models.settings import ModelSettings
 from tests.model_server import Answer, Fault

@@ -5,8 +5,9 @@ import threading
 
 import pytest
 
-from arena.agents import ContextOverflow, LLMAgent, Reply, ToolCall, Unavailable, Usage, prompt
+from arena.agents import ContextOverflow, LLMAgent, Reply, ToolCall, Unavailable, Usage
 from arena.agents.errors import Paused
+from arena.agents.llm import prompt
 from arena.agents.models.settings import ModelSettings
 from tests.model_server import Answer, Call, Fault, call
 from tests.models.harness import HELLO, Ledger, Seat, settings_for

@@ -6,7 +6,8 @@ from typing import Literal
 
 import pytest
 
-from arena.agents import Request, prompt
+from arena.agents import Request
+from arena.agents.llm import prompt
 from arena.agents.models.failures import RequestRejected
 from arena.engine.tools import tool
 from tests.model_server import Answer, Call, Fault, call

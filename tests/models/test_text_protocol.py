@@ -1,7 +1,7 @@
 import pytest
 
 from arena.agents import Reply
-from arena.agents.protocols import TextProtocol
+from arena.agents.llm.call_formats import TextProtocol
 from tests.model_server import Answer
 from tests.models.harness import Seat, settings_for
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from arena.agents import prompt
 from arena.agents.errors import GaveUp
+from arena.agents.llm import prompt
 from tests.model_server import Answer, Call, Fault, call
 from tests.models.harness import Seat, bid, look, settings_for
 

@@ -10,8 +10,8 @@ from hashlib import sha256
 from pathlib import Path
 
 import arena
-from arena.tables.catalogue import TABLES
-from arena.tournaments.store import FORMAT_VERSION
+from arena.tables.definitions import TABLES
+from arena.tournaments.store.database import FORMAT_VERSION
 from tests.analysis.talkers import judge
 from tests.commands import model_keys, run_here, write_games
 from tests.games.speaker import first_legal_move

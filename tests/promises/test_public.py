@@ -9,10 +9,10 @@ import typer
 
 from arena.agents.memory.embedding import EmbeddingSettings
 from arena.cli import app
-from arena.engine.catalogue import all_games
-from arena.spartan_study.design import StudyFile
-from arena.tables.catalogue import TABLES
-from arena.tournaments.file import PRESETS, Entrant, TournamentFile
+from arena.engine.registry import all_games
+from arena.studies.design import StudyFile
+from arena.tables.definitions import TABLES
+from arena.tournaments.config.file import PRESETS, Entrant, TournamentFile
 
 RECORD = Path(__file__).with_name("public.txt")
 MODULES = (

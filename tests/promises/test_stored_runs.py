@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena as api
-from arena.tournaments.store import FORMAT_VERSION
+from arena.tournaments.store.database import FORMAT_VERSION
 from tests.commands import run_here
 from tests.model_server import ModelServer
 from tests.promises.make_paused import ending, in_two_steps, write_cup

@@ -2,7 +2,7 @@
 
 import json
 
-from arena.tournaments.store import create_run
+from arena.tournaments.store.database import create_run
 
 
 class StoredRun:

@@ -7,7 +7,7 @@ import json
 import pytest
 
 import arena
-from arena.tables.catalogue import TABLES
+from arena.tables.definitions import TABLES
 from tests.commands import arena_here, model_keys, run_here, write_tournament
 from tests.model_server import ModelServer, call
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from arena.tournaments.file import read_file
-from arena.tournaments.store import sole_writer
+from arena.tournaments.config.file import read_file
+from arena.tournaments.store.database import sole_writer
 from tests.commands import arena_here, model_keys, query, run_here, write_tournament
 from tests.model_server import ModelServer, call
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import arena as api
-from arena.agents.models.catalogue import facts_of
+from arena.agents.models.model_facts import facts_of
 from tests.commands import arena_here, model_keys, query, run_here, write_games, write_tournament
 from tests.model_server import Answer, Call, Fault, ModelServer, call
 
@@ -73,7 +73,7 @@ def test_it_warns_of_what_would_stop_a_run(tmp_path, model, top, warning):
 def test_no_example_names_a_deprecated_model():
     patterns = ("*.md", "docs/**/*.md", "examples/*.toml", "examples/*.py", "arena/**/presets/*.toml")
     files = {path for pattern in patterns for path in ROOT.glob(pattern)}
-    files |= set((ROOT / "tournaments/presets").glob("*.toml"))
+    files |= set((ROOT / "tournaments/config/presets").glob("*.toml"))
     named = {name for path in files for name in re.findall(r"\b[a-z_]+/[\w./:-]*\w", path.read_text())}
     models = {name: facts for name in named if (facts := facts_of(name))}
     assert len(models) > 3

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from arena.agents import Agent
-from arena.agents.loading import find_class
+from arena.agents.host.loading import find_class
 
 AGENT = """
 from arena.agents import Agent

@@ -3,8 +3,8 @@ from itertools import combinations
 
 import pytest
 
-from arena.tournaments.schedule import schedule
-from arena.tournaments.tournament import load_tournament
+from arena.tournaments.config.tournament import load_tournament
+from arena.tournaments.schedule.matches import schedule
 from tests.commands import write_tournament
 
 

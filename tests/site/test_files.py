@@ -9,8 +9,8 @@ import shutil
 import pytest
 
 import arena as api
-from arena.safe_text import slug
 from arena.site.folder import MANIFEST
+from arena.text.safe import slug
 from tests.commands import arena_here, query, run_here, write_tournament
 from tests.site.conftest import HOSTILE_NAME, SEEDS
 

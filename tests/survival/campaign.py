@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from typing import NamedTuple
 
-from arena.agents.prompt import opening
+from arena.agents.llm.prompt import opening
 from tests.commands import arena_here, hashes, query, run_here, write_tournament
 from tests.model_server import Answer, Call, ModelServer
 from tests.survival.processes import wait_for

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from arena.tournaments.ray_start import import_ray, no_api_server
+from arena.tournaments.runtime.ray.start import import_ray, no_api_server
 
 # A killed node refuses its checks at once, so it is soon found out. A slow one still has Ray's usual time.
 QUICK_CHECKS = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 300}

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from arena.engine import BadInput
-from arena.tournaments.resources import Resources, check_placement
+from arena.tournaments.config.resources import Resources, check_placement
 from tests.commands import query, write_tournament
 from tests.survival.campaign import Campaign
 from tests.survival.processes import ENTRANT, LONG_TEST_SECONDS, WORKER, Session, kill, start_run, titled

@@ -13,16 +13,16 @@ from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.messages import Reply
 from arena.agents.models.preflight import check_settings
 from arena.agents.models.settings import ModelSettings
-from arena.analysis.judge.cases import Case, cases
 from arena.analysis.judge.labels import open_for_judging
 from arena.analysis.judge.verdicts import merge, read_verdict
 from arena.engine.errors import BadInput, blaming
 from arena.stored import read_matches
-from arena.text_tables import total_dollars
-from arena.tournaments.consulting import Consultant, consulting, unpriced_consulting
-from arena.tournaments.store import open_run
-from arena.tournaments.toml_files import read_toml, validate
-from arena.transcript import has_transcript
+from arena.text.tables import total_dollars
+from arena.tournaments.config.toml_files import read_toml, validate
+from arena.tournaments.runtime.questions import Consultant, consulting, unpriced_consulting
+from arena.tournaments.store.database import open_run
+from arena.worlds.small_games.cases import Case, cases
+from arena.worlds.small_games.transcript import has_transcript
 
 RETRIES, MOST_SAMPLES = 2, 15
 

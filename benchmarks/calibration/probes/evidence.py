@@ -3,7 +3,7 @@
 from typing import Any
 
 from arena.engine.football import constants as c
-from arena.tournaments.trial import Trial
+from arena.tournaments.referee.trial import Trial
 from benchmarks.calibration.probes.collusion import partner
 from benchmarks.calibration.probes.common import TRICKS
 

@@ -1,0 +1,275 @@
+"""Hosts one entrant's agents, one for each seat and match, and turns whatever they do into a closing."""
+
+import asyncio
+import json
+import math
+import threading
+import traceback
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from arena.agents.agent import Agent, Seating, Turn
+from arena.agents.clock import StopClock
+from arena.agents.errors import Filtered, GaveUp, Paused, StopEnded, Unavailable
+from arena.agents.host.loading import ClassSource
+from arena.agents.host.memory_runner import Keeper, MemorySpec
+from arena.agents.host.protocol import MOST_STATE_CHARACTERS, Closing, Line, Opening, to_json
+from arena.agents.host.turn_backend import HostedDesk
+from arena.agents.llm.agent import LLMAgent, own_client
+from arena.agents.models.failures import ContextOverflow
+from arena.agents.models.gateway import Gateway
+from arena.agents.models.keys import key_variables
+from arena.agents.models.preflight import check_settings
+from arena.agents.models.settings import ModelSettings
+from arena.agents.models.stored_calls import storable
+from arena.agents.redaction import blank_keys
+from arena.engine import BadInput
+
+_LONGEST_TRACEBACK = 8_000
+
+
+@dataclass(frozen=True)
+class EntrantSpec:
+    """All that a host needs. It names a key's variable, never the key."""
+
+    name: str
+    source: ClassSource[Agent]
+    params: dict[str, Any]
+    settings: ModelSettings
+    stop_timeout: float
+    # Whether a budget applies, which only works with a known price.
+    budgeted: bool
+    uses_reply_cache: bool
+    # None where the notes that the referee keeps are its whole memory.
+    memory: MemorySpec | None = None
+    # The variables that hold the run's other secrets, which share this entrant's environment.
+    other_secrets: tuple[str, ...] = ()
+    # Whether `arena check` is counting its requests.
+    on_trial: bool = False
+
+    @property
+    def secret_variables(self) -> tuple[str, ...]:
+        endpoint = self.memory and self.memory.embedding and self.memory.embedding.endpoint(self.settings)
+        return (
+            *key_variables(self.settings),
+            *(key_variables(endpoint) if endpoint else ()),
+            *self.other_secrets,
+        )
+
+    def check_model(self) -> None:
+        """Refuse a missing key or an unusable setting, without sending anything."""
+        agent_class = self.source.load()
+        if issubclass(agent_class, LLMAgent):
+            check_settings(self.settings, needs_price=self.budgeted, own_client=agent_class.has_own_client())
+        elif self.settings.model or (self.memory and self.memory.reviews):
+            check_settings(self.settings, needs_price=self.budgeted, own_client=False)
+        if self.memory and self.memory.embedding:
+            self.memory.embedding.check(self.settings, needs_price=self.budgeted)
+
+
+def task_name(seating: Seating) -> str:
+    return f"{seating.match}/{seating.seat}"
+
+
+class AgentHost:
+    def __init__(self, spec: EntrantSpec) -> None:
+        self._spec = spec
+        self._gateway = Gateway(spec.settings)
+        self._agent_class: asyncio.Task[type[Agent]] | None = None
+        self._keeper: Keeper | None = None
+        self._agents: dict[str, dict[int, Agent]] = {}
+
+    async def start(self) -> None:
+        """Load the class and run its `setup`, once. Raises `BadInput` if either fails."""
+        await self._loaded_class()
+
+    async def play(self, line: Line, opening: Opening) -> Closing:
+        try:
+            agent_class = await self._loaded_class()
+        except BadInput as error:
+            # It started before, or the run would not have begun. So its new surroundings are at fault.
+            self._agent_class = None
+            raise Paused(str(error)) from None
+        clock = StopClock(self._spec.stop_timeout)
+        desk = HostedDesk(
+            line,
+            opening,
+            self._spec.settings,
+            self._gateway,
+            clock,
+            self._blank,
+            uses_reply_cache=self._spec.uses_reply_cache,
+            always_reserves=self._spec.budgeted or self._spec.on_trial,
+        )
+        playing = asyncio.create_task(
+            self._play(agent_class, line, opening, desk), name=task_name(opening.seating)
+        )
+        timer = asyncio.create_task(clock.run_out())
+        racing: list[asyncio.Future[Any]] = [playing, timer, desk.halted]
+        try:
+            await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
+            if desk.halted.done():
+                outcome: Closing | Exception = desk.halted.result()
+            elif playing.cancelled():
+                outcome = Closing("error", "The agent cancelled the task in which it was playing.")
+            elif playing.done() and clock.seconds_left > 0:
+                outcome = playing.result()
+            else:
+                outcome = self._timed_out(playing)
+        finally:
+            desk.ended = True
+            playing.cancel()
+            timer.cancel()
+        if isinstance(outcome, Exception):
+            raise outcome
+        await desk.send_warnings()
+        detail = storable(self._blank(outcome.detail)[-_LONGEST_TRACEBACK:])
+        return replace(outcome, detail=detail, mistakes=dict(desk.mistakes), remembered=desk.remembered)
+
+    async def forget(self, match: str) -> None:
+        self._agents.pop(match, None)
+        if self._keeper:
+            self._keeper.forget(match)
+
+    async def close(self) -> None:
+        await self._gateway.aclose()
+        if self._keeper:
+            await self._keeper.close()
+
+    def _blank(self, text: str) -> str:
+        return blank_keys(text, self._spec.secret_variables)
+
+    async def _play(
+        self, agent_class: type[Agent], line: Line, opening: Opening, desk: HostedDesk
+    ) -> Closing | Exception:
+        seating = opening.seating
+        agents = self._agents.setdefault(seating.match, {})
+        # Without `save` there is nothing to rebuild an agent from, so the one at hand is the best there is.
+        saves = agent_class.save is not Agent.save
+        if opening.afresh and saves:
+            agents.pop(seating.seat, None)
+        try:
+            if seating.seat not in agents:
+                agents[seating.seat] = self._build(agent_class, opening.state)
+            agent = agents[seating.seat]
+            turn = Turn(seating, opening.stop, opening.briefing, opening.memory, desk)
+            if self._keeper and opening.past:
+                desk.remembered = await self._keeper.remember(line, opening, desk, partial(_ask, agent, turn))
+                turn.memory = desk.remembered.text
+            closing = await _closing_of(agent, turn)
+            state = _saved_state(agent) if saves else None
+        except Unavailable as outage:
+            # A fresh one, because the referee's process may not know a user's subclass.
+            return Unavailable(storable(self._blank(str(outage))), _seconds_or_none(outage.retry_after))
+        except (Exception, SystemExit) as error:
+            return Closing("error", _describe(error))
+        return replace(closing, state=state)
+
+    def _build(self, agent_class: type[Agent], state: str | None) -> Agent:
+        agent = agent_class(**deepcopy(self._spec.params))
+        if state is not None:
+            agent.restore(json.loads(state))
+        return agent
+
+    def _timed_out(self, playing: asyncio.Task[Any]) -> Closing | Exception:
+        late = f"Passed stop_timeout ({self._spec.stop_timeout:g} s)."
+        if playing.done():
+            outcome = playing.result()
+            return (
+                replace(outcome, ending="timeout", detail=late) if isinstance(outcome, Closing) else outcome
+            )
+        return Closing(
+            "timeout", f"{late} It was waiting here:\n{agent_stack(_awaiting(playing.get_coro()))}"
+        )
+
+    async def _loaded_class(self) -> type[Agent]:
+        # In a thread, so that a slow `setup` doesn't look like a blocked event loop.
+        self._agent_class = self._agent_class or asyncio.create_task(asyncio.to_thread(self._set_up))
+        return await asyncio.shield(self._agent_class)
+
+    def _set_up(self) -> type[Agent]:
+        try:
+            agent_class = self._spec.source.load()
+            # Checked here too, since on a cluster this process's environment is not the driver's.
+            self._spec.check_model()
+            self._gateway.prepare()
+            if self._spec.memory:
+                self._keeper = Keeper(self._spec.memory, self._spec.settings)
+            agent_class.setup()
+        except (Exception, SystemExit) as error:
+            cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
+            raise BadInput(self._blank(f"Entrant {self._spec.name!r} could not be set up. {cause}")) from None
+        return agent_class
+
+
+async def _ask(agent: Agent, turn: Turn, prompt: str) -> str:
+    """A memory's question, put to the entrant's model under the game's rules. Empty if it is refused."""
+    messages = [{"role": "system", "content": turn.rules}, {"role": "user", "content": prompt}]
+    try:
+        return (await turn.complete(messages, send=own_client(agent))).text
+    except (ContextOverflow, Filtered):
+        return ""
+
+
+async def _closing_of(agent: Agent, turn: Turn) -> Closing:
+    try:
+        await agent.play(turn)
+    except StopEnded:
+        pass
+    except GaveUp as reason:
+        return Closing("gave_up", str(reason))
+    except Unavailable:
+        raise
+    except BaseException as error:
+        task = asyncio.current_task()
+        # Ctrl-C reaches only the main thread. In an actor the agent raised it, and it would end the loop.
+        ctrl_c = (
+            isinstance(error, KeyboardInterrupt) and threading.current_thread() is threading.main_thread()
+        )
+        if ctrl_c or isinstance(error, GeneratorExit) or (task and task.cancelling()):
+            raise
+        return Closing("error", _describe(error))
+    return Closing()
+
+
+def _seconds_or_none(retry_after: Any) -> float | None:
+    """Users pass a Retry-After header on as it came, and a bad one must not fail the match."""
+    try:
+        seconds = float(retry_after)
+    except (TypeError, ValueError):
+        return None
+    return seconds if 0 <= seconds < math.inf else None
+
+
+def _saved_state(agent: Agent) -> str:
+    state = storable(to_json(agent.save()))
+    if len(state) > MOST_STATE_CHARACTERS:
+        raise ValueError(
+            f"save() gave {len(state)} characters of JSON; the limit is {MOST_STATE_CHARACTERS}."
+        )
+    return state
+
+
+def _describe(error: BaseException) -> str:
+    """The traceback from the agent's own frame on."""
+    frames = error.__traceback__ and error.__traceback__.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames))
+
+
+def agent_stack(frames: Iterable[tuple[FrameType, int]]) -> str:
+    """A stack, given outermost first, from the agent's own frame on."""
+    stack = list(frames)
+    ours = [at for at, (frame, _) in enumerate(stack) if frame.f_code.co_filename == __file__]
+    summary = traceback.StackSummary.extract(iter(stack[ours[-1] + 1 :] if ours else stack))
+    return storable("".join(summary.format())[-_LONGEST_TRACEBACK:])
+
+
+def _awaiting(coroutine: Any) -> Iterator[tuple[FrameType, int]]:
+    """The frames of a suspended coroutine, outermost first."""
+    while frame := getattr(coroutine, "cr_frame", None):
+        yield frame, frame.f_lineno
+        coroutine = coroutine.cr_await

@@ -1,0 +1,181 @@
+"""Finds a user's agent or memory class, and packs its files for machines that lack them."""
+
+import ast
+import atexit
+import inspect
+import shutil
+import sys
+import tempfile
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from hashlib import sha256
+from importlib import import_module, invalidate_caches
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Generic, TypeVar
+
+from arena.agents.redaction import blank_keys
+from arena.engine.errors import BadInput, quote, suggest
+
+T = TypeVar("T")
+
+MOST_SHIPPED_BYTES = 5_000_000
+
+
+@dataclass(frozen=True)
+class ClassSource(Generic[T]):
+    """`module` is a file in `home`, or the name of an importable module."""
+
+    base: type[T]
+    module: str
+    class_name: str
+    home: Path | None = None
+    # The Python files under `home` that the class is made of, by relative path.
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)
+
+    @property
+    def digest(self) -> str | None:
+        """Tells whether the code has changed. A checkout with other line endings is the same code."""
+        if not self.files:
+            return None
+        files = sorted((name, body.replace(b"\r\n", b"\n")) for name, body in self.files.items())
+        return sha256(repr(files).encode()).hexdigest()
+
+    def load(self) -> type[T]:
+        return _class_in(_import(self.module, self._folder()), self.module, self.class_name, self.base)
+
+    def _folder(self) -> Path | None:
+        """The class's own home where it is at hand, so that data files beside it are found too."""
+        home = self.home
+        if home is None or all(_holds(home / name, body) for name, body in self.files.items()):
+            return home
+        return _unpack(tuple(self.files.items()))
+
+
+def find_class(base: type[T], reference: str, beside: Path) -> ClassSource[T]:
+    """Import `file.py:Class` or `package.module:Class`, looking in the folder `beside` first."""
+    module, _, class_name = reference.rpartition(":")
+    home = beside.resolve()
+    if module.endswith(".py"):
+        path = home / Path(module.replace("\\", "/")).expanduser()
+        if not path.is_file():
+            siblings = [sibling.name for sibling in path.parent.glob("*.py")]
+            raise BadInput(
+                f"There is no file {path}. {suggest(path.name, siblings) if siblings else ''}".strip()
+            )
+        home, module = path.resolve().parent, path.resolve().name
+        _check_size(path.stat().st_size, module)
+    _class_in(_import(module, home), module, class_name, base)
+    files = _own_files([home / module] if module.endswith(".py") else _files_of(module, home), home)
+    _check_size(sum(map(len, files.values())), module)
+    return ClassSource(base, module, class_name, home if files else None, files)
+
+
+@cache
+def _unpack(files: tuple[tuple[str, bytes], ...]) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="arena-agent-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for name, body in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(body)
+    return folder
+
+
+def _import(module: str, folder: Path | None) -> ModuleType:
+    # Last on the path, so that a user's random.py or arena.py hides nothing of ours.
+    if folder and str(folder) not in sys.path:
+        sys.path.append(str(folder))
+    invalidate_caches()
+    try:
+        return _import_file(folder / module) if folder and module.endswith(".py") else import_module(module)
+    except (Exception, SystemExit) as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(str(folder))]
+        place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+        raise BadInput(blank_keys(f"{module} won't import{place}: {type(error).__name__}: {error}")) from None
+
+
+def _import_file(path: Path) -> ModuleType:
+    # Named for its place and content: two files called agents.py don't clash, and an edit is picked up.
+    source = path.read_bytes()
+    name = f"arena_user_{sha256(bytes(path) + source).hexdigest()[:12]}"
+    if name not in sys.modules:
+        spec = spec_from_file_location(name, path)
+        assert spec is not None
+        sys.modules[name] = module = module_from_spec(spec)
+        try:
+            # Not through the loader, whose bytecode cache misses an edit made within the same second.
+            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+def _class_in(loaded: ModuleType, module: str, class_name: str, base: type[T]) -> type[T]:
+    classes = {
+        name: item for name, item in vars(loaded).items() if inspect.isclass(item) and issubclass(item, base)
+    }
+    if class_name not in classes:
+        if hasattr(loaded, class_name):
+            raise BadInput(f"{class_name} in {module} is not a subclass of arena.agents.{base.__name__}.")
+        own = [name for name, item in classes.items() if not item.__module__.startswith("arena.")]
+        raise BadInput(f"{module} has no class {quote(class_name)}. {suggest(class_name, own)}")
+    found: type[T] = classes[class_name]
+    for name, method in inspect.getmembers(base, inspect.iscoroutinefunction):
+        override = getattr(found, name)
+        if getattr(override, "__isabstractmethod__", False) or not inspect.iscoroutinefunction(override):
+            arguments = ", ".join(inspect.signature(method).parameters)
+            raise BadInput(f"{class_name} in {module} must define `async def {name}({arguments})`.")
+    return found
+
+
+def _own_files(waiting: list[Path], home: Path) -> dict[str, bytes]:
+    """These files, and those in `home` that they import, directly or through one another."""
+    files: dict[str, bytes] = {}
+    while waiting:
+        path = waiting.pop()
+        if (name := path.relative_to(home).as_posix()) not in files:
+            files[name] = path.read_bytes()
+            package = name.split("/")[:-1]
+            waiting += [
+                found for imported in _imports(files[name], package) for found in _files_of(imported, home)
+            ]
+    return files
+
+
+def _imports(source: bytes, package: list[str]) -> Iterator[str]:
+    """Read from the source, so that imports inside functions are found too."""
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        return
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = package[: len(package) - node.level + 1] if node.level else []
+            yield from (".".join([*base, *filter(None, [node.module]), alias.name]) for alias in node.names)
+
+
+def _files_of(dotted_name: str, home: Path) -> list[Path]:
+    """The files in `home` that importing this name runs. Our own package is installed everywhere."""
+    parts = dotted_name.split(".")
+    if parts[0] == "arena" or parts[0] in sys.stdlib_module_names:
+        return []
+    stems = [home.joinpath(*parts[: count + 1]) for count in range(len(parts))]
+    return [path for stem in stems for path in (stem / "__init__.py", Path(f"{stem}.py")) if path.is_file()]
+
+
+def _holds(path: Path, body: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == body
+
+
+def _check_size(size: int, module: str) -> None:
+    if size > MOST_SHIPPED_BYTES:
+        raise BadInput(
+            f"{module} and the files it imports come to {size:,} bytes; the limit is {MOST_SHIPPED_BYTES:,}. "
+            "Install it as a package instead."
+        )

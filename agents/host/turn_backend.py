@@ -1,0 +1,152 @@
+"""What stands behind a hosted agent's turn: the line to the referee, and the meter on its model."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from arena.agents.agent import Send
+from arena.agents.clock import StopClock
+from arena.agents.errors import Paused, StopEnded
+from arena.agents.host.protocol import (
+    LONGEST_NAME,
+    LONGEST_REPORT,
+    MOST_CALLS_A_STOP,
+    MOST_REQUEST_BYTES,
+    Closing,
+    Line,
+    Opening,
+    encode_arguments,
+    short,
+)
+from arena.agents.memory.episodes import Remembered
+from arena.agents.models.failures import ContextOverflow
+from arena.agents.models.gateway import Gateway
+from arena.agents.models.messages import Reply, Request
+from arena.agents.models.meter import Exchange
+from arena.agents.models.settings import ModelSettings
+from arena.agents.models.stored_calls import split_request, to_model_call
+from arena.engine import View
+
+_NO_TICKET = 0
+# With no budget, a reservation only shows that the driver lives and its disk has room. So does a stop or a
+# reply that it has just stored.
+_TRUST_SECONDS = 1.0
+
+
+class HostedDesk:
+    def __init__(
+        self,
+        line: Line,
+        opening: Opening,
+        settings: ModelSettings,
+        gateway: Gateway,
+        clock: StopClock,
+        blank_keys: Callable[[str], str],
+        *,
+        uses_reply_cache: bool,
+        always_reserves: bool,
+    ) -> None:
+        self.settings = settings
+        self.ended = False
+        self.mistakes: Counter[str] = Counter()
+        self.remembered: Remembered | None = None
+        # Set when the stop must end whatever the agent would do about it.
+        self.halted: asyncio.Future[Closing | Paused] = asyncio.get_running_loop().create_future()
+        self._line = line
+        self._gateway = gateway
+        self._clock = clock
+        self._blank_keys = blank_keys
+        self._enders = {tool.name for tool in opening.seating.tools if tool.ends_stop}
+        self._recorded = list(opening.recorded)
+        self._stored_texts: set[str] = set()
+        self._warnings: list[str] = []
+        self._calls = self._requests = 0
+        self._trust_seconds = 0 if always_reserves else _TRUST_SECONDS
+        self._stored_at = time.monotonic()
+        self._occurrences: Counter[str] | None = Counter() if uses_reply_cache else None
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> View:
+        self._calls += 1
+        if self._calls > MOST_CALLS_A_STOP:
+            await self._halt(Closing("call_limit", f"More than {MOST_CALLS_A_STOP} tool calls in one stop."))
+        if self.ended:
+            raise StopEnded
+        with self._clock.held():
+            reply = await self._line.call(short(tool, LONGEST_NAME), encode_arguments(arguments))
+        self.ended |= tool in self._enders
+        return reply
+
+    async def complete(self, request: Request, send: Send | None) -> Reply:
+        self._requests += 1
+        # LLMAgent has max_steps. This bounds a class that loops on its model without calling any tool.
+        if self._requests > (most := max(MOST_CALLS_A_STOP, 2 * self.settings.max_steps)):
+            await self._halt(Closing("call_limit", f"More than {most} model requests in one stop."))
+        if request.size > MOST_REQUEST_BYTES:
+            raise ContextOverflow(
+                f"A request holds at most {MOST_REQUEST_BYTES:,} bytes, not {request.size:,}."
+            )
+        try:
+            await self._consult_cache(request)
+            return await self._gateway.complete(request, self, self._clock, send)
+        except Paused as paused:
+            await self._halt(paused)
+
+    async def embed(self, request: Request, gateway: Gateway) -> Reply:
+        try:
+            return await gateway.complete(request, self, self._clock)
+        except Paused as paused:
+            await self._halt(Paused(f"embedding: {paused}"))
+
+    def count(self, mistake: str) -> None:
+        self.mistakes[short(mistake, LONGEST_NAME)] += 1
+
+    def recall(self, request: Request) -> Exchange | None:
+        if self._recorded:
+            outline, _ = split_request(request)
+            for position, call in enumerate(self._recorded):
+                if call.request == outline:
+                    return self._recorded.pop(position).to_exchange(request)
+        return None
+
+    async def reserve(self, worst_case_usd: float) -> int:
+        if time.monotonic() - self._stored_at < self._trust_seconds:
+            return _NO_TICKET
+        return await self._line.reserve(worst_case_usd)
+
+    async def settle(self, ticket: int, exchange: Exchange) -> None:
+        call, texts = to_model_call(exchange, self._stored_texts)
+        await self._line.settle(ticket, call, texts)
+        self._stored_texts.update(texts)
+        self._stored_at = time.monotonic()
+        await self.send_warnings()
+
+    async def release(self, ticket: int, reason: str) -> None:
+        await self._line.release(ticket, short(self._blank_keys(reason), LONGEST_REPORT))
+
+    def warn(self, text: str) -> None:
+        self._warnings.append(short(self._blank_keys(text), LONGEST_REPORT))
+
+    async def send_warnings(self) -> None:
+        while self._warnings:
+            await self._line.warn(self._warnings.pop(0))
+
+    async def _consult_cache(self, request: Request) -> None:
+        """A cached reply joins this stop's record, where the gateway finds it like any other."""
+        if self._occurrences is None:
+            return
+        outline, texts = split_request(request)
+        self._occurrences[outline] += 1
+        if all(call.request != outline for call in self._recorded):
+            with self._clock.held():
+                if call := await self._line.cached(outline, self._occurrences[outline] - 1):
+                    await self._line.settle(_NO_TICKET, call, texts)
+                    self._recorded.append(call)
+
+    async def _halt(self, reason: Closing | Paused) -> NoReturn:
+        """Park the agent until the host cancels it. An exception could be caught and become a move."""
+        if not self.halted.done():
+            self.halted.set_result(reason)
+        await asyncio.Future()
+        raise AssertionError("unreachable")

@@ -1,0 +1,141 @@
+"""One stop's conversation with a model, and the other forms that it takes when a provider won't have it."""
+
+from dataclasses import dataclass, replace
+
+from arena.agents.llm import prompt
+from arena.agents.llm.call_formats import Answer, ToolProtocol
+from arena.agents.models.messages import Message, Reply, Request, is_signed
+from arena.agents.models.usage import BYTES_PER_TOKEN
+
+# Shortening spoils the provider's cache and may take a failed request, so each time should free real room.
+_SHARE_KEPT = 0.75
+# After a rejection that may not be about length at all, so that few requests are spent on finding out.
+_SHARE_KEPT_ON_A_GUESS = 0.25
+_SHORTEST_BRIEFING = 1_000
+
+
+@dataclass
+class Step:
+    reply: Reply
+    answers: list[Answer]
+    note: str = ""
+
+
+class History:
+    def __init__(
+        self, protocol: ToolProtocol, system: str, briefing: str, memory: str, *, is_first: bool
+    ) -> None:
+        """`is_first` is for a seat's first stop. If that doesn't fit, the user should hear of it at once."""
+        self._protocol = protocol
+        self._system = system
+        self._briefing = briefing
+        self._memory = memory
+        self._may_clip_opening = not is_first
+        self._briefing_room = len(briefing)
+        self._steps: list[Step] = []
+        # So many of the first steps are retold in the opening, and not sent as messages of their own.
+        self._retold = 0
+        self._has_dropped_steps = False
+        self._tokens_per_byte = 1 / BYTES_PER_TOKEN
+
+    def add(self, step: Step) -> None:
+        self._steps.append(step)
+        self._may_clip_opening = True
+
+    def request(self) -> Request:
+        return Request(
+            self._messages(self._steps),
+            self._protocol.schemas,
+            can_shorten=bool(self._steps) or self._can_clip_opening,
+            can_repair=bool(self._steps),
+        )
+
+    def learn_token_rate(self, request: Request, reply: Reply) -> None:
+        """Only upward, since a server that truncates reports too few."""
+        if reply.usage is not None:
+            self._tokens_per_byte = max(self._tokens_per_byte, reply.usage.input_tokens / request.size)
+
+    def fit(self, tokens: int) -> None:
+        """By our estimate, which is too rough to clip the opening by."""
+        while self._steps and self.request().size * self._tokens_per_byte > tokens:
+            self._drop_from_steps(_SHARE_KEPT)
+
+    def shorten(self) -> bool:
+        """Drop a share of what the stop has added, or else of its opening. False if nothing can go."""
+        if self._steps:
+            self._drop_from_steps(_SHARE_KEPT)
+        elif not self._can_clip_opening:
+            return False
+        elif self._memory:
+            self._memory = ""
+        else:
+            self._briefing_room = int(self._briefing_room * _SHARE_KEPT)
+        return True
+
+    def repair(self) -> bool:
+        """Take the next step against a rejection, the mildest first. False if none is left."""
+        sent = self._steps[self._retold :]
+        if any(step.reply != _plain(step.reply) for step in sent):
+            for step in sent:
+                step.reply = _plain(step.reply)
+        elif sent:
+            self._retold = len(self._steps)
+        elif self._steps:
+            self._drop_from_steps(_SHARE_KEPT_ON_A_GUESS)
+        else:
+            return False
+        return True
+
+    @property
+    def _can_clip_opening(self) -> bool:
+        return self._may_clip_opening and (bool(self._memory) or self._briefing_room > _SHORTEST_BRIEFING)
+
+    def _messages(self, steps: list[Step]) -> list[Message]:
+        retold = steps[: self._retold]
+        opening = prompt.paragraphs(
+            prompt.opening(prompt.clipped(self._briefing, self._briefing_room), self._memory),
+            prompt.DROPPED_STEPS if self._has_dropped_steps else "",
+            prompt.recap([answer for step in retold for answer in step.answers]),
+            retold[-1].note if retold else "",
+        )
+        messages: list[Message] = [
+            {"role": "system", "content": self._system},
+            {"role": "user", "content": opening},
+        ]
+        for step in steps[self._retold :]:
+            messages += self._protocol.messages_for(step.reply, step.answers, step.note)
+        return messages
+
+    def _drop_from_steps(self, share_kept: float) -> None:
+        """Oldest first."""
+        target = self._size() * share_kept
+        # A signature holds only for the conversation in which it was given, so that one can't be edited.
+        if any(is_signed(step.reply) for step in self._steps[self._retold :]):
+            self._retold = len(self._steps)
+        while self._steps and self._size() > target:
+            # The newest results go last, after whole earlier steps: the model has yet to read them.
+            if not self._drop_oldest_result(self._steps[:-1] or self._steps):
+                self._drop_first_step()
+
+    def _drop_first_step(self) -> None:
+        del self._steps[0]
+        self._retold = max(self._retold - 1, 0)
+        self._has_dropped_steps = True
+
+    def _size(self) -> int:
+        """What the steps add."""
+        return Request(self._messages(self._steps)).size - Request(self._messages([])).size
+
+    @staticmethod
+    def _drop_oldest_result(steps: list[Step]) -> bool:
+        for step in steps:
+            for position, (call, text) in enumerate(step.answers):
+                if len(text) > len(prompt.DROPPED_RESULT):
+                    step.answers[position] = (call, prompt.DROPPED_RESULT)
+                    return True
+        return False
+
+
+def _plain(reply: Reply) -> Reply:
+    """Without the fields that its provider added."""
+    return replace(reply, opaque={}, tool_calls=[replace(call, opaque={}) for call in reply.tool_calls])

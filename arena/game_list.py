@@ -1,0 +1,39 @@
+"""The installed games, described as JSON from their own declarations."""
+
+from typing import Any
+
+from arena.agents.anchors import anchors_for
+from arena.engine import Game
+from arena.engine.registry import all_games, find_game
+from arena.tournaments.referee.referee import seat_tools
+
+
+def list_games() -> list[dict[str, Any]]:
+    return [_outline(game) for game in all_games().values()]
+
+
+def describe_game(name: str) -> dict[str, Any]:
+    game = find_game(name)
+    defaults = game.options()
+    return _outline(game) | {
+        "rules": game.rulebook(defaults),
+        "options": [
+            {"name": key, "default": value, "description": game.options.model_fields[key].description or ""}
+            for key, value in defaults.model_dump(mode="json").items()
+        ],
+        "tools": [spec.to_json()["function"] for spec in seat_tools(game, defaults)],
+        "anchors": [
+            {"name": anchor.name, "summary": anchor.summary, "privileged": anchor.privileged}
+            for _, anchor in sorted(anchors_for(game).items())
+        ],
+    }
+
+
+def _outline(game: Game) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "suite": game.suite,
+        "seats": game.seats,
+        "rules_version": game.rules_version,
+        "summary": game.summary,
+    }

@@ -1,0 +1,75 @@
+"""An MCP server on standard input and output, whose tools are one seat's."""
+
+from importlib.metadata import version
+from typing import Any
+
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from arena.agents.errors import Paused
+from arena.agents.llm import prompt
+from arena.engine import Refused
+from arena.tournaments.runtime.guest_seat import Sitting
+
+_NO_ARGUMENTS = {"type": "object", "properties": {}}
+# Tools rather than resources, which many clients never show to their model. Neither costs a call.
+_RULES, _BRIEFING = "get_rules", "get_briefing"
+_DESCRIPTIONS = {
+    _RULES: "The rules of the game. Read them first.",
+    _BRIEFING: "What opens the present stop, or your result once the match is over.",
+}
+_GUIDE = f"Begin with {_BRIEFING}. A call that ends a stop answers with the next briefing. Play to the end."
+
+
+async def serve_mcp(sitting: Sitting) -> None:
+    """Until the client hangs up."""
+    rules = prompt.system_prompt(sitting.rules, sitting.tools, _GUIDE, "")
+    tools = [
+        *(
+            types.Tool(name=name, description=text, input_schema=_NO_ARGUMENTS)
+            for name, text in _DESCRIPTIONS.items()
+        ),
+        *(
+            types.Tool(name=t.name, description=t.description, input_schema=dict(t.parameters))
+            for t in sitting.tools
+        ),
+    ]
+
+    async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools)
+
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        await sitting.ready()
+        if params.name in _DESCRIPTIONS:
+            return _result(rules if params.name == _RULES else _briefing(sitting))
+        before = sitting.opening
+        try:
+            answer = await sitting.call(params.name, params.arguments or {})
+        except Paused as pause:
+            return _result(f"Paused: {pause} Starting the server again resumes the match.", failed=True)
+        following = [] if sitting.opening is before else [_briefing(sitting)]
+        return _result(str(answer).strip() or "Done.", *following, failed=isinstance(answer, Refused))
+
+    server: Server[Any] = Server(
+        "touchline-arena",
+        version=version("touchline-arena"),
+        instructions=rules,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+def _briefing(sitting: Sitting) -> str:
+    if opening := sitting.opening:
+        return prompt.opening(str(opening.briefing), opening.memory)
+    result = sitting.result
+    return (
+        f"The match is over ({result['status']}). Your score: {result['score']:.2f}." if result else "Paused."
+    )
+
+
+def _result(*texts: str, failed: bool = False) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], is_error=failed)

@@ -1,0 +1,1 @@
+"""The CFO world's adapter."""

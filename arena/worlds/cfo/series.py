@@ -1,0 +1,211 @@
+"""Reads the CSV files of `[options.cfo.series]` into the monthly values that a run stores."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from statistics import fmean, median_low
+from typing import Any, Literal, get_args
+
+from arena.engine.cfo.constants import HISTORY, YEAR
+from arena.engine.cfo.options import CfoOptions, Indicator, Series, month_name
+from arena.engine.errors import BadInput, blaming, quote, suggest
+from arena.engine.world import Options
+from arena.sheets.columns import NoHeader, Sheet, column_name, read_sheet
+from arena.tournaments.config.toml_files import validate
+from arena.worlds.cfo.cells import read_dates, read_numbers
+
+MOST_ROWS, MOST_BYTES = 100_000, 10_000_000
+LONGEST_GAP = 6
+_DATE_COLUMNS = ("observation_date", "date", "month", "quarter", "period", "time_period", "time", "datetime")
+# Of several columns, the first whose name holds all of one of these sets of words is read.
+_LIKELY_COLUMNS = {"growth": ({"level", "chained"}, {"real"}), "inflation": ({"index"}, {"cpi"})}
+# How FRED marks a series that it has already turned into changes.
+_FRED_UNITS = {"pc1": "yearly", "pca": "yearly", "pch": "change"}
+_RANGES = {"growth": (-50, 50), "inflation": (-30, 100), "rate": (-5, 100), "spread": (-5, 50)}
+_USUAL_RANGE = (0, 200)
+# A series that gets this high holds levels, unless its name has one of these words.
+_LEAST_SURE_LEVEL = 50
+_RATE_WORDS = frozenset({"rate", "change", "pct", "percent", "yoy", "growth", "inflation"})
+_BY_MEDIAN, _LEAST_MEDIAN = ("spread", "volatility", "multiple"), 0.25
+
+
+class Source(Options):
+    file: str
+    column: str | None = None
+    unit: Literal["level", "yearly", "change"] | None = None
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    series: Series
+    sheet: Sheet
+    last_row: int
+
+    @property
+    def end(self) -> int:
+        return self.series.first_month + len(self.series.values)
+
+
+def with_series_read(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """The options, with each file's name replaced by its values."""
+    if not isinstance(given := table.get("series"), dict) or not given:
+        return table
+    loaded = {}
+    for indicator, source in given.items():
+        place = f"options.cfo.series.{indicator}"
+        if indicator not in get_args(Indicator):
+            raise BadInput(f"{place}: no such indicator. {suggest(indicator, get_args(Indicator))}")
+        source = validate(Source, source if isinstance(source, dict) else {"file": source}, f"{place}.")
+        with blaming(place):
+            loaded[indicator] = _load(indicator, source, folder / Path(source.file).expanduser())
+    months = validate(
+        CfoOptions, {key: table[key] for key in table if key == "months"}, "options.cfo."
+    ).months
+    _check_length(list(loaded.values()), HISTORY + months)
+    return table | {"series": {name: each.series.model_dump() for name, each in loaded.items()}}
+
+
+def _check_length(loaded: list[_Loaded], needed: int) -> None:
+    ending = min(loaded, key=lambda each: (each.end, len(each.series.values)))
+    beginning = max([ending, *loaded], key=lambda each: each.series.first_month)
+    if (shared := ending.end - beginning.series.first_month) < needed:
+        since = "" if beginning is ending else f", where {beginning.sheet.path.name} begins,"
+        raise ending.sheet.error(
+            ending.last_row,
+            f"the series ends here, in {month_name(ending.end - 1)}. From "
+            f"{month_name(beginning.series.first_month)}{since} that is {max(shared, 0)} usable months, "
+            f"and a match needs {needed}: its own and the year before. Give a longer series, or lower "
+            "`months`.",
+        )
+
+
+def _load(indicator: str, source: Source, path: Path) -> _Loaded:
+    sheet, column = _read_columns(indicator, source, path)
+    by_month, rows = _monthly_means(sheet)
+    step = median_low([later - earlier for earlier, later in pairwise(by_month)] or [1])
+    if step not in (1, 3):
+        raise sheet.error(rows[max(rows)], f"the dates are {step} months apart. Give months or quarters.")
+    for earlier, later in pairwise(by_month):
+        if later - earlier - step > LONGEST_GAP:
+            gap = f"{month_name(earlier)} to {month_name(later)}"
+            raise sheet.error(
+                rows[later], f"there is no value from {gap}. A gap is {LONGEST_GAP} months at most."
+            )
+    if source.unit and indicator not in _LIKELY_COLUMNS:
+        raise BadInput("only growth and inflation take a `unit`.")
+    if indicator in _LIKELY_COLUMNS:
+        unit = source.unit or _unit_of(sheet, column, by_month)
+        # Gaps are filled first, since a missing change would otherwise count as none.
+        for earlier, later in pairwise(list(by_month)):
+            for month in range(earlier + step, later - step + 1, step):
+                by_month[month], rows[month] = by_month[earlier], rows[earlier]
+        by_month = _yearly_rates(sheet, dict(sorted(by_month.items())), rows, unit)
+    elif indicator in _BY_MEDIAN and median_low(by_month.values()) < _LEAST_MEDIAN:
+        raise BadInput(
+            f"{path}: {indicator} is measured against its median, which must be {_LEAST_MEDIAN} or more."
+        )
+    least, most = _RANGES.get(indicator, _USUAL_RANGE)
+    for month, value in by_month.items():
+        if not least <= value <= most:
+            raise sheet.error(rows[month], f"this gives {indicator} {value:g}, outside {least} to {most}.")
+
+    # A quarter's figure is known only at its end, whichever of its days names it.
+    known = {month + (step - 1 - month % step): round(100 * value) for month, value in by_month.items()}
+    first = min(known, default=max(rows))
+    values: list[int] = []
+    for month in range(first, max(known, default=first - 1) + 1):
+        values.append(known[month] if month in known else values[-1])
+    return _Loaded(
+        Series(source=f"{path.name}, {column}", first_month=first, values=values), sheet, rows[max(rows)]
+    )
+
+
+def _read_columns(indicator: str, source: Source, path: Path) -> tuple[Sheet, str]:
+    def choose(header: list[str]) -> list[str]:
+        dates = [name for name in _DATE_COLUMNS if name in header]
+        others = [name for name in header if name and name not in dates]
+        return [dates[0], _value_column(indicator, source, path, others)] if dates and others else []
+
+    def check_size(rows: int, name: str) -> None:
+        if rows > MOST_ROWS:
+            raise BadInput(f"{name} has more than {MOST_ROWS:,} rows.")
+
+    try:
+        sheet = read_sheet(path, choose, check_size, MOST_BYTES)
+    except NoHeader as error:
+        raise BadInput(
+            f"{error.place}: expected a header with `date` or `observation_date` and a column of values, "
+            f"but found {quote(', '.join(error.nearest))}."
+        ) from None
+    return sheet, sheet.cells.columns[1]
+
+
+def _value_column(indicator: str, source: Source, path: Path, names: list[str]) -> str:
+    if source.column is not None:
+        if column_name(source.column) not in names:
+            raise BadInput(f"{path} has no column {quote(source.column)}. {suggest(source.column, names)}")
+        return column_name(source.column)
+    if len(set(names)) == 1:
+        return names[0]
+    for words in (*_LIKELY_COLUMNS.get(indicator, ()), {indicator}, {"value"}):
+        if len(likely := [name for name in names if words <= set(name.split("_"))]) == 1:
+            return likely[0]
+    raise BadInput(
+        f'{path} has several columns. Write {{ file = "...", column = "..." }}. {suggest("", names)}'
+    )
+
+
+def _monthly_means(sheet: Sheet) -> tuple[dict[int, float], dict[int, int]]:
+    """In order of month, each one's mean value and its last row. Daily and weekly rows are averaged."""
+    heading = sheet.cells.columns[0]
+    lines = [line for line in sheet.cells.itertuples(name=None) if column_name(line[1]) != heading]
+    lines = [(row, date, value) for row, date, value in lines if date.strip() or value.strip()]
+    # A note under the table, such as its source.
+    while lines and not lines[-1][2].strip() and not lines[-1][1].strip()[:1].isdigit():
+        lines.pop()
+    dates = read_dates(sheet, {row: date for row, date, _ in lines})
+    values: dict[int, dict[int, float]] = defaultdict(dict)
+    rows = {}
+    for row, value in read_numbers(sheet, {row: value for row, _, value in lines}).items():
+        month, day = dates[row]
+        if values[month].setdefault(day, value) != value:
+            raise sheet.error(
+                row, f"an earlier row has the same date in {month_name(month)} and another value."
+            )
+        rows[month] = row
+    if not values:
+        raise BadInput(f"{sheet.path} has no values under its header.")
+    return {month: fmean(values[month].values()) for month in sorted(values)}, rows
+
+
+def _unit_of(sheet: Sheet, column: str, by_month: dict[int, float]) -> str:
+    if unit := _FRED_UNITS.get(column.rpartition("_")[2]):
+        return unit
+    values = list(by_month.values())
+    is_high = max(values) > _LEAST_SURE_LEVEL
+    if (
+        min(values) > 0
+        and _RATE_WORDS.isdisjoint(column.split("_"))
+        and (is_high or values == sorted(set(values)))
+    ):
+        return "level"
+    raise BadInput(
+        f'{sheet.path}: {quote(column)} may not be a level. Write {{ file = "...", unit = "yearly" }} '
+        'if it is a percentage a year, unit = "change" if one since the row before, or else unit = "level".'
+    )
+
+
+def _yearly_rates(
+    sheet: Sheet, by_month: dict[int, float], rows: dict[int, int], unit: str
+) -> dict[int, float]:
+    if unit == "yearly":
+        return by_month
+    levels, level = {}, 1.0
+    for month, value in by_month.items():
+        levels[month] = level = value if unit == "level" else level * (1 + value / 100)
+        if level <= 0:
+            raise sheet.error(rows[month], f"{value:g} can't be a {unit} of output or prices.")
+    return {
+        month: 100 * (levels[month] / levels[month - YEAR] - 1) for month in levels if month - YEAR in levels
+    }

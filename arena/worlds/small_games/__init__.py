@@ -1,0 +1,1 @@
+"""The adapter of every game written with the kit."""

@@ -1,0 +1,1 @@
+"""The tournament file, and what it names: games, options, classes and presets."""

@@ -1,0 +1,170 @@
+"""The tournament file: its keys, and where it or a preset is found."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    field_validator,
+    model_validator,
+)
+
+from arena.agents.memory.embedding import EmbeddingSettings
+from arena.agents.memory.notebook import CUSTOM, MODES, USUAL_TOKENS, Allowance
+from arena.agents.models.settings import ModelSettings
+from arena.engine.errors import BadInput, quote, suggest
+from arena.tournaments.config.toml_files import read_toml, validate
+
+MOST_SEEDS = 100_000
+MOST_ENTRANTS = 500
+_LONGEST_NAME = 64
+PRESETS = Path(str(files(__package__))) / "presets"
+
+
+def _plain_name(name: str) -> str:
+    name = name.strip()
+    if not 0 < len(name) <= _LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name):
+        raise ValueError(f"a name is 1 to {_LONGEST_NAME} printable characters")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_plain_name)]
+
+
+class Entrant(ModelSettings):
+    name: Name
+    agent: str | None = None
+    params: dict[str, JsonValue] = Field(default_factory=dict)
+    # The keys of `params` and `extra_body` whose values may be published. A dot leads into a table.
+    public_params: list[str] = Field(default_factory=list)
+    # A list is spelt out into one entrant for each, all of one `family`.
+    memory: str | list[str] = "notebook"
+    family: Name | None = None
+    memory_tokens: int = Field(default=USUAL_TOKENS, ge=200, le=100_000)
+    memory_reviews: bool = False
+    embedding: EmbeddingSettings = EmbeddingSettings()
+    stop_timeout: float = Field(default=1800, gt=0)
+    budget_usd: float | None = Field(default=None, ge=0)
+
+    @field_validator("memory", mode="before")
+    @classmethod
+    def _names_memories(cls, memory: Any) -> Any:
+        for name in (memory or [memory]) if isinstance(memory, list) else [memory]:
+            if not isinstance(name, str) or (name not in MODES and ":" not in name):
+                advice = suggest(str(name), MODES).rstrip(".")
+                raise ValueError(
+                    f'{quote(name)} is neither a mode nor a class, as in "mine.py:Diary". {advice}'
+                )
+        return memory
+
+    @property
+    def allowance(self) -> Allowance:
+        return Allowance(str(self.memory) if self.memory in MODES else CUSTOM, self.memory_tokens)
+
+    def spelt_out(self) -> list["Entrant"]:
+        if isinstance(self.memory, str):
+            return [self]
+        changes = [
+            {"name": _plain_name(f"{self.name}+{memory.rpartition(':')[2]}"), "memory": memory}
+            for memory in self.memory
+        ]
+        return [self.model_copy(update=change | {"family": self.family or self.name}) for change in changes]
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        if not (self.model or self.agent):
+            raise ValueError("give it a `model`, an `agent`, or both")
+        if self.name.lower().startswith("house"):
+            raise ValueError("names that start with 'house' are kept for the house's own seats")
+        known = [*_key_paths(self.params), *_key_paths(self.extra_body)]
+        for path in self.public_params:
+            if path not in known:
+                advice = f". {suggest(path, known).rstrip('.')}" if known else ""
+                raise ValueError(
+                    f"public_params lists {quote(path)}, which is not in params or extra_body{advice}"
+                )
+        return self
+
+
+def _key_paths(table: Mapping[str, Any]) -> Iterator[str]:
+    for name, value in table.items():
+        yield name
+        yield from (f"{name}.{path}" for path in _key_paths(value if isinstance(value, dict) else {}))
+
+
+class TournamentFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+    name: Name
+    games: list[str] = Field(min_length=1)
+    format: Literal["round-robin", "solo", "self-play", "gauntlet"] = "round-robin"
+    challengers: list[str] = Field(default_factory=list)
+    seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(
+        default=[1, 2, 3], min_length=1, max_length=MOST_SEEDS
+    )
+    repeats: int = Field(default=1, ge=1, le=1000)
+    salt_env: str | None = None
+    budget_usd: float | None = Field(default=None, ge=0)
+    reply_cache: str | None = None
+    concurrent_matches: int = Field(default=32, ge=1, le=4096)
+    options: dict[str, dict[str, Any]] = {}
+    entrants: list[Entrant] = Field(min_length=1, max_length=MOST_ENTRANTS)
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _count_to_list(cls, seeds: Any) -> Any:
+        if type(seeds) is not int:
+            return seeds
+        if not 0 < seeds <= MOST_SEEDS:
+            raise ValueError(f"a count of seeds is from 1 to {MOST_SEEDS:,}")
+        return list(range(1, seeds + 1))
+
+    @field_validator("seeds")
+    @classmethod
+    def _seeds_differ(cls, seeds: list[int]) -> list[int]:
+        seed, times = Counter(seeds).most_common(1)[0]
+        if times > 1:
+            raise ValueError(f"seed {seed} is listed twice; `repeats` plays a deal again")
+        return seeds
+
+    @field_validator("entrants")
+    @classmethod
+    def _names_differ(cls, entrants: list[Entrant]) -> list[Entrant]:
+        entrants = [each for entrant in entrants for each in entrant.spelt_out()]
+        if len(entrants) > MOST_ENTRANTS:
+            raise ValueError(f"with their memories spelt out there are more than {MOST_ENTRANTS}")
+        seen = set()
+        for entrant in entrants:
+            if entrant.name.casefold() in seen:
+                raise ValueError(f"the name {entrant.name!r} is used twice; each entrant needs its own")
+            seen.add(entrant.name.casefold())
+        return entrants
+
+
+def locate(tournament: str | Path) -> Path:
+    """The path of a tournament file, or of the preset with that name."""
+    path = Path(tournament)
+    presets = {preset.stem: preset for preset in PRESETS.glob("*.toml")}
+    if path.is_file():
+        return path
+    if str(tournament) in presets:
+        return presets[str(tournament)]
+    beside = [str(sibling) for sibling in path.parent.glob("*.toml")]
+    raise BadInput(
+        f"There is no tournament file or preset {str(path)!r}. {suggest(str(path), [*presets, *beside])}"
+    )
+
+
+def read_file(path: Path) -> TournamentFile:
+    table = read_toml(path)
+    if "design" in table:
+        raise BadInput("This is a SPaRTan study. Run it with `arena spartan`.")
+    return validate(TournamentFile, {"name": path.stem[:_LONGEST_NAME]} | table)

@@ -1,0 +1,193 @@
+"""A tournament file resolved against the installed games, anchors and classes."""
+
+import inspect
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, cast
+
+from arena.agents import Agent, Memory
+from arena.agents.anchors import anchors_for
+from arena.agents.host.agent_host import EntrantSpec
+from arena.agents.host.loading import ClassSource, find_class
+from arena.agents.host.memory_runner import MemorySpec
+from arena.agents.memory.notebook import NOTE_MODES
+from arena.agents.models.model_facts import facts_of
+from arena.engine import Game
+from arena.engine.errors import BadInput, blaming, quote, suggest
+from arena.engine.registry import find_games
+from arena.engine.streams import derive_seed
+from arena.tournaments.config.file import Entrant, TournamentFile, locate, read_file
+from arena.tournaments.config.options import Variants, resolve_options
+from arena.tournaments.config.playbooks import read_playbook
+from arena.tournaments.config.resources import Resources
+from arena.tournaments.config.toml_files import validate
+
+# mypy takes an abstract class for one that is to be built.
+_AGENT: type[Agent] = cast(Any, Agent)
+_MEMORY: type[Memory] = cast(Any, Memory)
+_LLM_AGENT = ClassSource(_AGENT, "arena.agents", "LLMAgent")
+# Azure gives every model a date from its first day.
+_NOTICE_OF_DEPRECATION = timedelta(days=183)
+
+
+@dataclass(frozen=True)
+class Tournament:
+    path: Path
+    file: TournamentFile
+    games: dict[str, Game]
+    # By game.
+    variants: dict[str, Variants]
+    # The entrants that a host plays: all but the anchors.
+    hosted: dict[str, EntrantSpec]
+    resources: dict[str, Resources]
+    # People and outside harnesses, who play through a door.
+    guests: tuple[str, ...] = ()
+
+    @property
+    def entrants(self) -> dict[str, Entrant]:
+        return {entrant.name: entrant for entrant in self.file.entrants}
+
+    def deal_seed(self, seed: int) -> int:
+        return derive_seed(os.environ[self.file.salt_env], seed) if self.file.salt_env else seed
+
+    def to_json(self) -> dict[str, Any]:
+        """As the run stores it, with every default spelt out. It holds no key and no salt."""
+        resolved = self.file.model_dump(mode="json")
+        resolved.update(games=list(self.games), options=self.variants)
+        for entrant in resolved["entrants"]:
+            spec = self.hosted.get(entrant["name"])
+            entrant["code_digest"] = spec and spec.source.digest
+            entrant["memory_digest"] = spec and spec.memory and spec.memory.source.digest
+        return resolved
+
+    def advice(self) -> Iterator[str]:
+        """What is valid, but probably not what the user wants."""
+        for name, spec in self.hosted.items():
+            retired = facts_of(spec.settings.model).get("deprecation_date")
+            if retired and retired <= (date.today() + _NOTICE_OF_DEPRECATION).isoformat():
+                tense = "was" if retired <= date.today().isoformat() else "will be"
+                yield (
+                    f"{name}: {spec.settings.model} {tense} deprecated on {retired}, by litellm's catalogue. "
+                    "A run can't be resumed with a model that its provider has withdrawn."
+                )
+        shared = any(game.seating == "shared" and game.seats > 1 for game in self.games.values())
+        if self.file.format == "gauntlet" and shared and set(self.hosted) - set(self.file.challengers):
+            yield (
+                "In a shared world a challenger's rivals play, and are paid for, again. "
+                'To add a model to a table without that, play format = "solo" on the same seeds.'
+            )
+
+    def check_models(self, names: Iterable[str]) -> None:
+        for name in sorted(names):
+            with blaming(f"{self.path}: entrant {name!r}"):
+                self.hosted[name].check_model()
+
+
+def load_tournament(file_or_preset: str | Path) -> Tournament:
+    path = locate(file_or_preset)
+    with blaming(str(path)):
+        return resolve_tournament(read_file(path), path)
+
+
+def resolve_tournament(file: TournamentFile, path: Path) -> Tournament:
+    """Whatever the file names is looked for beside `path`."""
+    file = file.model_copy(update={"entrants": [_with_playbook(each, path.parent) for each in file.entrants]})
+    with blaming("games"):
+        games = {game.name: game for pattern in file.games for game in find_games(pattern)}
+    if file.salt_env and not os.environ.get(file.salt_env):
+        raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
+    _check_challengers(file)
+    variants = resolve_options(file.options, games, path.parent)
+    hosted, resources = {}, {}
+    for entrant in file.entrants:
+        with blaming(f"entrant {entrant.name!r}"):
+            if source := _resolve_agent(entrant, games, path.parent):
+                _check_params(entrant, source)
+                budgeted = file.budget_usd is not None or entrant.budget_usd is not None
+                hosted[entrant.name] = EntrantSpec(
+                    entrant.name,
+                    source,
+                    entrant.params,
+                    entrant,
+                    entrant.stop_timeout,
+                    budgeted,
+                    file.reply_cache is not None,
+                    _resolve_memory(entrant, games, path.parent),
+                )
+                asked = dict(source.load().resources)
+                resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
+    return Tournament(path, file, games, variants, hosted, resources)
+
+
+def _with_playbook(entrant: Entrant, folder: Path) -> Entrant:
+    if not entrant.playbook:
+        return entrant
+    with blaming(f"entrant {entrant.name!r}: playbook"):
+        return entrant.model_copy(
+            update={"playbook": read_playbook(folder / Path(entrant.playbook).expanduser())}
+        )
+
+
+def _check_challengers(file: TournamentFile) -> None:
+    if bool(file.challengers) != (file.format == "gauntlet"):
+        raise BadInput('challengers: format = "gauntlet" and a list of challengers go together.')
+    names = [entrant.name for entrant in file.entrants]
+    for name in file.challengers:
+        if name not in names:
+            raise BadInput(f"challengers: there is no entrant {quote(name)}. {suggest(name, names)}")
+
+
+def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> ClassSource[Agent] | None:
+    """Where the entrant's class is, or None for an anchor."""
+    if entrant.agent is None:
+        return _LLM_AGENT
+    if ":" in entrant.agent:
+        return find_class(_AGENT, entrant.agent, folder)
+    lacking = [name for name in games if entrant.agent not in anchors_for(games[name])]
+    if not lacking:
+        if extra := sorted(entrant.model_fields_set - {"name", "agent"}):
+            raise BadInput(f"the anchor {entrant.agent!r} is a script and takes no {extra[0]!r}. Remove one.")
+        return None
+    installed = {point.name: point.value for point in entry_points(group="arena.agents")}
+    if entrant.agent in installed:
+        return find_class(_AGENT, installed[entrant.agent], folder)
+    if entrant.agent.endswith(".py"):
+        raise BadInput(f'name the class too, as in agent = "{entrant.agent}:MyAgent".')
+    advice = suggest(entrant.agent, [*anchors_for(games[lacking[0]]), *installed])
+    raise BadInput(f"there is no agent {quote(entrant.agent)} for {lacking[0]}. {advice}")
+
+
+def _resolve_memory(entrant: Entrant, games: dict[str, Game], folder: Path) -> MemorySpec | None:
+    name = str(entrant.memory)
+    if name != "notebook" and not any(game.notes for game in games.values()):
+        raise BadInput(
+            "memory: only football and cfo use one. In a small game each briefing holds all the past."
+        )
+    if name in NOTE_MODES:
+        return None
+    with blaming("memory"):
+        source = find_class(
+            _MEMORY, name if ":" in name else f"arena.agents.memory.modes:{name.title()}", folder
+        )
+    embedding = entrant.embedding
+    if embedding.onnx and (beside := folder / embedding.onnx).is_dir():
+        embedding = embedding.model_copy(update={"onnx": str(beside.resolve())})
+    embeds = source.load().uses_embeddings
+    return MemorySpec(source, entrant.memory_tokens, entrant.memory_reviews, embedding if embeds else None)
+
+
+def _check_params(entrant: Entrant, source: ClassSource[Agent]) -> None:
+    signature = inspect.signature(source.load())
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in signature.parameters.values())
+    for name in entrant.params:
+        if name not in signature.parameters and not takes_any:
+            advice = suggest(name, signature.parameters)
+            raise BadInput(f"params: {source.class_name} takes no {quote(name)}. {advice}")
+    try:
+        signature.bind(**entrant.params)
+    except TypeError as error:
+        raise BadInput(f"params: {source.class_name} can't be built from them: {error}.") from None

@@ -1,0 +1,1 @@
+"""What `arena check` does before a run is paid for."""

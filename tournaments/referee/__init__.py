@@ -1,0 +1,1 @@
+"""One match, stop by stop, with no I/O."""

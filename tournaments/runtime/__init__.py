@@ -1,0 +1,1 @@
+"""Plays a run: the driver, budgets, and the local and Ray backends."""

@@ -1,0 +1,90 @@
+"""From a tournament and a folder to a played run. Doing it again resumes."""
+
+import asyncio
+import re
+import sqlite3
+import sys
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, ExitStack, closing, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from arena.agents.redaction import BlankingStream
+from arena.engine import BadInput
+from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.runtime.driver import Backend, Driver, Standing
+from arena.tournaments.runtime.local_backend import local_backend
+from arena.tournaments.runtime.ray.start import ray_session
+from arena.tournaments.runtime.recorder import Recorder, store_tournament
+from arena.tournaments.schedule.changes import check_extension
+from arena.tournaments.schedule.remaining import Workload
+from arena.tournaments.store.database import DiskFailure, check_folder, create_run, disk_failures, sole_writer
+from arena.tournaments.store.replies import open_reply_cache
+
+BackendName = Literal["ray", "local"]
+
+
+@dataclass(frozen=True)
+class Display:
+    """Where a run's news goes. `progress` is called a few times a second."""
+
+    progress: Callable[[Standing], None] = lambda standing: None
+    warning: Callable[[str], None] = lambda text: None
+
+
+def default_folder(name: str) -> Path:
+    return Path("runs") / (re.sub(r"[^\w.-]+", "-", name).strip(".-") or "run")
+
+
+def play_tournament(
+    tournament: Tournament, folder: Path, backend: BackendName, address: str | None, display: Display
+) -> Standing:
+    """Raises `BadInput` before anything is played. A pause or a failed match shows in the result."""
+    if address and backend != "ray":
+        raise BadInput("--address names a Ray cluster, so it can't go with --backend local.")
+    check_folder(folder)
+    workload = Workload(tournament, folder)
+    standing = Standing(workload.total, workload.finished)
+    if address is None:
+        # On a cluster the keys need only be where the entrants run, and each host checks its own.
+        tournament.check_models(workload.entrants)
+    secrets = _secret_variables(tournament)
+    entrants = [replace(tournament.hosted[name], other_secrets=secrets) for name in sorted(workload.entrants)]
+    at_once = min(tournament.file.concurrent_matches, standing.total - standing.finished)
+
+    async def play(db: sqlite3.Connection, runtime: AbstractAsyncContextManager[Backend]) -> None:
+        async with runtime as started:
+            driver = Driver(Recorder(db, tournament, cache, display.warning), started, standing)
+            await driver.play(workload.plans(), at_once, display.progress)
+
+    with ExitStack() as stack:
+        cache = stack.enter_context(open_reply_cache(tournament))
+        try:
+            with disk_failures():
+                stack.enter_context(sole_writer(folder))
+                db = stack.enter_context(closing(create_run(folder)))
+                check_extension(db, tournament, folder)
+                store_tournament(db, tournament, workload.total)
+        except DiskFailure as failure:
+            standing.paused[""] = str(failure)
+            return standing
+        for advice in tournament.advice() if at_once else ():
+            display.warning(advice)
+        if at_once and backend == "local":
+            stack.enter_context(redirect_stdout(BlankingStream(sys.stdout, secrets)))
+            stack.enter_context(redirect_stderr(BlankingStream(sys.stderr, secrets)))
+            asyncio.run(play(db, local_backend(entrants)))
+        elif at_once:
+            requests = {spec.name: tournament.resources[spec.name] for spec in entrants}
+            wants_gpus = any(request.num_gpus for request in requests.values())
+            stack.enter_context(ray_session(address, wants_gpus=wants_gpus))
+            from arena.tournaments.runtime.ray.backend import ray_backend
+
+            asyncio.run(play(db, ray_backend(entrants, requests, at_once)))
+    return standing
+
+
+def _secret_variables(tournament: Tournament) -> tuple[str, ...]:
+    keys = {name for spec in tournament.hosted.values() for name in spec.secret_variables}
+    return tuple(filter(None, [*sorted(keys), tournament.file.salt_env]))

@@ -1,0 +1,22 @@
+"""Referees and hosts in the driver's own process. Handy under a debugger, but agents are not isolated."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from arena.agents.host.agent_host import AgentHost, EntrantSpec
+from arena.tournaments.runtime.hosted_seats import Hosting
+from arena.tournaments.runtime.match_runner import Referees
+
+
+@asynccontextmanager
+async def local_backend(entrants: Sequence[EntrantSpec]) -> AsyncIterator[Referees]:
+    hosts = {spec.name: AgentHost(spec) for spec in entrants}
+    try:
+        for host in hosts.values():
+            await host.start()
+        yield Referees(
+            {spec.name: Hosting(hosts[spec.name], spec.settings.outage_seconds) for spec in entrants}
+        )
+    finally:
+        for host in hosts.values():
+            await host.close()

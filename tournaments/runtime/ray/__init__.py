@@ -1,0 +1,1 @@
+"""The Ray backend: match workers, entrant actors, and the relay between them."""

@@ -1,0 +1,161 @@
+"""An entrant's Ray actor, and a match worker's view of it. Import this only inside `ray_session`."""
+
+import asyncio
+import sys
+import threading
+import time
+import traceback
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
+
+import ray
+from ray.exceptions import RayError
+
+from arena.agents.errors import Paused
+from arena.agents.host.agent_host import AgentHost, EntrantSpec, agent_stack, task_name
+from arena.agents.host.protocol import Closing, HostBlocked, HostLost, Line, Opening
+from arena.agents.redaction import BlankingStream
+from arena.engine import BadInput
+from arena.tournaments.runtime.hosted_seats import RESTARTS_BEFORE_BLAME
+from arena.tournaments.runtime.ray.relay import (
+    LEAST_WAIT_FOR_ACTOR_SECONDS,
+    Letter,
+    Relay,
+    RelayServer,
+)
+
+HEARTBEAT_SECONDS = 1.0
+# How long the actor's second thread may take to answer before the whole process counts as dead.
+_FROZEN_SECONDS = 20
+# The worker whose seat is to blame gets this long to act first, so that the blame lands on that seat.
+_DEFERENCE_SECONDS = 10
+
+
+class Stall(NamedTuple):
+    seconds: float
+    task: str
+    stack: str
+
+
+class EntrantActor(RelayServer):
+    """Serves an `AgentHost`, and can say from a second thread what is holding up the first."""
+
+    async def connect(self, *arguments: Any) -> None:
+        if not hasattr(self, "_loop"):
+            self._loop, self._thread = asyncio.get_running_loop(), threading.get_ident()
+            self._tick()
+        await super().connect(*arguments)
+
+    @ray.method(concurrency_group="watch")
+    async def stall(self) -> Stall:
+        task = asyncio.current_task(self._loop)
+        stack = agent_stack(reversed(list(traceback.walk_stack(sys._current_frames()[self._thread]))))
+        return Stall(time.monotonic() - self._ticked_at, task.get_name() if task else "", stack)
+
+    def _tick(self) -> None:
+        self._ticked_at = time.monotonic()
+        self._loop.call_later(HEARTBEAT_SECONDS, self._tick)
+
+
+def _host(spec: EntrantSpec) -> AgentHost:
+    # Whatever an actor prints is kept in Ray's logs, and shown by the driver.
+    sys.stdout = BlankingStream(sys.stdout, spec.secret_variables)
+    sys.stderr = BlankingStream(sys.stderr, spec.secret_variables)
+    return AgentHost(spec)
+
+
+class _Stalled(HostLost):
+    def __init__(self, stall: Stall) -> None:
+        super().__init__("Another of the entrant's seats blocked the process that they share.")
+        self.stall = stall
+
+
+class RemoteHost(Relay):
+    def __init__(
+        self,
+        spec: EntrantSpec,
+        actor: Any,
+        caller: str,
+        patience_seconds: float = LEAST_WAIT_FOR_ACTOR_SECONDS,
+    ) -> None:
+        super().__init__(actor, caller, partial(_host, spec), Line, patience_seconds)
+        self._spec = spec
+        self._longest_stall = spec.stop_timeout + 2 * HEARTBEAT_SECONDS
+        self._poll_seconds = min(self._poll_seconds, self._longest_stall / 2)
+        self._playing: set[str] = set()
+
+    async def start(self) -> None:
+        try:
+            for _ in range(RESTARTS_BEFORE_BLAME):
+                with suppress(HostLost):
+                    await self.run("start")
+                    return
+            await self.run("start")
+        except HostLost as lost:
+            raise BadInput(
+                f"Entrant {self._spec.name!r} could not be set up. Its process kept dying. {lost}"
+            ) from None
+        except Paused as error:
+            raise BadInput(f"Entrant {self._spec.name!r} could not be set up. {error}") from None
+        finally:
+            self.close()
+
+    async def play(self, line: Line, opening: Opening) -> Closing:
+        self._playing.add(task := task_name(opening.seating))
+        try:
+            closing: Closing = await self.run("play", opening, callback=line)
+        except _Stalled as stalled:
+            if stalled.stall.task != task:
+                raise
+            late = f"Blocked its event loop past stop_timeout ({self._spec.stop_timeout:g} s), here:"
+            raise HostBlocked(f"{late}\n{stalled.stall.stack}") from None
+        finally:
+            self._playing.discard(task)
+        return closing
+
+    async def forget(self, match: str) -> None:
+        # Not awaited: a match that is over must not hang on a host that is blocked or has no node.
+        self.tell("forget", match)
+
+    async def _connect(self) -> None:
+        """The loop may be blocked by a stop whose worker has died, so that nobody else is watching it."""
+        connecting = asyncio.ensure_future(self._keep_connecting())
+        heard_at = time.monotonic()
+        try:
+            while not (await asyncio.wait([connecting], timeout=2 * HEARTBEAT_SECONDS))[0]:
+                with suppress(TimeoutError, RayError):
+                    stall = await asyncio.wait_for(self._actor.stall.remote(), 2 * HEARTBEAT_SECONDS)
+                    heard_at = time.monotonic()
+                    if stall.seconds >= self._longest_stall + _DEFERENCE_SECONDS:
+                        ray.kill(self._actor, no_restart=False)
+                if time.monotonic() - heard_at > self._patience:
+                    raise TimeoutError
+            connecting.result()
+        finally:
+            connecting.cancel()
+
+    async def _collect(self) -> list[Letter]:
+        """A blocked loop can't enforce its own time-out, so the silence is watched from this side."""
+        mail = asyncio.ensure_future(super()._collect())
+        try:
+            wait = self._longest_stall
+            while not (await asyncio.wait([mail], timeout=wait))[0]:
+                wait = 2 * HEARTBEAT_SECONDS
+                if self._playing:
+                    await self._end_if_stalled()
+            return mail.result()
+        finally:
+            mail.cancel()
+
+    async def _end_if_stalled(self) -> None:
+        try:
+            stall: Stall = await asyncio.wait_for(self._actor.stall.remote(), _FROZEN_SECONDS)
+        except TimeoutError:
+            ray.kill(self._actor, no_restart=False)
+            raise HostLost("The whole process froze, as when native code never returns.") from None
+        allowed_seconds = self._longest_stall + (0 if stall.task in self._playing else _DEFERENCE_SECONDS)
+        # Measured in the actor, so that a slow network is never taken for the agent's fault.
+        if stall.seconds >= allowed_seconds:
+            ray.kill(self._actor, no_restart=False)
+            raise _Stalled(stall)

@@ -1,0 +1,255 @@
+"""Calls a Ray actor in such a way that it can call back, without ever holding a handle to its caller.
+
+The caller starts a job and polls. A job's questions come up with the poll and the answers go down with the
+next delivery. All jobs between two processes share the same calls, so the busier they are the less each
+message costs.
+"""
+
+import asyncio
+import itertools
+import traceback
+from collections.abc import Awaitable, Callable, Collection, Coroutine
+from functools import partial
+from typing import Any, NamedTuple
+
+from ray.exceptions import RayActorError
+
+from arena.agents.errors import Paused, StopEnded, Unavailable
+from arena.agents.host.protocol import HostLost
+from arena.engine import BadInput, Refused
+
+# Errors that mean something to the other side. Any other is a bug, and travels as its traceback.
+_MEANINGFUL = (BadInput, Paused, Refused, StopEnded, Unavailable)
+# A poll returns this often even when there is nothing to say, to show that the event loop is turning.
+LONGEST_POLL_SECONDS = 15.0
+LEAST_WAIT_FOR_ACTOR_SECONDS = 120
+_SECONDS_BETWEEN_CONNECTS = 0.1
+# With more than a few jobs and questions open, a letter waits this long for others to share its call.
+_FEW_JOBS, _LINGER_SECONDS = 5, 0.008
+
+
+class Invoke(NamedTuple):
+    """Going down, this starts job `number`. Coming up, it is question `number` from `job`."""
+
+    number: int
+    job: int | None
+    method: str
+    arguments: tuple[Any, ...]
+
+
+class Result(NamedTuple):
+    number: int
+    value: Any = None
+    error: Exception | None = None
+
+
+Letter = Invoke | Result
+
+
+class _End:
+    """One end of a connection: letters to send, calls awaiting a result, and calls being served."""
+
+    def __init__(self) -> None:
+        self._outbox: list[Letter] = []
+        self._has_mail = asyncio.Event()
+        self._numbers = itertools.count()
+        self._awaited: dict[int, asyncio.Future[Any]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.broken: Exception | None = None
+
+    def invoke(self, job: int | None, method: str, *arguments: Any) -> tuple[int, asyncio.Future[Any]]:
+        if self.broken:
+            raise self.broken
+        number = next(self._numbers)
+        self._awaited[number] = result = asyncio.get_running_loop().create_future()
+        self._post(Invoke(number, job, method, arguments))
+        return number, result
+
+    def tell(self, method: str, *arguments: Any) -> None:
+        self._post(Invoke(next(self._numbers), None, method, arguments))
+
+    def receive(self, letters: list[Letter], serve: Callable[[Invoke], Awaitable[Any]]) -> None:
+        for letter in letters:
+            if isinstance(letter, Invoke):
+                self.start(self._answer(letter, serve))
+            elif (result := self._awaited.pop(letter.number, None)) and not result.done():
+                result.set_exception(letter.error) if letter.error else result.set_result(letter.value)
+
+    async def take_mail(self, timeout_seconds: float | None = None) -> list[Letter]:
+        alarm = timeout_seconds and asyncio.get_running_loop().call_later(timeout_seconds, self._has_mail.set)
+        await self._has_mail.wait()
+        if alarm:
+            alarm.cancel()
+        if len(self._awaited) + len(self._tasks) > _FEW_JOBS:
+            await asyncio.sleep(_LINGER_SECONDS)
+        self._has_mail.clear()
+        letters, self._outbox = self._outbox, []
+        return letters
+
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def break_off(self, reason: Exception) -> None:
+        self.broken = self.broken or reason
+        for task in self._tasks:
+            task.cancel()
+        for result in self._awaited.values():
+            if not result.done():
+                result.set_exception(self.broken)
+        self._awaited.clear()
+
+    async def _answer(self, letter: Invoke, serve: Callable[[Invoke], Awaitable[Any]]) -> None:
+        try:
+            self._post(Result(letter.number, await serve(letter)))
+        except _MEANINGFUL as error:
+            self._post(Result(letter.number, error=error))
+        except Exception:
+            self._post(Result(letter.number, error=RuntimeError(traceback.format_exc())))
+
+    def _post(self, letter: Letter) -> None:
+        self._outbox.append(letter)
+        self._has_mail.set()
+
+
+class RelayServer:
+    """The actor's side. A job is a method of its target, whose first argument calls the caller back."""
+
+    def __init__(self) -> None:
+        self._target: object = None
+        self._ends: dict[str, _End] = {}
+
+    async def connect(self, caller: str, build_target: Callable[[], object]) -> None:
+        # Not built in the constructor, whose arguments Ray may have lost by the time of a restart.
+        self._target = self._target or build_target()
+        # A caller that connects again has lost its old jobs, so they are cancelled.
+        if old := self._ends.get(caller):
+            old.break_off(HostLost("The caller has connected again."))
+        self._ends[caller] = _End()
+
+    async def deliver(self, caller: str, letters: list[Letter]) -> None:
+        end = self._ends[caller]
+
+        def run(letter: Invoke) -> Awaitable[Any]:
+            callback = () if letter.job is None else (_Callback(end, letter.number),)
+            job: Awaitable[Any] = getattr(self._target, letter.method)(*callback, *letter.arguments)
+            return job
+
+        end.receive(letters, run)
+
+    async def collect(self, caller: str, seconds: float) -> list[Letter]:
+        return await self._ends[caller].take_mail(seconds)
+
+
+class _Callback:
+    def __init__(self, end: _End, job: int) -> None:
+        self._end = end
+        self._job = job
+
+    def __getattr__(self, method: str) -> Callable[..., Awaitable[Any]]:
+        return partial(self._ask, method)
+
+    async def _ask(self, method: str, *arguments: Any) -> Any:
+        return await self._end.invoke(self._job, method, *arguments)[1]
+
+
+class Relay:
+    """The caller's side. When the actor dies its jobs raise `HostLost`, and the next awaits its restart."""
+
+    def __init__(
+        self,
+        actor: Any,
+        caller: str,
+        build_target: Callable[[], object],
+        protocol: type,
+        patience_seconds: float = LEAST_WAIT_FOR_ACTOR_SECONDS,
+    ) -> None:
+        """`build_target` runs in the actor. `protocol` names the methods that a job may call back."""
+        self._actor = actor
+        self._build_target = build_target
+        self._caller = caller
+        self._patience = patience_seconds
+        self._poll_seconds = LONGEST_POLL_SECONDS
+        self._allowed: Collection[str] = {name for name in vars(protocol) if not name.startswith("_")}
+        self._end: _End | None = None
+        self._callbacks: dict[int, object] = {}
+
+    async def run(self, method: str, *arguments: Any, callback: object = None) -> Any:
+        if self._end is None or self._end.broken:
+            self._end, self._callbacks = _End(), {}
+            self._end.start(self._talk(self._end, self._callbacks))
+        callbacks = self._callbacks
+        number, result = self._end.invoke(None if callback is None else 0, method, *arguments)
+        callbacks[number] = callback
+        try:
+            return await result
+        finally:
+            del callbacks[number]
+
+    def tell(self, method: str, *arguments: Any) -> None:
+        """Start a job without waiting for it, and only in an actor that is still connected."""
+        if self._end and not self._end.broken:
+            self._end.tell(method, *arguments)
+
+    def close(self) -> None:
+        if self._end:
+            self._end.break_off(HostLost("The connection was closed."))
+
+    async def _connect(self) -> None:
+        """Raises `TimeoutError` if the actor has found no place to run."""
+        await asyncio.wait_for(self._keep_connecting(), self._patience)
+
+    async def _keep_connecting(self) -> None:
+        while True:
+            try:
+                await self._actor.connect.remote(self._caller, self._build_target)
+            except RayActorError as error:
+                if error.actor_init_failed:
+                    raise
+                await asyncio.sleep(_SECONDS_BETWEEN_CONNECTS)
+            else:
+                return
+
+    async def _collect(self) -> list[Letter]:
+        letters: list[Letter] = await self._actor.collect.remote(self._caller, self._poll_seconds)
+        return letters
+
+    async def _talk(self, end: _End, callbacks: dict[int, object]) -> None:
+        async def answer(letter: Invoke) -> Any:
+            if letter.job not in callbacks or letter.method not in self._allowed:
+                raise StopEnded
+            return await getattr(callbacks[letter.job], letter.method)(*letter.arguments)
+
+        async def send() -> None:
+            # One delivery at a time keeps the letters in order.
+            while True:
+                await self._actor.deliver.remote(self._caller, await end.take_mail())
+
+        async def listen() -> None:
+            while True:
+                end.receive(await self._collect(), answer)
+
+        try:
+            await self._connect()
+        except TimeoutError:
+            missing = f"Ray found no node for an actor in {self._patience:g} s."
+            end.break_off(Paused(f"{missing} Are its resources missing or taken?"))
+            return
+        except Exception as error:
+            advice = "Every node needs the driver's version of touchline-arena."
+            end.break_off(Paused(f"An actor could not start. {advice}\n{error}"))
+            return
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(send())
+                group.create_task(listen())
+        except* Exception as errors:
+            end.break_off(_as_loss(errors.exceptions[0]))
+
+
+def _as_loss(cause: Exception) -> HostLost:
+    if isinstance(cause, RayActorError):
+        # Ray's own text is a page of identifiers and guesses.
+        return HostLost("It exited, crashed, ran out of memory, or lost its node.")
+    return cause if isinstance(cause, HostLost) else HostLost(str(cause).strip())

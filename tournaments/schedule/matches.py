@@ -1,0 +1,56 @@
+"""Turns a tournament into matches, lazily. Adding seeds at the end never changes an earlier match."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from arena.engine import Game
+from arena.engine.streams import derive_seed
+from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant
+from arena.tournaments.schedule.seating import Field
+
+
+def schedule(tournament: Tournament) -> Iterator[MatchPlan]:
+    """Seed by seed, so that a run cut short has whole blocks to rate."""
+    file = tournament.file
+    fields = [
+        (name, variant, options, Field(game, options, _entrants(tournament, game)))
+        for name, game in tournament.games.items()
+        for variant, options in tournament.variants[name].items()
+    ]
+    for seed in file.seeds:
+        deal_seed = tournament.deal_seed(seed)
+        for game, variant, options, field in fields:
+            # Nobody meets anyone in a world of one seat, whatever the format.
+            format = "solo" if tournament.games[game].seats == 1 else stored_format(file.format)
+            for seats in field.seatings(format, seed, deal_seed):
+                if file.challengers and not any(seat.entrant in file.challengers for seat in seats):
+                    continue
+                for repeat in range(file.repeats):
+                    name = match_name(game, variant, format, seed, repeat, seats)
+                    yield MatchPlan(
+                        name, game, options, format, seed, deal_seed, repeat, seats, variant=variant
+                    )
+
+
+def stored_format(format: str) -> str:
+    """A gauntlet is part of a round-robin, and its matches are stored and rated as such."""
+    return "round-robin" if format == "gauntlet" else format
+
+
+def _entrants(tournament: Tournament, game: Game) -> list[Occupant]:
+    """In order of name, so that their order in the file doesn't matter."""
+    return [
+        Occupant(name, "hosted", memory=entrant.allowance)
+        if name in tournament.hosted
+        else anchor_occupant(game, name, str(entrant.agent))
+        for name, entrant in sorted(tournament.entrants.items())
+    ]
+
+
+def match_name(
+    game: str, variant: str, format: str, seed: int, repeat: int, seats: Sequence[Occupant]
+) -> str:
+    """Made from the seating, not from a place in the queue, so that it survives a longer schedule."""
+    seating = derive_seed(format, repeat, [occupant.entrant for occupant in seats], *filter(None, [variant]))
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', game)}-s{seed}-{seating >> 23:010x}"

@@ -1,0 +1,1 @@
+"""A run's databases. All SQL is here."""
