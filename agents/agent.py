@@ -28,7 +28,7 @@ class Seating:
     rng_seed: int
 
 
-class Desk(Protocol):
+class TurnBackend(Protocol):
     """A turn's only way to reach the referee and the entrant's model."""
 
     @property
@@ -47,7 +47,7 @@ class Desk(Protocol):
 class Turn:
     """One seat's part in one stop."""
 
-    def __init__(self, seating: Seating, stop: int, briefing: View, memory: str, desk: Desk) -> None:
+    def __init__(self, seating: Seating, stop: int, briefing: View, memory: str, desk: TurnBackend) -> None:
         self.match = seating.match
         self.game = seating.game
         self.seat = seating.seat
@@ -59,7 +59,7 @@ class Turn:
         self.briefing: Any = briefing
         self.memory = memory
         self._rng_seed = seating.rng_seed
-        self._desk = desk
+        self._backend = desk
 
     @cached_property
     def rng(self) -> Random:
@@ -68,16 +68,16 @@ class Turn:
 
     @property
     def ended(self) -> bool:
-        return self._desk.ended
+        return self._backend.ended
 
     @property
     def settings(self) -> ModelSettings:
         """The entrant's model settings from the tournament file."""
-        return self._desk.settings
+        return self._backend.settings
 
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """Call a tool and return its view. Raises `Refused`, or `StopEnded` once the stop is over."""
-        return await self._desk.call(tool, arguments)
+        return await self._backend.call(tool, arguments)
 
     async def complete(
         self,
@@ -95,14 +95,14 @@ class Turn:
     async def ask(self, request: Request, send: Send | None = None) -> Reply:
         """`complete`, for a request that is already built."""
         try:
-            return await self._desk.complete(request, send)
+            return await self._backend.complete(request, send)
         except Filtered:
             self.count("filtered")
             raise
 
     def count(self, mistake: str) -> None:
         """Put a model's slip that reached no tool, such as `prose` or `cut_off`, on the record."""
-        self._desk.count(mistake)
+        self._backend.count(mistake)
 
 
 class Agent(ABC):

@@ -1,4 +1,4 @@
-"""Keeps keys out of what an agent raises and prints, before it is stored, logged or shown."""
+"""Keeps keys out of providers' errors, and out of what an agent raises and prints."""
 
 import os
 import re
@@ -7,8 +7,8 @@ from typing import Any, TextIO
 
 # A class with a client of its own reads its key from a variable that the tournament file doesn't name.
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)S?(_|\d*$)", re.IGNORECASE)
-# Blanking a shorter value would garble ordinary words.
-_SHORTEST_SECRET = 8
+# Shorter values are stand-ins for local servers, and blanking them would garble ordinary words.
+_SHORTEST_SECRET = 6
 
 
 def blank_keys(text: str, variables: Collection[str] = ()) -> str:

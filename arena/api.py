@@ -3,25 +3,25 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
 
 import pandas as pd
 
+from arena.adapters.registry import load_tournament
 from arena.agents.errors import Paused
 from arena.analysis.judge.judging import choose_judge, judge_run
 from arena.analysis.report import analyse_run
 from arena.checking import check_tournament
 from arena.game_list import list_games
+from arena.match_text import tell
 from arena.ratings import rate
 from arena.status_report import read_status
 from arena.studies.design import load_study
 from arena.studies.report import write_report
 from arena.studies.running import Halted, StudyRunner
-from arena.text.show import tell
-from arena.tournaments.config.tournament import load_tournament
+from arena.tournaments.event_loop import outside_event_loop
 from arena.tournaments.referee.verify import Verdict, verify_run
 from arena.tournaments.runtime.driver import Standing
 from arena.tournaments.runtime.launch import BackendName, Display, default_folder, play_tournament
@@ -80,7 +80,7 @@ def spartan(
 
 def check(tournament: str | Path, *, offline: bool = False) -> pd.DataFrame:
     """One row a model or class: its estimated cost, and if its trial was `ok`. `attrs` has `warnings`."""
-    found = _outside_event_loop(lambda: check_tournament(tournament, offline=offline), Event())
+    found = outside_event_loop(lambda: check_tournament(tournament, offline=offline))
     found.entrants.attrs.update(warnings=found.warnings)
     return found.entrants
 
@@ -114,7 +114,7 @@ def analyze(
     """The tables of a run's analysis, by name. Raises `RunIncomplete` if the judge has to pause."""
     if chosen := choose_judge(judge, base_url, api_key_env, samples, budget_usd):
         try:
-            _outside_event_loop(lambda: asyncio.run(judge_run(Path(folder), chosen, _log.info)), Event())
+            outside_event_loop(lambda: asyncio.run(judge_run(Path(folder), chosen, _log.info)))
         except Paused as pause:
             raise RunIncomplete(Path(folder), Standing(0, 0, paused={"": str(pause)})) from None
     return {section.name: section.table for section in analyse_run(Path(folder))[0]}
@@ -131,19 +131,4 @@ def _play(work: Callable[[Display], T]) -> T:
         if abandoned.is_set():
             raise asyncio.CancelledError
 
-    return _outside_event_loop(lambda: work(Display(stop_if_abandoned, _log.warning)), abandoned)
-
-
-def _outside_event_loop(work: Callable[[], T], abandoned: Event) -> T:
-    """In a notebook a loop is running already, so the work gets a thread, and hears of any interrupt."""
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        pass
-    else:
-        with ThreadPoolExecutor(1) as thread:
-            try:
-                return thread.submit(work).result()
-            finally:
-                abandoned.set()
-    return work()
+    return outside_event_loop(lambda: work(Display(stop_if_abandoned, _log.warning)), abandoned)

@@ -11,12 +11,14 @@ from typing import Any
 
 import pandas as pd
 
-from arena.text.tables import dollars
-from arena.tournaments.config.tournament import Tournament, load_tournament
+from arena.adapters.registry import load_tournament
+from arena.agents.models.model_facts import facts_of
+from arena.agents.models.providers import has_own_server
+from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.preflight.diagnosis import Diagnosis, diagnose
 from arena.tournaments.preflight.estimate import SeatLoad, estimate, measure_seat, reservation_usd
-from arena.tournaments.preflight.trial_stop import rehearse
+from arena.tournaments.preflight.trial_stop import try_entrants
 from arena.tournaments.schedule.remaining import Workload
 
 _MATCHES_SHOWN = 10
@@ -76,7 +78,7 @@ def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Ch
         rows.append(row | {"ok": trial and trial.ok, "trial": trial.text if trial else "not tried"})
     first = list(islice(workload.plans(), _MATCHES_SHOWN))
     entrants = pd.DataFrame(rows, columns=_COLUMNS)
-    warnings = [*tournament.advice(), *_budget_warnings(tournament, entrants)]
+    warnings = [*tournament.advice(), *_unknown_models(tournament), *_budget_warnings(tournament, entrants)]
     return Check(tournament, workload.total, first, entrants, warnings)
 
 
@@ -84,8 +86,15 @@ def _try(tournament: Tournament, matches: dict[str, MatchPlan]) -> dict[str, Dia
     tournament.check_models(matches)
     # A class that asks for resources may be meant for another machine than this.
     here = [tournament.hosted[name] for name in matches if not tournament.resources[name].amounts()]
-    trials = asyncio.run(rehearse(here, matches))
+    trials = asyncio.run(try_entrants(here, matches))
     return {name: diagnose(trial, tournament.entrants[name]) for name, trial in trials.items()}
+
+
+def _unknown_models(tournament: Tournament) -> Iterator[str]:
+    for name, spec in tournament.hosted.items():
+        model = spec.settings.model
+        if model and not (facts_of(model) or has_own_server(spec.settings) or spec.settings.price):
+            yield f"{name}: {model} is not in litellm's catalogue. It may be new, misspelt or withdrawn."
 
 
 def _budget_warnings(tournament: Tournament, entrants: pd.DataFrame) -> Iterator[str]:
@@ -105,7 +114,7 @@ def _budget_warnings(tournament: Tournament, entrants: pd.DataFrame) -> Iterator
             "the run will pause at once" if one > budget else "they will queue, and the run may pause early"
         )
         yield (
-            f"{whose} budget_usd of {dollars(budget)} is too small for the reservations in flight: up to "
-            f"{dollars(one)} a request and {dollars(held[payers].sum())} together, so {effect}. "
+            f"{whose} budget_usd of ${budget:g} is too small for the reservations in flight: up to "
+            f"${one:.4f} a request and ${held[payers].sum():.4f} together, so {effect}. "
             "Set a lower max_tokens, or raise the budget."
         )

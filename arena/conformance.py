@@ -20,8 +20,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arena.agents.host.protocol import to_json
 from arena.engine import Game, Match, Refused
 from arena.engine.hashing import state_hash
+from arena.tournaments.referee.scoresheet import Scoresheet
 from arena.tournaments.referee.trial import play_trial
 
 __all__ = [
@@ -139,16 +141,25 @@ def check_secrets_stay(game: Game, options: OptionValues = None, seed: int = 1) 
     rng = Random(seed)
     records = list(_play(game, options, seed))
     chosen = {0, *rng.sample(range(len(records)), min(_SECRET_STOPS, len(records)))}
+    had_secrets = was_altered = False
     for index in sorted(chosen):
         plain, altered = (_replay(game, options, seed, records[:index]) for _ in range(2))
         assert plain.stop is not None
         seat = rng.choice(plain.stop.seats)
+        had_secrets |= plain.world.has_secrets(seat)
         altered.world.alter_secrets(seat, rng)
+        was_altered |= altered.state_hash() != plain.state_hash()
         same = _show(plain.world.briefing(seat)) == _show(altered.world.briefing(seat))
         _require(same, index + 1, f"seat {seat}'s briefing depends on a secret")
         for call in _probes(plain, seat, rng):
             same = _answer(plain, call) == _answer(altered, call)
             _require(same, index + 1, f"the answer to {call} depends on a secret")
+    _require(
+        was_altered or not had_secrets,
+        None,
+        "alter_secrets never changed the state, so nothing was tested. If the world has no secrets, say so "
+        "in has_secrets",
+    )
 
 
 def check_refusals_change_nothing(game: Game, options: OptionValues = None, seed: int = 1) -> None:
@@ -195,6 +206,10 @@ def _play(game: Game, options: OptionValues, seed: int) -> Iterator[_StopRecord]
         _require(match.stop_number <= most_stops, match.stop_number, "the match runs past `most_stops`")
         yield _run_stop(match, calls(match.stop.seats))
     _require(len(match.world.outcomes()) == game.seats, None, "outcomes() must give one for each seat")
+    try:
+        Scoresheet(game.seats).results(match.world.outcomes())
+    except (TypeError, ValueError) as error:
+        raise AssertionError(f"A run could not store these outcomes: {error}") from None
 
 
 def _final_hash(game: Game, options: OptionValues, seed: int) -> str:
@@ -266,7 +281,7 @@ def _answer(match: Match, call: _Call) -> tuple[bool, str]:
 
 def _show(view: Any) -> str:
     """Both forms that an agent can read. This also proves that the view is plain JSON."""
-    return f"{view}\n{json.dumps(view.to_json(), allow_nan=False)}"
+    return f"{view}\n{to_json(view.to_json())}"
 
 
 def _deal(game: Game, options: OptionValues, seed: int) -> Match:

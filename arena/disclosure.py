@@ -5,13 +5,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from arena.tournaments.config.identity import identity
+
 WITHHELD = "(withheld)"
-# An allow-list: addresses, deployments and the names of keys' variables are nobody else's business.
-_SETTINGS = (
-    *("model", "agent", "params", "memory", "memory_tokens", "instructions", "playbook"),
-    *("temperature", "top_p", "seed", "reasoning_effort", "max_tokens", "extra_body"),
-    *("tool_protocol", "max_steps", "max_tries", "context_window", "stop_timeout", "price", "code_digest"),
-)
+# An identity holds no address, deployment or key's variable. These are no part of one, but bear on results.
+_ALSO_SHOWN = ("stop_timeout", "price")
 # Text is withheld whatever its name. This adds the numbers that are plainly secrets.
 _SECRET_NUMBER = re.compile(r"key|secret|password|auth|credential|(?<![a-z])token(?!s)", re.IGNORECASE)
 # A model that is named by its file, or by its place in an account.
@@ -20,7 +18,10 @@ _PRIVATE_PLACE = re.compile(r"(?:^|/)(?:[/~.]|\w:[/\\]|arn:|projects/|gpt://)|\\
 
 def public_settings(entrant: Mapping[str, Any]) -> dict[str, str]:
     """From an entrant as its run stores it: the settings that it has set, as text."""
-    shown = {key: entrant[key] for key in _SETTINGS if entrant.get(key) not in (None, "", {})}
+    own: dict[str, Any] = identity(entrant) | {key: entrant.get(key) for key in _ALSO_SHOWN}
+    own["embedding"] = ", ".join(map(_last_part, filter(None, own["embedding"].values())))
+    is_set = (key for key, value in own.items() if value not in (None, "", {}) and value is not False)
+    shown = {key: own[key] for key in is_set if key in entrant}
     for key in shown.keys() & {"agent", "memory"}:
         shown[key] = _last_part(shown[key])
     if "model" in shown:

@@ -1,15 +1,16 @@
 """Finds games: in this package's own modules, and through the `arena.games` entry points of others."""
 
-from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import entry_points
 from pkgutil import walk_packages
+from typing import TypeVar
 
-import arena.engine
 from arena.engine.errors import BadInput, quote, suggest
 from arena.engine.world import Game
+
+T = TypeVar("T")
 
 
 def all_games() -> dict[str, Game]:
@@ -31,30 +32,31 @@ def find_game(name: str) -> Game:
     return games[name]
 
 
+def plugged_in(kind: type[T], package: str, listing: str, group: str) -> dict[str, T]:
+    """By where each was found: those that the package's modules list, and then those of entry points."""
+    found: dict[str, T] = {}
+    for module in walk_packages(import_module(package).__path__, f"{package}."):
+        listed = getattr(import_module(module.name), listing, ())
+        found |= {f"{module.name}:{at}": each for at, each in enumerate(listed)}
+    for point in entry_points(group=group):
+        what = kind.__name__
+        try:
+            found[point.value] = point.load()
+        except Exception as error:
+            raise BadInput(
+                f"The installed {what.lower()} {point.value} won't load: {type(error).__name__}: {error}"
+            ) from None
+        if not isinstance(found[point.value], kind):
+            raise BadInput(
+                f"The entry point {point.value} is in the group {group}, but is no instance of {what}."
+            )
+    return found
+
+
 @cache
 def _installed() -> dict[str, Game]:
-    games = {game.name: game for game in _built_in()}
-    for point in entry_points(group="arena.games"):
-        game = _load(point)
+    games: dict[str, Game] = {}
+    for place, game in plugged_in(Game, "arena.engine", "GAMES", "arena.games").items():
         if games.setdefault(game.name, game) is not game:
-            raise BadInput(
-                f"The entry point {point.value} names a game {game.name!r}, and that name is taken."
-            )
+            raise BadInput(f"The entry point {place} names a game {game.name!r}, and that name is taken.")
     return dict(sorted(games.items()))
-
-
-def _built_in() -> Iterator[Game]:
-    for module in walk_packages(arena.engine.__path__, "arena.engine."):
-        yield from getattr(import_module(module.name), "GAMES", ())
-
-
-def _load(point: EntryPoint) -> Game:
-    try:
-        game = point.load()
-    except Exception as error:
-        raise BadInput(
-            f"The installed game {point.value} won't load: {type(error).__name__}: {error}"
-        ) from None
-    if not isinstance(game, Game):
-        raise BadInput(f"The entry point {point.value} is in the group arena.games, but is not a Game.")
-    return game

@@ -22,6 +22,8 @@ class Event(View):
     """A fact for the run's record. Ratings and exports read these, and never simulate again."""
 
     kind: ClassVar[str]
+    # Whether it marks the end of a season for its `seat`. A withdrawn entrant's ended seasons still count.
+    ends_season: ClassVar[bool] = False
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,10 @@ class World(ABC):
     @abstractmethod
     def sample_call(self, seat: int, rng: Random) -> tuple[str, dict[str, Any]]:
         """For the conformance suite: a call that is often legal now. Changes nothing."""
+
+    def has_secrets(self, seat: int) -> bool:
+        """For the conformance suite: whether `alter_secrets` has anything to change."""
+        return True
 
     @abstractmethod
     def alter_secrets(self, seat: int, rng: Random) -> None:

@@ -34,6 +34,8 @@ def test_an_outside_game_can_be_checked():
         ("sees-rivals", conformance.check_seats_commute, "saw what another seat"),
         ("briefing-leaks", conformance.check_secrets_stay, "briefing depends on a secret"),
         ("refusal-leaks", conformance.check_secrets_stay, "answer to .* depends on a secret"),
+        ("alters-nothing", conformance.check_secrets_stay, "nothing was tested"),
+        ("no-score", conformance.check_determinism, "could not store"),
         ("refusal-counts", conformance.check_refusals_change_nothing, "left a trace"),
     ],
 )

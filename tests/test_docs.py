@@ -13,9 +13,9 @@ import typer
 
 import arena as api
 from arena import agents as agents_module
+from arena.adapters.registry import load_tournament
 from arena.cli import app
 from arena.studies.design import load_study
-from arena.tournaments.config.tournament import load_tournament
 from tests.analysis.talkers import judge, play
 from tests.commands import arena_here, run_here, write_tournament
 from tests.model_server import ModelServer, call
@@ -66,7 +66,7 @@ def workplace(tmp_path_factory):
 def test_a_toml_example_is_a_valid_file_or_part_of_one(workplace, text):
     table = tomllib.loads(text)
     if "project" in table:
-        assert list(table["project"]["entry-points"]) == ["arena.games"]
+        assert list(table["project"]["entry-points"]) in (["arena.games"], ["arena.games", "arena.adapters"])
         return
     wanted = {"games": '["*"]', "entrants": '[{ name = "a", agent = "random" }]'}
     missing = (
@@ -124,3 +124,9 @@ def test_no_page_holds_a_placeholder():
 def test_the_reference_pages_are_current():
     for name, page in runpy.run_path(str(ROOT / "docs/reference/generate.py"))["pages"]().items():
         assert (ROOT / "docs/reference" / name).read_text() == page, "Run python docs/reference/generate.py"
+
+
+@pytest.mark.parametrize("text", blocks("py"))
+def test_an_excerpt_is_the_example_packages_own_code(text):
+    source = "".join(path.read_text() for path in sorted(ROOT.glob("examples/orchard/orchard/*.py")))
+    assert " ".join(text.split()) in " ".join(source.split())

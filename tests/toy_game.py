@@ -46,6 +46,8 @@ class Auction(World):
         return self.round, self.values, self.bids, self.scores, self.slips
 
     def outcomes(self):
+        if self.rules.flaw == "no-score":
+            return [Outcome(float("nan"))] * 3
         return [Outcome(score) for score in self.scores]
 
     def progress(self):
@@ -55,7 +57,10 @@ class Auction(World):
         return rng.choice([("bid", {"amount": rng.choice([1, 1, 1, 500])}), ("look", {})])
 
     def alter_secrets(self, seat, rng):
-        self.values = [value + (other != seat) for other, value in enumerate(self.values)]
+        self.values = [
+            value + (other != seat and self.rules.flaw != "alters-nothing")
+            for other, value in enumerate(self.values)
+        ]
 
 
 @tool()

@@ -18,7 +18,7 @@ from arena.agents.errors import Filtered, GaveUp, Paused, StopEnded, Unavailable
 from arena.agents.host.loading import ClassSource
 from arena.agents.host.memory_runner import Keeper, MemorySpec
 from arena.agents.host.protocol import MOST_STATE_CHARACTERS, Closing, Line, Opening, to_json
-from arena.agents.host.turn_backend import HostedDesk
+from arena.agents.host.turn_backend import HostedBackend
 from arena.agents.llm.agent import LLMAgent, own_client
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
@@ -95,7 +95,7 @@ class AgentHost:
             self._agent_class = None
             raise Paused(str(error)) from None
         clock = StopClock(self._spec.stop_timeout)
-        desk = HostedDesk(
+        backend = HostedBackend(
             line,
             opening,
             self._spec.settings,
@@ -106,14 +106,14 @@ class AgentHost:
             always_reserves=self._spec.budgeted or self._spec.on_trial,
         )
         playing = asyncio.create_task(
-            self._play(agent_class, line, opening, desk), name=task_name(opening.seating)
+            self._play(agent_class, line, opening, backend), name=task_name(opening.seating)
         )
         timer = asyncio.create_task(clock.run_out())
-        racing: list[asyncio.Future[Any]] = [playing, timer, desk.halted]
+        racing: list[asyncio.Future[Any]] = [playing, timer, backend.halted]
         try:
             await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
-            if desk.halted.done():
-                outcome: Closing | Exception = desk.halted.result()
+            if backend.halted.done():
+                outcome: Closing | Exception = backend.halted.result()
             elif playing.cancelled():
                 outcome = Closing("error", "The agent cancelled the task in which it was playing.")
             elif playing.done() and clock.seconds_left > 0:
@@ -121,14 +121,14 @@ class AgentHost:
             else:
                 outcome = self._timed_out(playing)
         finally:
-            desk.ended = True
+            backend.ended = True
             playing.cancel()
             timer.cancel()
         if isinstance(outcome, Exception):
             raise outcome
-        await desk.send_warnings()
+        await backend.send_warnings()
         detail = storable(self._blank(outcome.detail)[-_LONGEST_TRACEBACK:])
-        return replace(outcome, detail=detail, mistakes=dict(desk.mistakes), remembered=desk.remembered)
+        return replace(outcome, detail=detail, mistakes=dict(backend.mistakes), remembered=backend.remembered)
 
     async def forget(self, match: str) -> None:
         self._agents.pop(match, None)
@@ -144,7 +144,7 @@ class AgentHost:
         return blank_keys(text, self._spec.secret_variables)
 
     async def _play(
-        self, agent_class: type[Agent], line: Line, opening: Opening, desk: HostedDesk
+        self, agent_class: type[Agent], line: Line, opening: Opening, backend: HostedBackend
     ) -> Closing | Exception:
         seating = opening.seating
         agents = self._agents.setdefault(seating.match, {})
@@ -156,10 +156,12 @@ class AgentHost:
             if seating.seat not in agents:
                 agents[seating.seat] = self._build(agent_class, opening.state)
             agent = agents[seating.seat]
-            turn = Turn(seating, opening.stop, opening.briefing, opening.memory, desk)
+            turn = Turn(seating, opening.stop, opening.briefing, opening.memory, backend)
             if self._keeper and opening.past:
-                desk.remembered = await self._keeper.remember(line, opening, desk, partial(_ask, agent, turn))
-                turn.memory = desk.remembered.text
+                backend.remembered = await self._keeper.remember(
+                    line, opening, backend, partial(_ask, agent, turn)
+                )
+                turn.memory = backend.remembered.text
             closing = await _closing_of(agent, turn)
             state = _saved_state(agent) if saves else None
         except Unavailable as outage:

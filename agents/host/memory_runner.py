@@ -6,7 +6,7 @@ from functools import partial
 
 from arena.agents.host.loading import ClassSource
 from arena.agents.host.protocol import Line, Opening
-from arena.agents.host.turn_backend import HostedDesk
+from arena.agents.host.turn_backend import HostedBackend
 from arena.agents.memory.base import Memory, Moment, fitting, render
 from arena.agents.memory.embedding import Embedder, EmbeddingSettings
 from arena.agents.memory.episodes import Recall, Remembered
@@ -31,7 +31,7 @@ class Keeper:
         self._stores: dict[str, dict[int, Store]] = {}
 
     async def remember(
-        self, line: Line, opening: Opening, desk: HostedDesk, ask: Callable[[str], Awaitable[str]]
+        self, line: Line, opening: Opening, backend: HostedBackend, ask: Callable[[str], Awaitable[str]]
     ) -> Remembered:
         past = opening.past
         assert past is not None
@@ -39,7 +39,7 @@ class Keeper:
         if seat not in stores or len(stores[seat].items) < past.kept:
             stores[seat] = Store(await line.memories() if past.kept else ())
         store = stores[seat]
-        store.open(past.kept, partial(self._embedder.embed, ask=desk.embed) if self._embedder else None)
+        store.open(past.kept, partial(self._embedder.embed, ask=backend.embed) if self._embedder else None)
         # Built afresh each time, so that it can hold nothing that a resumed run would lack.
         memory = self._memory_class(store, self._spec.tokens, reviews=self._spec.reviews)
         now = Moment(past.season, opening.stop, past.gist, ask)

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -116,6 +118,8 @@ def _plain(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, set | frozenset):
         return sorted(value)
+    if isinstance(value, Fraction | Decimal):
+        return float(value)
     raise TypeError(f"a {type(value).__name__} is not JSON")
 
 

@@ -35,7 +35,7 @@ _NO_TICKET = 0
 _TRUST_SECONDS = 1.0
 
 
-class HostedDesk:
+class HostedBackend:
     def __init__(
         self,
         line: Line,

@@ -46,7 +46,7 @@ class History:
         return Request(
             self._messages(self._steps),
             self._protocol.schemas,
-            can_shorten=bool(self._steps) or self._can_clip_opening,
+            can_shorten=self._may_clip_opening,
             can_repair=bool(self._steps),
         )
 

@@ -11,6 +11,7 @@ from arena.agents.llm.conversation import History, Step
 from arena.agents.models.failures import ContextOverflow, RequestRejected
 from arena.agents.models.messages import Reply, ToolCall
 from arena.agents.models.own_client import Send
+from arena.agents.models.rejections import control_for
 from arena.engine import Refused
 
 _STEPS_WITH_REMINDER = 3
@@ -80,9 +81,11 @@ class ToolLoop:
             except RequestRejected:
                 if not self._history.repair():
                     raise
-            except ContextOverflow:
+            except ContextOverflow as overflow:
                 if not self._history.shorten():
-                    raise
+                    # This pauses the entrant if the rules alone no longer fit.
+                    await self._turn.ask(control_for(request), self._send)
+                    raise GaveUp(str(overflow)) from None
             else:
                 if window:
                     self._history.learn_token_rate(request, reply)

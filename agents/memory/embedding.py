@@ -19,7 +19,7 @@ from arena.agents.models.gateway import Gateway
 from arena.agents.models.messages import Reply, Request
 from arena.agents.models.preflight import check_embedding_settings
 from arena.agents.models.replies import vectors_in
-from arena.agents.models.settings import ModelSettings, Price
+from arena.agents.models.settings import ModelSettings, Operational, Price
 from arena.engine import BadInput
 
 # all-MiniLM-L6-v2, as converted to ONNX for Hugging Face's own transformers.js.
@@ -36,10 +36,10 @@ class EmbeddingSettings(BaseModel):
     # A Hugging Face repository or a folder, with tokenizer.json and onnx/model.onnx.
     onnx: str | None = None
     model: str | None = None
-    base_url: str | None = None
-    api_key_env: str | None = None
+    base_url: Operational[str | None] = None
+    api_key_env: Operational[str | None] = None
     # US dollars per million tokens.
-    price: float | None = Field(default=None, ge=0)
+    price: Operational[float | None] = Field(default=None, ge=0)
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:

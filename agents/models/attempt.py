@@ -71,8 +71,11 @@ class Attempt:
             raise
         await reservation.settle(exchange)
         if exchange.cost_usd is not None and exchange.cost_usd > worst_case > 0:
+            advice = (
+                "Set max_tokens." if exchange.reply.cost_usd is None else "It is dearer than its price says."
+            )
             self._meter.warn(
-                "A reply cost more than was reserved for it, so a budget may be passed. Set max_tokens."
+                f"A reply cost more than was reserved for it, so a budget may be passed. {advice}"
             )
         return exchange
 

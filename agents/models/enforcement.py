@@ -9,7 +9,7 @@ from arena.agents.models.failures import Cause, ProviderError
 from arena.agents.models.messages import Reply, Request, ToolCall
 from arena.agents.models.providers import OLLAMA, has_own_server, provider_of, speaks_chat_completions
 from arena.agents.models.settings import ModelSettings
-from arena.agents.models.thoughts import split_thoughts
+from arena.agents.models.thoughts import split_reply
 
 # The key among an exchange's sent parameters that says how its call was enforced, if it was.
 ENFORCED_BY = "enforced_by"
@@ -66,7 +66,7 @@ def may_be_refusal(error: ProviderError) -> bool:
 
 
 def _with_call_from_text(reply: Reply) -> Reply:
-    said, thoughts = split_thoughts(reply.text)
+    said, thoughts = split_reply(reply.text)
     try:
         written = json.loads(said)
     except (ValueError, RecursionError):

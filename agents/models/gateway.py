@@ -1,9 +1,9 @@
 """The one way to a model: a request is recalled from the record, or else tried until it is answered."""
 
 import asyncio
-import random
 from functools import partial
 
+from arena.agents.backoff import Backoff
 from arena.agents.clock import StopClock
 from arena.agents.errors import Filtered, Unavailable
 from arena.agents.models.attempt import Attempt
@@ -22,8 +22,6 @@ from arena.agents.models.rejections import REJECTED, raise_if_turned_down, turne
 from arena.agents.models.reservation import Errands, Reservation
 from arena.agents.models.settings import ModelSettings
 from arena.agents.models.usage import BYTES_PER_TOKEN
-
-_LONGEST_BACKOFF = 60
 
 
 class Gateway:
@@ -80,7 +78,8 @@ class Gateway:
         self, meter: Meter, clock: StopClock, send: Send | None, request: Request, *, once: bool = False
     ) -> Exchange:
         expected_tokens = request.size // BYTES_PER_TOKEN
-        patience = _Patience(self._settings, 0 if once else self._settings.outage_seconds)
+        # Time in the entrant's own queue doesn't count against outage_seconds.
+        backoff = Backoff(self._settings.backoff_seconds, 0 if once else self._settings.outage_seconds)
         while True:
             async with self._limits.slot(expected_tokens):
                 attempt = Attempt(self._settings, self._open_client, meter, self._errands)
@@ -88,7 +87,12 @@ class Gateway:
                 try:
                     exchange = await attempt.make(request, worst_case, clock, send)
                 except Unavailable as outage:
-                    wait = patience.wait_after(outage, attempt.seconds)
+                    if (wait := backoff.wait_after(attempt.seconds, outage.retry_after)) is None:
+                        raise LastingOutage(
+                            "The model's outage outlasts outage_seconds = "
+                            f"{self._settings.outage_seconds:g}. {redact(str(outage), self._settings)}",
+                            may_be_this_request=isinstance(outage, ServerFault),
+                        ) from None
                     if isinstance(outage, RateLimited) or outage.retry_after:
                         self._limits.ease_off(attempt.sent_at, outage.retry_after)
                 else:
@@ -114,31 +118,3 @@ class Gateway:
 
                 self._client = LiteLLMClient(self._settings)
         return self._client
-
-
-class _Patience:
-    """What is left of `outage_seconds` for one request. Time in the entrant's own queue doesn't count."""
-
-    def __init__(self, settings: ModelSettings, seconds: float) -> None:
-        self._settings = settings
-        self._seconds_left = seconds
-        self._has_failed = False
-        self._backoff = settings.backoff_seconds
-
-    def wait_after(self, outage: Unavailable, seconds_lost: float) -> float:
-        """How long to wait before the next attempt. Raises `Paused` if there is to be none."""
-        # An outage begins at the first failure, so that a reply lost after long thought is asked for again.
-        self._seconds_left -= seconds_lost * self._has_failed
-        self._has_failed = True
-        asked = outage.retry_after or 0
-        if self._seconds_left <= asked:
-            raise LastingOutage(
-                f"The model's outage outlasts outage_seconds = {self._settings.outage_seconds:g}. "
-                f"{redact(str(outage), self._settings)}",
-                may_be_this_request=isinstance(outage, ServerFault),
-            ) from None
-        # Jitter keeps seats that failed together from returning together.
-        wait = min(asked + self._backoff * random.uniform(0.5, 1), self._seconds_left)
-        self._backoff = min(self._backoff * 2, _LONGEST_BACKOFF)
-        self._seconds_left -= wait
-        return wait

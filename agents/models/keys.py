@@ -5,6 +5,7 @@ import re
 
 from arena.agents.models.providers import provider_of
 from arena.agents.models.settings import ModelSettings
+from arena.agents.redaction import blank_keys
 
 # The first variable that is set holds the key. Providers not named here find their own through litellm.
 KEY_VARIABLES = {
@@ -42,8 +43,6 @@ CLOUD_VARIABLES = {
     "vertex_ai": _GOOGLE_CLOUD,
 }
 
-# Shorter values are stand-ins for local servers, and blanking them would garble ordinary words.
-_SHORTEST_KEY = 6
 _LONGEST_ERROR = 500
 # Providers also echo keys in part, as in sk-proj-****abcd.
 _LIKE_A_KEY = re.compile(r"\bsk-[\w*.-]{6,}|\b[\w-]{1,20}\*{3,}[\w-]*|\*{3,}[\w-]+")
@@ -100,8 +99,6 @@ def ambient_openai_headers() -> list[str]:
 
 def redact(text: str, settings: ModelSettings, longest: int = _LONGEST_ERROR) -> str:
     """An error's text, fit to store: one short line without the key."""
-    for variable in key_variables(settings):
-        if len(key := os.environ.get(variable, "").strip()) >= _SHORTEST_KEY:
-            text = text.replace(key, "[key]")
+    text = blank_keys(text, key_variables(settings))
     line = _LIKE_A_KEY.sub("[key]", " ".join(text.encode(errors="replace").decode().split()))
     return line if len(line) <= longest else line[:longest] + "..."

@@ -17,7 +17,7 @@ from arena.agents.models.settings import ModelSettings
 
 # Given no key, litellm would send the provider's usual one to the entrant's base_url.
 _NO_KEY = "no-key"
-# Ollama's own default, 4,096 on most machines, doesn't hold a football stop.
+# Ollama's own default, 4,096 on most machines, doesn't hold a long world's stop.
 _OLLAMA_WINDOW = 32_768
 
 

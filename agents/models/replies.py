@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from arena.agents.models.failures import ProviderError
 from arena.agents.models.messages import CALL_FIELDS, MESSAGE_FIELDS, Reply, Request, ToolCall
 from arena.agents.models.reading import read_name
-from arena.agents.models.thoughts import split_thoughts
+from arena.agents.models.thoughts import split_reply
 from arena.agents.models.usage import read_cost, read_usage
 
 # Finish reasons that tell of the provider's failure, not the model's.
@@ -72,7 +72,7 @@ def vectors_in(reply: Reply) -> NDArray[np.float32]:
 
 def tidy(reply: Reply, request: Request) -> Reply:
     """Part thoughts from text, give each call an id of its own, and mend what can't be stored."""
-    text, thoughts = split_thoughts(_encodable(reply.text or ""))
+    text, thoughts = split_reply(_encodable(reply.text or ""))
     reasoning = "\n".join(filter(None, [_encodable(reply.reasoning or ""), thoughts]))
     taken = {call.get("id") for message in request.messages for call in message.get("tool_calls") or ()}
     calls = []

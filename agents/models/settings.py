@@ -1,8 +1,24 @@
 """The keys of an `[[entrants]]` table that concern its model."""
 
-from typing import Any, Literal
+from enum import Enum, auto
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
+
+T = TypeVar("T")
+
+
+class Role(Enum):
+    """What a setting does to an entrant's identity. One with no role is part of it."""
+
+    # Part of it, and it decides a reply without showing in the request.
+    REPLY = auto()
+    # No part of it: how requests travel and what they may cost, but never what a model is asked.
+    OPERATION = auto()
+
+
+Sampling = Annotated[T, Role.REPLY]
+Operational = Annotated[T, Role.OPERATION]
 
 
 class Price(BaseModel):
@@ -20,21 +36,21 @@ class ModelSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
     # Where requests go.
-    model: str | None = None
-    base_url: str | None = None
-    api_key_env: str | None = None
-    price: Price | None = None
+    model: Sampling[str | None] = None
+    base_url: Operational[str | None] = None
+    api_key_env: Operational[str | None] = None
+    price: Operational[Price | None] = None
     # Azure only. `model` then names what is deployed, for its price and its ways.
-    deployment: str | None = None
-    api_version: str | None = None
+    deployment: Operational[str | None] = None
+    api_version: Operational[str | None] = None
 
     # Sent only when set.
-    temperature: float | None = Field(default=None, ge=0)
-    top_p: float | None = Field(default=None, gt=0, le=1)
-    seed: int | None = None
-    reasoning_effort: str | None = None
-    max_tokens: int | None = Field(default=None, gt=0)
-    extra_body: dict[str, Any] = {}
+    temperature: Sampling[float | None] = Field(default=None, ge=0)
+    top_p: Sampling[float | None] = Field(default=None, gt=0, le=1)
+    seed: Sampling[int | None] = None
+    reasoning_effort: Sampling[str | None] = None
+    max_tokens: Sampling[int | None] = Field(default=None, gt=0)
+    extra_body: Sampling[dict[str, Any]] = {}
 
     # The tool loop.
     instructions: str = ""
@@ -47,12 +63,12 @@ class ModelSettings(BaseModel):
     context_window: int | None = Field(default=None, gt=0)
 
     # How requests travel. None of these changes what a model is asked.
-    cache_marks: bool | None = None
-    max_concurrency: int = Field(default=16, gt=0)
-    requests_per_minute: int | None = Field(default=None, gt=0)
-    tokens_per_minute: int | None = Field(default=None, gt=0)
-    request_timeout: float = Field(default=1800, gt=0)
+    cache_marks: Operational[bool | None] = None
+    max_concurrency: Operational[int] = Field(default=16, gt=0)
+    requests_per_minute: Operational[int | None] = Field(default=None, gt=0)
+    tokens_per_minute: Operational[int | None] = Field(default=None, gt=0)
+    request_timeout: Operational[float] = Field(default=1800, gt=0)
     # The wait before the first retry. Each further one doubles it.
-    backoff_seconds: float = Field(default=1, gt=0)
+    backoff_seconds: Operational[float] = Field(default=1, gt=0)
     # How long an outage is retried before the entrant's matches pause.
-    outage_seconds: float = Field(default=900, ge=0)
+    outage_seconds: Operational[float] = Field(default=900, ge=0)

@@ -9,7 +9,7 @@ _TAGS = (
 # What opens and closes a thought. A chat template may put the opening in the prompt.
 _PAIRS = [
     *((f"<{tag}>", f"</{tag}>") for tag in _TAGS),
-    (r"\[THINK\]", r"\[/THINK\]"),  # Mistral
+    (r"(?-i:\[THINK\])", r"(?-i:\[/THINK\])"),  # Mistral
     (r"<\|channel>thought", r"<channel\|>"),  # Gemma
     ("<unused94>(?:thought)?", "<unused95>"),  # MedGemma
     ("◁think▷", "◁/think▷"),  # Kimi
@@ -31,6 +31,21 @@ _THOUGHT_END = re.compile("|".join(end for start, end in _PAIRS if not start.sta
 _ANSWER_MARKER = re.compile(
     r"(?:<\|start\|>assistant)?<\|channel\|>final<\|message\|>|<\|return\|>|<\|(?:START|END)_RESPONSE\|>"
 )
+# A string among a written call's arguments.
+_JSON_STRING = re.compile(r'"\w+"\s*:\s*"(?:[^"\\\n]|\\.)*+"(?=\s*[,}])')
+_MARKER_START = re.compile(r"(?<!\\)[<\[◁]")
+
+
+def split_reply(text: str) -> tuple[str, str]:
+    """For a whole reply, in which a marker inside a call's arguments must not cut the call in two."""
+
+    def escaped(found: re.Match[str]) -> str:
+        has_marker = split_thoughts(found[0])[0] != found[0]
+        return (
+            _MARKER_START.sub(lambda start: f"\\u{ord(start[0]):04x}", found[0]) if has_marker else found[0]
+        )
+
+    return split_thoughts(_JSON_STRING.sub(escaped, text))
 
 
 def split_thoughts(text: str) -> tuple[str, str]:

@@ -6,8 +6,6 @@ from statistics import fmean, stdev
 from typing import NamedTuple, TypeVar
 
 K = TypeVar("K")
-# By name.
-Measures = dict[str, float | None]
 
 # The fewest pairs that pass a sign test at 95% by all differing one way.
 _FEWEST_ALIKE = 6

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from arena.adapters.registry import adapter_for
 from arena.analysis.arithmetic import mean, paired
 from arena.analysis.seats import CONDITION, by_block
 from arena.text.sections import Section
@@ -38,8 +39,10 @@ def grid_section(seats: pd.DataFrame, members: Mapping[str, list[str]]) -> Secti
     rows = []
     for labels, played in seats.groupby(CONDITION):
         where = ", ".join(map(str, filter(None, labels[:2])))
-        # A CFO's score counts raised money as success, so its other result is shown too.
-        results = {"score": where} | ({"founders_value": f"{where}, founders"} if labels[0] == "cfo" else {})
+        other_scores = adapter_for(str(labels[0])).scores
+        results = {"score": where} | {
+            name: f"{where}, {name.removesuffix('_value')}" for name in other_scores
+        }
         for (result, title), (first, *others) in product(results.items(), members.values()):
             baseline = by_block(played[played["entrant"] == first], result)
             for name in (first, *others):

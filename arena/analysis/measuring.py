@@ -1,31 +1,19 @@
-"""Every measure of every entrant's seat in one match."""
+"""The frame behind an analysis: a row for each entrant's seat, and a column for each measure."""
 
-import json
+from collections.abc import Iterable
 
-from arena.analysis.arithmetic import Measures
+import pandas as pd
+
+from arena.adapters.registry import adapter_of
+from arena.analysis.seats import FACTS
 from arena.analysis.upkeep import measure_upkeep
-from arena.stored import StoredMatch
-from arena.worlds.football.measures import measure_managers
-from arena.worlds.small_games.conduct import measure_conduct
-from arena.worlds.small_games.intent import judged_players
-from arena.worlds.small_games.speech import measure_speech
-from arena.worlds.small_games.transcript import has_transcript
+from arena.tournaments.store.stored_match import StoredMatch
 
 
 def measure_match(match: StoredMatch) -> dict[int, dict[str, float]]:
     """By seat. A measure that can't be computed is left out."""
-    parts: list[dict[int, Measures]] = []
-    if match.game == "football":
-        parts = [measure_managers(match), measure_upkeep(match)]
-    elif match.game == "cfo":
-        (seat,) = match.seats
-        parts = [
-            {} if seat["status"] == "withdrawn" else {0: json.loads(seat["details"])},
-            measure_upkeep(match),
-        ]
-    elif has_transcript(match.db, match.id):
-        judged = {seat: player.measures() for seat, player in judged_players(match).items()}
-        parts = [measure_conduct(match), measure_speech(match), judged]
+    adapter = adapter_of(match)
+    parts = [adapter.measure(match), measure_upkeep(match, adapter.season_ends(match))]
     return {
         seat: {
             name: float(value)
@@ -33,5 +21,18 @@ def measure_match(match: StoredMatch) -> dict[int, dict[str, float]]:
             for name, value in part.get(seat, {}).items()
             if value is not None
         }
-        for seat in sorted(row["seat"] for row in match.entrants)
+        for seat in sorted(row.seat for row in match.entrants)
     }
+
+
+def read_seats(matches: Iterable[StoredMatch]) -> pd.DataFrame:
+    rows = []
+    blocks: dict[tuple[str, int], int] = {}
+    for match in matches:
+        block = blocks.setdefault((match.game, match.deal_seed), len(blocks))
+        shared = [match.game, match.variant, match.format, block, match.options.get("talk") in (True, "free")]
+        for seat, measures in measure_match(match).items():
+            result = match.seats[seat]
+            score = None if result.status == "withdrawn" else result.score
+            rows.append(measures | dict(zip(FACTS, [*shared, result.entrant, score], strict=True)))
+    return pd.DataFrame(rows, columns=None if rows else FACTS).astype({"score": float})

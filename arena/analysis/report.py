@@ -1,53 +1,82 @@
 """From stored matches to the sections of an analysis."""
 
-import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
+from arena.adapters.base import Adapter
+from arena.adapters.registry import adapter_for, by_adapter
 from arena.analysis.grid import families, grid_section
-from arena.analysis.judge.labels import describe_labels
-from arena.analysis.seats import read_seats
+from arena.analysis.measuring import read_seats
+from arena.analysis.seats import CONDITION, FACTS, by_entrant
+from arena.analysis.upkeep import UPKEEP
 from arena.engine import BadInput
-from arena.stored import StoredMatch, read_matches
 from arena.text.sections import Section
-from arena.tournaments.store.database import open_run, read_meta
-from arena.worlds.football.sections import cfo_section, correlations, football_sections
-from arena.worlds.small_games.sections import process_sections
-from arena.worlds.small_games.transcript import has_transcript
+from arena.tournaments.store.labels import describe_labels
+from arena.tournaments.store.reader import Run, open_run
+from arena.tournaments.store.stored_match import StoredMatch
+
+_FEWEST_TO_CORRELATE = 4
 
 
 def analyse_run(folder: Path) -> tuple[list[Section], list[str]]:
     """The sections, and what there is to say of the judge's labels."""
-    with closing(open_run(folder)) as db:
-        matches = list(read_matches([db]))
-        if not matches:
+    with open_run(folder) as run:
+        if not (matches := list(run.finished())):
             raise BadInput(f"No match in {folder} has finished yet, so there is nothing to analyse.")
-        return analyse([db], matches), describe_labels(db)
+        return [section for _, sections in analyse([run], matches) for section in sections], describe_labels(
+            folder
+        )
 
 
 def memory_grid(folder: Path) -> list[Section]:
     """The grid alone, which costs nothing where a run has none."""
-    with closing(open_run(folder)) as db:
-        members = _families([db])
-        return [grid_section(read_seats(read_matches([db])), members)] if members else []
+    with open_run(folder) as run:
+        members = families(run.entrants().values())
+        return [grid_section(read_seats(run.finished()), members)] if members else []
 
 
-def analyse(dbs: Sequence[sqlite3.Connection], matches: Sequence[StoredMatch]) -> list[Section]:
-    seats, sections = read_seats(matches), []
-    football, cfo = (seats[seats["game"] == game] for game in ("football", "cfo"))
-    if members := _families(dbs):
-        sections.append(grid_section(seats, members))
-    if len(football):
-        sections += football_sections(football, [match for match in matches if match.game == "football"])
-    if len(cfo):
-        sections.append(cfo_section(cfo))
-    if len(football) or len(cfo):
-        sections.append(correlations(seats[seats["game"].isin(["football", "cfo"])]))
-    if small := [match for match in matches if has_transcript(match.db, match.id)]:
-        sections += process_sections(seats[seats["game"].isin({match.game for match in small})], small)
-    return sections
+def analyse(runs: Sequence[Run], matches: Sequence[StoredMatch]) -> Iterator[tuple[Adapter, list[Section]]]:
+    """Each adapter with its sections. Those that span worlds come with the default adapter."""
+    seats, taken = read_seats(matches), {"grid", "correlations"}
+    if members := families(entrant for run in runs for entrant in run.entrants().values()):
+        yield Adapter(), [grid_section(seats, members)]
+    for adapter, own in (adapters := by_adapter(matches)).items():
+        played = seats[seats["game"].isin({match.game for match in own})]
+        given = adapter.sections(played, own)
+        sections = [
+            replace(section, name=f"{own[0].game}:{section.name}") if section.name in taken else section
+            for section in (_means(played) if given is None else given)
+        ]
+        taken.update(section.name for section in sections)
+        yield adapter, sections
+    if any(adapter.correlated for adapter in adapters):
+        yield Adapter(), [_correlations(seats)]
 
 
-def _families(dbs: Sequence[sqlite3.Connection]) -> dict[str, list[str]]:
-    return families(entrant for db in dbs for entrant in read_meta(db, "tournament")["entrants"])
+def _means(seats: pd.DataFrame) -> Iterator[Section]:
+    for game, played in seats.groupby("game"):
+        measures = [str(name) for name in played.dropna(axis=1, how="all") if name not in FACTS]
+        table = by_entrant(played, ["score", *measures])
+        yield Section(str(game), str(game), "Means a match.", table, shaded=True, columns=UPKEEP)
+
+
+def _correlations(seats: pd.DataFrame) -> Section:
+    rows = []
+    for labels, played in seats.groupby(CONDITION):
+        means = played.drop(columns=[*FACTS[:-2]]).groupby("entrant").mean()
+        for measure in (name for name in adapter_for(str(labels[0])).correlated if name in means):
+            known = means[["score", measure]].dropna()
+            if len(known) >= _FEWEST_TO_CORRELATE and known.nunique().min() > 1:
+                rho = known["score"].rank().corr(known[measure].rank())
+                rows.append((", ".join(map(str, filter(None, labels))), measure, len(known), rho))
+    table = pd.DataFrame(rows, columns=["played", "measure", "entrants", "correlation"])
+    return Section(
+        "correlations",
+        "How each measure goes with score",
+        f"Spearman's rank correlation across entrants' means. It takes {_FEWEST_TO_CORRELATE} entrants, says "
+        "little with fewer than ten, and shows no cause.",
+        table.sort_values(["played", "correlation"], ascending=[True, False], ignore_index=True),
+    )

@@ -1,29 +1,12 @@
-"""The frame behind an analysis: a row for each entrant's seat, and a column for each measure."""
+"""Means over a frame of seats, which has a row for each entrant's seat and a column for each measure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
-
-from arena.analysis.measuring import measure_match
-from arena.stored import StoredMatch
 
 # Scores compare only within one of these.
 CONDITION = ["game", "variant", "format"]
 FACTS = [*CONDITION, "block", "talks", "entrant", "score"]
-
-
-def read_seats(matches: Iterable[StoredMatch]) -> pd.DataFrame:
-    rows = []
-    blocks: dict[tuple[str, int], int] = {}
-    for match in matches:
-        talk = match.options.get("talk")
-        shared = [match.game, match.variant, match.format, blocks.setdefault(match.block, len(blocks))]
-        for seat, measures in measure_match(match).items():
-            result = match.seats[seat]
-            score = None if result["status"] == "withdrawn" else result["score"]
-            facts = [*shared, talk in (True, "free"), result["entrant"], score]
-            rows.append(dict(zip(FACTS, facts, strict=True)) | measures)
-    return pd.DataFrame(rows, columns=None if rows else FACTS).astype({"score": float})
 
 
 def by_entrant(seats: pd.DataFrame, measures: Sequence[str], *more: str) -> pd.DataFrame:

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+_TABLES = ("matches", "results", "events", "calls", "model_calls", "memory", "transcripts", "behaviour")
+
 
 def export(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
@@ -12,9 +14,7 @@ def export(
         str,
         typer.Argument(
             metavar="TABLE",
-            help="matches, results, seasons, fixtures, months, funding, calls, model_calls, messages, "
-            "memory, transcripts "
-            "or behaviour.",
+            help=", ".join(_TABLES) + ", or one of the world's own. A wrong name lists them.",
         ),
     ],
     format: Annotated[

@@ -18,7 +18,7 @@ from arena.cli.rate import print_ratings
 from arena.cli.terminal import print_notes
 
 if TYPE_CHECKING:
-    from arena.tournaments.runtime.guest_seat import Sitting
+    from arena.tournaments.runtime.guest_seat import GuestSeat
 
 Game = Annotated[str, typer.Argument(help="A name from `arena games`.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: the unfinished match, or a new seed]")]
@@ -48,29 +48,30 @@ def play(
     import asyncio
     import webbrowser
 
+    from arena.adapters.registry import read_files
     from arena.seats.web import serve_page
-    from arena.tournaments.runtime.guest_seat import sit
+    from arena.tournaments.runtime.guest_seat import take_seat
     from arena.tournaments.schedule.guests import Invitation
 
-    folder, sittings = _folder(out, game), []
+    folder, guests = _folder(out, game), []
 
     async def serve() -> None:
-        invitation = Invitation(game, "human", name, seed, _read_options(option), salt_env)
-        async with sit(invitation, folder, _warn) as sitting, serve_page(sitting, port) as address:
-            sittings.append(sitting)
+        invitation = Invitation(game, "human", name, seed, _read_options(option), salt_env, read_files)
+        async with take_seat(invitation, folder, _warn) as guest, serve_page(guest, port) as address:
+            guests.append(guest)
             print(address, flush=True)
             _warn(f"Open that address to play. Every move is stored in {folder}. Ctrl-C stops the server.")
             # Without a terminal nobody is there to look, and a text browser would take over the one there is.
             if browser and sys.stdout.isatty() and (sys.platform == "darwin" or _has_display()):
                 await asyncio.to_thread(webbrowser.open, address)
-            await sitting.over()
-            await sitting.anchors
+            await guest.over()
+            await guest.anchors
             print_ratings([folder])
             sys.stdout.flush()
             _warn("The match is over. Ctrl-C stops the server.")
             await asyncio.Event().wait()
 
-    _serve(serve(), sittings)
+    _serve(serve(), guests)
 
 
 def mcp(
@@ -82,31 +83,32 @@ def mcp(
     salt_env: Salt = None,
 ) -> None:
     """Give a seat to an MCP client, over standard input and output. The same command again resumes."""
+    from arena.adapters.registry import read_files
     from arena.engine.errors import BadInput
-    from arena.tournaments.runtime.guest_seat import sit
+    from arena.tournaments.runtime.guest_seat import take_seat
     from arena.tournaments.schedule.guests import Invitation
 
     if find_spec("mcp") is None:
         raise BadInput("This needs the MCP SDK. Run pip install 'touchline-arena[mcp]'.")
     from arena.seats.mcp_server import serve_mcp
 
-    sittings = []
+    guests = []
 
     async def serve() -> None:
-        invitation = Invitation(game, "harness", name, seed, _read_options(option), salt_env)
-        async with sit(invitation, _folder(out, game), _warn) as sitting:
-            sittings.append(sitting)
+        invitation = Invitation(game, "harness", name, seed, _read_options(option), salt_env, read_files)
+        async with take_seat(invitation, _folder(out, game), _warn) as guest:
+            guests.append(guest)
             # The SDK's reader of standard input can't be cancelled. Each call is stored before it is
             # answered, so leaving at once loses nothing.
             for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: os._exit(0 if sitting.is_over else PAUSED))
-            await serve_mcp(sitting)
+                signal.signal(number, lambda *_: os._exit(0 if guest.is_over else PAUSED))
+            await serve_mcp(guest)
 
-    _serve(serve(), sittings)
+    _serve(serve(), guests)
 
 
-def _serve(serving: Coroutine[Any, Any, None], sittings: list["Sitting"]) -> None:
-    """`serving` puts its sitting in the list."""
+def _serve(serving: Coroutine[Any, Any, None], guests: list["GuestSeat"]) -> None:
+    """`serving` puts its guest in the list."""
     import asyncio
 
     from arena.agents.errors import Paused
@@ -116,7 +118,7 @@ def _serve(serving: Coroutine[Any, Any, None], sittings: list["Sitting"]) -> Non
             asyncio.run(serving)
     except Paused as pause:
         _warn(f"Paused: {pause}")
-    if not (sittings and sittings[0].is_over):
+    if not (guests and guests[0].is_over):
         _warn("The match is not over. The same command resumes it.")
         raise typer.Exit(PAUSED)
 

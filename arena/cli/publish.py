@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -17,10 +17,8 @@ def publish(
     transcripts: Annotated[bool, typer.Option(help="Include what each seat saw, thought and did.")] = True,
     prior: Annotated[float, typer.Option(metavar="N", help="As for `arena rate`.")] = 1.0,
     anchor: Annotated[str | None, typer.Option(metavar="NAME", help="As for `arena rate`.")] = None,
-    basis: Annotated[
-        Literal["seasons", "fixtures", "score"], typer.Option(help="As for `arena rate`.")
-    ] = "seasons",
-    score: Annotated[Literal["score", "founders_value"], typer.Option(help="As for `arena rate`.")] = "score",
+    basis: Annotated[str, typer.Option(metavar="NAME", help="As for `arena rate`.")] = "seasons",
+    score: Annotated[str, typer.Option(metavar="NAME", help="As for `arena rate`.")] = "score",
     mix_rules: Annotated[bool, typer.Option("--mix-rules", help="As for `arena rate`.")] = False,
 ) -> None:
     """Write a static site that works from disk or any web host."""

@@ -32,11 +32,10 @@ def rate(
     ] = None,
     by: Annotated[Literal["game", "role"] | None, typer.Option(help="A table for each game or role.")] = None,
     basis: Annotated[
-        Literal["seasons", "fixtures", "score"],
-        typer.Option(help="What decides a shared football world: league positions, fixtures or final score."),
+        str, typer.Option(metavar="NAME", help="What decides a shared world: `score`, or a basis of its own.")
     ] = "seasons",
     score: Annotated[
-        Literal["score", "founders_value"], typer.Option(help="Which of the CFO world's results decides.")
+        str, typer.Option(metavar="NAME", help="Which result decides, in a world that has several.")
     ] = "score",
     mix_rules: Annotated[
         bool, typer.Option("--mix-rules", help="Pool runs whose rules versions or options differ.")

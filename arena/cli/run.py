@@ -21,8 +21,8 @@ def run(
     address: Address = None,
 ) -> None:
     """Play a tournament and print its ratings. The same command again resumes."""
+    from arena.adapters.registry import load_tournament
     from arena.cli.progress import ProgressDisplay
-    from arena.tournaments.config.tournament import load_tournament
     from arena.tournaments.runtime.launch import Display, default_folder, play_tournament
 
     # A user's file may print as it is imported.

@@ -10,9 +10,7 @@ from arena.text.safe import for_terminal
 
 def show(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
-    match: Annotated[
-        str, typer.Argument(help="A match's name, or enough of its start, such as football-s1.")
-    ],
+    match: Annotated[str, typer.Argument(help="A match's name, or enough of its start, such as GAME-s1.")],
     seat: Annotated[str | None, typer.Option(metavar="S", help="A seat's number, entrant or alias.")] = None,
     stop: Annotated[int | None, typer.Option(metavar="N", help="Only this stop of the match.")] = None,
 ) -> None:
@@ -20,7 +18,7 @@ def show(
 
     A small game is told as a transcript: as the seat saw it, or with everything revealed.
     """
-    from arena.text.show import tell
+    from arena.match_text import tell
 
     for paragraph in tell(folder, match, seat, stop):
         print(for_terminal(paragraph, keep_lines=True))

@@ -36,7 +36,7 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
             "Budget": cells(rows["budget_usd"], dollars),
         }
         print(f"\n{align(TextTable('', columns))}")
-    for entrant, kind, count, example in found.failures.to_numpy():
+    for entrant, kind, count, example in found.failures:
         print(
             for_terminal(f"\n{entrant or 'The run'}: {kind}, {count:,} in all. The latest:", keep_lines=True)
         )

@@ -42,6 +42,7 @@ def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool =
     less if its rivals have more rivals than it has. Two columns are optional: seats that share a `team`
     number are not compared, and `worth` scales a contest's weight.
     """
+    standings = standings if "season" in standings else standings.assign(season=0)
     contests = standings.groupby(contest)
     sizes = contests.size()
     check_size((sizes * (sizes - 1) / 2).sum())

@@ -14,7 +14,7 @@ from arena.engine.errors import BadInput, quote, suggest
 from arena.ratings.comparisons import check_size
 from arena.ratings.folds import Floats, Mask
 from arena.ratings.wording import count, listing
-from arena.sheets.columns import NoHeader, Sheet, column_name, read_sheet
+from arena.sheets import NoHeader, Sheet, column_name, read_sheet
 
 _LAYOUTS = (["model_a", "model_b", "winner"], ["winner", "loser"])
 _OPTIONAL = ["count", "block"]

@@ -1,7 +1,6 @@
-"""A regression gate: has an entrant fallen below an anchor, or its earlier self, by more than chance?"""
+"""A regression gate: has an entrant fallen below a reference, or its earlier self, by more than chance?"""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,9 @@ import pandas as pd
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.ratings.fit import CENTRE
 from arena.ratings.report import Report, Source, report
-from arena.ratings.runs import identities
 from arena.ratings.wording import count
-from arena.tournaments.store.database import open_run, read_meta
+from arena.tournaments.config.identity import identity
+from arena.tournaments.store.reader import open_run
 
 _COLUMNS = ["entrant", "against", "gap", "low", "high", "passed"]
 _FEWEST_ALIKE = 6
@@ -54,9 +53,8 @@ def gate(
 
 
 def _check_finished(folder: Path) -> None:
-    with closing(open_run(folder)) as db:
-        begun, finished = db.execute("SELECT count(*), total(status = 'finished') FROM matches").fetchone()
-        if left := int(max(begun, read_meta(db, "matches") or 0) - finished):
+    with open_run(folder) as run:
+        if left := run.size() - sum(status == "finished" for status in run.statuses().values()):
             raise BadInput(
                 f"--gate: {folder} has {count(left, 'match')} still to play. Finish the run first."
             )
@@ -66,8 +64,8 @@ def _changed(baseline: Path, sources: Sequence[Source]) -> set[str]:
     def set_ups(source: Source) -> dict[str, Any]:
         if not Path(source).is_dir():
             return {}
-        with closing(open_run(Path(source))) as db:
-            return identities(db)
+        with open_run(Path(source)) as run:
+            return {name: identity(entrant) for name, entrant in run.entrants().items()}
 
     before = set_ups(baseline)
     return {name for now in map(set_ups, sources) for name in now if before.get(name, now[name]) != now[name]}

@@ -84,29 +84,29 @@ def jackknife(folds: Folds, prior: float) -> Jackknife:
     return Jackknife(folds, theta, refits, [fit.groups(folds.without(fold)) for fold in every_fold])
 
 
-def reference(related: Mask, anchor: int | None) -> Mask:
-    """The entrants that hold the scale in place: the anchor's kin, or else kin that are a majority."""
-    return related[anchor] if anchor is not None else np.asarray(related.sum(axis=1) > len(related) / 2)
+def kin_of(related: Mask, reference: int | None) -> Mask:
+    """The entrants that hold the scale in place: the reference's kin, or else kin that are a majority."""
+    return related[reference] if reference is not None else np.asarray(related.sum(axis=1) > len(related) / 2)
 
 
-def margins(knife: Jackknife, anchor: int | None) -> tuple[Floats, Floats]:
+def margins(knife: Jackknife, reference: int | None) -> tuple[Floats, Floats]:
     """How far below and above its rating each entrant's interval reaches, in logits. NaN is no bound."""
     blocks = knife.effective_blocks
-    if anchor is None:
+    if reference is None:
         margin = critical_t(blocks) * np.sqrt(np.diag(knife.covariance))
     else:
-        margin = critical_t(np.minimum(blocks, blocks[anchor])) * knife.gap_errors[anchor]
-    core, linked = reference(knife.same_tier, anchor), reference(knife.linked, anchor)
+        margin = critical_t(np.minimum(blocks, blocks[reference])) * knife.gap_errors[reference]
+    core, linked = kin_of(knife.same_tier, reference), kin_of(knife.linked, reference)
     below = np.where(core & linked, margin, np.nan)
     above = below.copy()
 
     size = len(margin)
-    # Without an anchor, an entrant that moves takes the mean a little way along with it.
-    scale = 1 if anchor is not None else 1 - 1 / size
+    # Without a reference, an entrant that moves takes the mean a little way along with it.
+    scale = 1 if reference is not None else 1 - 1 / size
     rivals = core if core.any() else np.ones(size, dtype=bool)
     for entrant in np.flatnonzero(linked):
         shares = _shares(knife.folds, entrant, rivals)
-        if entrant != anchor and len(shares) > 1 and _all_equal(shares):
+        if entrant != reference and len(shares) > 1 and _all_equal(shares):
             down, up = _sign_test_margins(knife, entrant, rivals, shares)
             below[entrant] = np.maximum(down * scale, np.nan_to_num(below[entrant]))
             above[entrant] = np.maximum(up * scale, np.nan_to_num(above[entrant]))
@@ -114,14 +114,14 @@ def margins(knife: Jackknife, anchor: int | None) -> tuple[Floats, Floats]:
 
 
 def margins_from_mean(knife: Jackknife) -> tuple[Floats, Floats]:
-    """`margins` with no anchor, allowing for the doubt that ratings set by the prior put on the mean.
+    """`margins` with no reference, allowing for the doubt that ratings set by the prior put on the mean.
 
     A winless entrant is winless in every refit, so the jackknife takes its place as certain. If it truly
     stands at its sign-test bound, the mean is higher, and everyone else is that much lower against it.
     The two doubts add in quadrature, a side at a time.
     """
     below, above = margins(knife, None)
-    core = reference(knife.same_tier, None)
+    core = kin_of(knife.same_tier, None)
     rise, fall = (np.nansum(side[~core]) / (len(core) - 1) for side in (above, below))
     return np.where(core, np.hypot(below, rise), below), np.where(core, np.hypot(above, fall), above)
 

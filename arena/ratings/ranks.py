@@ -55,7 +55,7 @@ class Ranking:
         # The small term keeps rounding from parting two entrants that always tie.
         beyond_error = self._gaps > critical_t(self._blocks) * self._knife.gap_errors + 1e-6
         # Margins are from a mean that moves along with each entrant. A gap gets no such help.
-        down, up = np.array(margins(self._knife, anchor=None)) / (1 - 1 / len(self._gaps))
+        down, up = np.array(margins(self._knife, reference=None)) / (1 - 1 / len(self._gaps))
         intervals_apart = self._gaps > down[:, None] + up
         above = np.where(self._measured, beyond_error, intervals_apart | (self._sweeps >= SWEEP))
         # One who beat a rival every time, in all the folds of both, leads whomever that rival leads.

@@ -7,6 +7,7 @@ from typing import Literal, TextIO
 
 import pandas as pd
 
+from arena.adapters.registry import adapter_for
 from arena.ratings.report import Report
 from arena.ratings.table import FLAGS
 from arena.tables.writers import write_csv
@@ -96,8 +97,9 @@ def _tables(report: Report) -> Iterator[TextTable]:
         title = ", ".join(map(str, filter(None, labels)))
         if groups.ngroups <= _MOST_SCORE_TABLES:
             yield TextTable(f"Scores, {title}", _score_columns(rows))
-        if labels[0] == "cfo":
-            yield TextTable(f"Means a match, {title}", _cfo_columns(rows))
+        if figures := adapter_for(str(labels[0])).figures:
+            means = {column.heading: cells(rows[name], column.show) for name, column in figures.items()}
+            yield TextTable(f"Means a match, {title}", {"Entrant": list(rows["entrant"])} | means)
 
 
 def _score_overview(report: Report, heading: list[str]) -> TextTable:
@@ -137,19 +139,6 @@ def _score_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
         **({"Helped": cells(rows["help_rate"], "{:.1%}".format)} if (rows["help_rate"] > 0).any() else {}),
         "Tokens": cells(rows["tokens"], abbreviate),
         "Cost": list(map(total_dollars, rows["known_cost_usd"], rows["cost_usd"].isna())),
-    }
-
-
-def _cfo_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
-    return {
-        "Entrant": list(rows["entrant"]),
-        "Founders' value": cells(rows["founders_value"], points),
-        "Failed in month": cells(rows["failure_month"], "{:.0f}".format),
-        "Closed": cells(rows["closed_share"], "{:.0%}".format),
-        "Passed": cells(rows["passed_share"], "{:.0%}".format),
-        "Raising": cells(rows["raising_share"], "{:.0%}".format),
-        "Calls": cells(rows["tool_calls"], "{:.0f}".format),
-        "Runway": cells(rows["runway_when_raising"], "{:.1f}".format),
     }
 
 

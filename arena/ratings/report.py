@@ -1,34 +1,31 @@
 """From runs and comparison files to finished tables."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import pandas as pd
 
+from arena.adapters.registry import adapter_for, all_adapters
 from arena.engine.errors import BadInput, quote, suggest
 from arena.ratings import scores, table, views
-from arena.ratings.bases import Basis, compare
 from arena.ratings.comparisons import join
 from arena.ratings.files import read_comparisons
-from arena.ratings.runs import Record, Renames, read_runs
+from arena.ratings.pairing import compare
+from arena.ratings.runs import Record, read_runs
 from arena.ratings.wording import count, listing
 
 Source = str | PathLike[str]
 Split = Literal["game", "role"]
-# Which of the CFO world's two results decides.
-Score = Literal["score", "founders_value"]
+# By source, the entrants to be rated under another name.
+Renames = Mapping[Any, Mapping[str, str]]
 
 _SPLIT_COLUMNS: dict[Split | None, list[str]] = {None: [], "game": ["game"], "role": ["game", "role"]}
 _LARGEST_PRIOR = 1_000_000
-_RAISED_MONEY = (
-    "The CFO world's score counts raised money as success. "
-    "To rate by what the founders keep, give --score founders_value."
-)
 
 
 @dataclass(frozen=True)
@@ -77,14 +74,14 @@ def rate(
     prior: float = 1.0,
     anchor: str | None = None,
     by: Split | None = None,
-    basis: Basis = "seasons",
-    score: Score = "score",
+    basis: str = "seasons",
+    score: str = "score",
     mix_rules: bool = False,
 ) -> pd.DataFrame:
     """Elo ratings with 95% intervals, best first. `attrs` holds the `method` and the `notes`.
 
     Sources are run folders and comparison files. `prior` is a number of virtual drawn games for each
-    entrant. Ratings have a mean of 1000, or else the entrant named by `anchor` has that rating.
+    entrant. Ratings have a mean of 1000, or else the reference, which `anchor` names, has that rating.
     """
     result = report(
         *sources, prior=prior, anchor=anchor, by=by, basis=basis, score=score, mix_rules=mix_rules
@@ -98,8 +95,8 @@ def report(
     prior: float = 1.0,
     anchor: str | None = None,
     by: Split | None = None,
-    basis: Basis = "seasons",
-    score: Score = "score",
+    basis: str = "seasons",
+    score: str = "score",
     mix_rules: bool = False,
     renames: Renames = MappingProxyType({}),
 ) -> Report:
@@ -112,65 +109,77 @@ def report(
     if by and files:
         raise BadInput(f"--by {by} needs runs, and {files[0]} is a comparison file, which has no {by}s.")
 
+    names = {Path(source).resolve(): dict(renamed) for source, renamed in renames.items()}
     parts = []
     for file in files:
         rows, remarks = read_comparisons(file)
-        names = dict(renames.get(file, {}))
-        parts.append(
-            rows.astype({"winner": object, "loser": object}).replace({"winner": names, "loser": names})
-            if names
-            else rows
-        )
+        if renamed := names.get(file.resolve()):
+            rows = rows.astype({"winner": object, "loser": object}).replace(
+                {"winner": renamed, "loser": renamed}
+            )
+        parts.append(rows)
         notes += remarks
-    record = (
-        read_runs(folders, renames, with_fixtures=basis == "fixtures", mix_rules=mix_rules)
-        if folders
-        else None
-    )
-    if record:
-        parts.append(compare(_scored_by(record, score), basis, by_role=by == "role"))
+    record, bases = None, list[str]()
+    if folders:
+        runs = {folder: names.get(folder.resolve(), {}) for folder in folders}
+        with read_runs(runs, mix_rules=mix_rules) as record:
+            rows, bases = compare(_scored_by(record, score), basis, by_role=by == "role")
+        parts.append(rows)
         notes += record.notes
     comparisons = join(parts)
 
     rated = {*comparisons["winner"].unique(), *comparisons["loser"].unique()}
     if rated and anchor is not None and anchor not in rated:
         raise BadInput(
-            f"The anchor {quote(anchor)} is not among the rated entrants. {suggest(anchor, rated)}"
+            f"The reference {quote(anchor)} is not among the rated entrants. {suggest(anchor, rated)}"
         )
     if record:
         notes += _explain_unrated(record, rated)
         if defaulting := sorted(scores.defaulting(record.seats)):
             notes.append(f"Defaulting, with over a fifth of stops lost: {listing(defaulting)}.")
-        if score == "score" and record.seats["cfo_details"].notna().any():
-            notes.append(_RAISED_MONEY)
+        adapters = dict.fromkeys(map(adapter_for, record.seats["game"].unique()))
+        notes += [adapter.score_note for adapter in adapters if adapter.score_note and score == "score"]
     ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, record)
     seats = record.seats if record else pd.DataFrame()
     # An entrant's mean over all the seats that it holds against itself says nothing.
     only_self_play = not seats.empty and bool((seats["format"] == "self-play").all())
     score_table = scores.score_table(seats, by_role=by == "role" or only_self_play)
-    method = _describe(comparisons, prior, anchor, basis)
-    method += " The CFO world is rated by founders' value." * (score == "founders_value")
+    method = _describe(comparisons, prior, anchor, bases)
+    if score != "score":
+        method += " {} is rated by {}.".format(*_other_scores()[score])
     return Report(ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by)
 
 
-def _check_settings(prior: float, by: Split | None, basis: Basis, score: Score) -> None:
+def _check_settings(prior: float, by: Split | None, basis: str, score: str) -> None:
     if not (math.isfinite(prior) and 0 <= prior <= _LARGEST_PRIOR):
         raise BadInput(f"--prior is a number of drawn games from 0 to {_LARGEST_PRIOR:,}, not {prior:g}.")
     if by not in _SPLIT_COLUMNS:
         raise BadInput(f"Can't rate by {quote(by)}. {suggest(str(by), get_args(Split))}")
-    if basis not in get_args(Basis):
-        raise BadInput(f"There is no basis {quote(basis)}. {suggest(str(basis), get_args(Basis))}")
-    if score not in get_args(Score):
-        raise BadInput(f"There is no score {quote(score)}. {suggest(str(score), get_args(Score))}")
+    bases = ["score", *(name for adapter in all_adapters() for name in adapter.bases)]
+    if basis not in bases:
+        raise BadInput(f"There is no basis {quote(basis)}. {suggest(str(basis), bases)}")
+    if score not in (known := ["score", *_other_scores()]):
+        raise BadInput(f"There is no score {quote(score)}. {suggest(str(score), known)}")
 
 
-def _scored_by(record: Record, score: Score) -> Record:
+def _other_scores() -> dict[str, tuple[str, str]]:
+    """By name: the games that have it, and what it is in words."""
+    return {
+        name: (adapter.games, words) for adapter in all_adapters() for name, words in adapter.scores.items()
+    }
+
+
+def _scored_by(record: Record, score: str) -> Record:
     if score == "score":
         return record
-    chosen = scores.cfo_figures(record.seats)[score]
+    chosen = scores.details(record.seats, lambda adapter: adapter.scores.keys() & {score})
     if chosen.empty:
-        raise BadInput(f"--score {score} is for the CFO world, and no match of it has finished here.")
-    return replace(record, seats=record.seats.assign(score=chosen.combine_first(record.seats["score"])))
+        raise BadInput(
+            f"--score {score} is for {_other_scores()[score][0]}, and no match of it has finished here."
+        )
+    return replace(
+        record, seats=record.seats.assign(score=chosen[score].combine_first(record.seats["score"]))
+    )
 
 
 def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path], list[str]]:
@@ -248,12 +257,12 @@ def _split(comparisons: pd.DataFrame, columns: list[str]) -> Iterator[tuple[dict
         yield {}, comparisons
 
 
-def _describe(comparisons: pd.DataFrame, prior: float, anchor: str | None, basis: Basis) -> str:
+def _describe(comparisons: pd.DataFrame, prior: float, reference: str | None, bases: list[str]) -> str:
     alone = int(comparisons["block"].isna().sum())
     evidence = count(len(comparisons), "comparison")
     if alone < len(comparisons):
         evidence += f" in {count(comparisons['block'].nunique() + alone, 'block')}"
-    if comparisons["season"].any():
-        evidence += " (league positions)" if basis == "seasons" else " (fixtures)"
-    centre = "The mean" if anchor is None else quote(anchor)
+    if bases:
+        evidence += f" ({', '.join(bases)})"
+    centre = "The mean" if reference is None else quote(reference)
     return f"Bradley-Terry on {evidence}. Prior: {count(prior, 'drawn game')} per entrant. {centre} is 1000."

@@ -1,61 +1,35 @@
 """The recorded facts that ratings need, read from one run or pooled from several."""
 
 import json
-import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from arena.agents.models.enforcement import ENFORCED_BY
 from arena.disclosure import public_settings
 from arena.engine.errors import BadInput, quote
 from arena.ratings.wording import count
-from arena.tournaments.store.database import GUEST_AGENTS, open_run, read_meta
+from arena.tournaments.config.identity import GUEST_AGENTS, identity
+from arena.tournaments.store.reader import Run, open_run
+from arena.tournaments.store.rows import SeatRow, Spend
 
-_SEATS = f"""
-    WITH spent AS (
-        SELECT match, seat, sum(input_tokens + output_tokens) AS tokens,
-               total(cost_usd) AS cost_usd, count(*) - count(cost_usd) AS unpriced_calls,
-               count(DISTINCT iif(json_extract(sent, '$.{ENFORCED_BY}') NOTNULL, stop, NULL)) AS helped_stops
-        FROM model_calls GROUP BY match, seat
-    )
-    SELECT match, game, variant, format, deal_seed, repeat, state_hash, game || ' ' || deal_seed AS block,
-           seat, entrant, privileged, coalesce(role, 'player') AS role, team, score, seats.status,
-           iif(game = 'cfo', details, NULL) AS cfo_details,
-           (SELECT rated_against FROM games WHERE games.name = game) AS rated_against,
-           seats.stops, calls, refused_calls, defaulted_stops, coalesce(tokens, 0) AS tokens,
-           coalesce(cost_usd, 0) AS cost_usd, coalesce(unpriced_calls, 0) AS unpriced_calls,
-           coalesce(helped_stops, 0) AS helped_stops
-    FROM seats JOIN matches ON matches.id = match LEFT JOIN spent USING (match, seat)
-    WHERE matches.status = 'finished' AND kind != 'house'
-    ORDER BY match, seat
-"""
-
-_EVENT_FIELDS = {
-    "season": ["season", "seat", "position", "out", "out_day", "revived"],
-    "fixture": ["season", "home", "away", "home_goals", "away_goals"],
-    "withdrawal": ["seat", "seasons_rated"],
-}
-# By source, the entrants to be rated under another name.
-Renames = Mapping[Path, Mapping[str, str]]
+_MATCH_FACTS = [
+    "match",
+    "game",
+    "variant",
+    "format",
+    "deal_seed",
+    "repeat",
+    "state_hash",
+    "block",
+    "rated_against",
+]
 # A game, and the label of one of its sets of options.
 Variant = tuple[str, str]
-# What makes an entrant of one run the same as its namesake in another.
-_IDENTITY = (
-    "model",
-    "agent",
-    "instructions",
-    "playbook",
-    "memory",
-    "params",
-    "reasoning_effort",
-    "temperature",
-)
 
 
 @dataclass
@@ -63,27 +37,35 @@ class Record:
     """Finished matches only, numbered across runs, without the house's seats."""
 
     seats: pd.DataFrame
-    # By kind.
-    events: dict[str, pd.DataFrame]
     # By flag, the entrants that their settings mark out.
     marked: dict[str, set[str]]
     notes: list[str]
+    # Each run, with the numbers that its matches have here.
+    runs: list[tuple[Run, dict[int, int]]]
+
+    def events(self, game: str, kind: str, *fields: str) -> pd.DataFrame:
+        frames = (
+            (pd.DataFrame(run.event_fields(game, kind, fields), columns=["match", *fields]), numbers)
+            for run, numbers in self.runs
+        )
+        return _stack([_renumber(*each) for each in frames])
 
 
-def read_runs(folders: Sequence[Path], renames: Renames, *, with_fixtures: bool, mix_rules: bool) -> Record:
-    pool = _Pool(mix_rules, [kind for kind in _EVENT_FIELDS if with_fixtures or kind != "fixture"])
-    for folder in folders:
-        with closing(open_run(folder)) as db:
-            pool.add(folder, db, renames.get(folder, {}))
-    return pool.record()
+@contextmanager
+def read_runs(names: Mapping[Path, Mapping[str, str]], *, mix_rules: bool) -> Iterator[Record]:
+    """`names` has each folder, with any entrants that are to be rated under another name."""
+    pool = _Pool(mix_rules)
+    with ExitStack() as stack:
+        for folder, renamed in names.items():
+            pool.add(stack.enter_context(open_run(folder)), renamed)
+        yield pool.record()
 
 
 @dataclass
 class _Pool:
     mix_rules: bool
-    kinds: list[str]
     seats: list[pd.DataFrame] = field(default_factory=list)
-    events: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
+    runs: list[tuple[Run, dict[int, int]]] = field(default_factory=list)
     # By game and by entrant: where each was first seen, and how it was set up there.
     rules: dict[str, tuple[Path, list[dict[str, Any]]]] = field(default_factory=dict)
     entrants: dict[str, tuple[Path, dict[str, Any]]] = field(default_factory=dict)
@@ -93,18 +75,15 @@ class _Pool:
     repeated: int = 0
     notes: list[str] = field(default_factory=list)
 
-    def add(self, folder: Path, db: sqlite3.Connection, names: Mapping[str, str]) -> None:
-        self.unfinished.update(
-            row[0] for row in db.execute("SELECT status FROM matches WHERE status != 'finished'")
-        )
-        self._meet_entrants(folder, db, names)
-        seats = _query(db, _SEATS).replace({"entrant": dict(names)})
+    def add(self, run: Run, names: Mapping[str, str]) -> None:
+        self.unfinished.update(status for status in run.statuses().values() if status != "finished")
+        self._meet_entrants(run, names)
+        seats = _read_seats(run).replace({"entrant": dict(names)})
         played = list(zip(seats["game"], seats["variant"], strict=True))
-        seats["rules"] = list(map(self._check_rules(folder, db, set(played)).get, played))
+        seats["rules"] = list(map(self._check_rules(run, set(played)).get, played))
         numbers = self._number_new_matches(seats)
         self.seats.append(_renumber(seats, numbers))
-        for kind in self.kinds:
-            self.events.setdefault(kind, []).append(_renumber(_read_events(db, kind), numbers))
+        self.runs.append((run, numbers))
 
     def record(self) -> Record:
         notes = list(self.notes)
@@ -113,32 +92,29 @@ class _Pool:
             notes.append(f"Left out {count(self.unfinished.total(), 'unfinished match')} ({states}).")
         if self.repeated:
             notes.append(f"Left out {count(self.repeated, 'match')} that an earlier run also holds.")
-        events = {kind: _stack(parts) for kind, parts in self.events.items()}
-        return Record(_stack(self.seats), events, dict(self.marked), notes)
+        return Record(_stack(self.seats), dict(self.marked), notes, self.runs)
 
-    def _meet_entrants(self, folder: Path, db: sqlite3.Connection, names: Mapping[str, str]) -> None:
-        for entrant in _entrants(db):
-            name, identity = names.get(entrant["name"], entrant["name"]), _identity(entrant)
-            if identity["instructions"] or identity["playbook"]:
+    def _meet_entrants(self, run: Run, names: Mapping[str, str]) -> None:
+        for stored_name, entrant in run.entrants().items():
+            name, own = names.get(stored_name, stored_name), identity(entrant)
+            if own["instructions"] or own["playbook"]:
                 self.marked["instructions"].add(name)
-            for kind in (kind for kind, agent in GUEST_AGENTS.items() if identity["agent"] == agent):
+            for kind in (kind for kind, agent in GUEST_AGENTS.items() if own["agent"] == agent):
                 self.marked[kind].add(name)
-            first_folder, first = self.entrants.setdefault(name, (folder, entrant))
-            if identity != _identity(first):
+            first_folder, first = self.entrants.setdefault(name, (run.folder, entrant))
+            if own != identity(first):
                 self.notes.append(
                     f"{quote(name)} is rated as one entrant, but differs between {first_folder} and "
-                    f"{folder}: {_public_differences(first, entrant)}."
+                    f"{run.folder}: {_public_differences(first, entrant)}."
                 )
 
-    def _check_rules(self, folder: Path, db: sqlite3.Connection, played: set[Variant]) -> dict[Variant, str]:
+    def _check_rules(self, run: Run, played: set[Variant]) -> dict[Variant, str]:
         """Each played game's rules version and options, as text that is equal when they are."""
-        described = {}
-        for game, variant, version, options in db.execute(
-            "SELECT name, variant, rules_version, options FROM games"
-        ):
+        folder, described = run.folder, {}
+        for game, variant, version, options, *_ in run.games():
             if (game, variant) not in played:
                 continue
-            rules = {"rules version": version} | json.loads(options)
+            rules = {"rules version": version} | options
             described[game, variant] = json.dumps(rules, sort_keys=True)
             first_folder, known = self.rules.setdefault(game, (folder, []))
             if first_folder == folder:
@@ -166,27 +142,28 @@ class _Pool:
         return {match: number for number, match in enumerate(new, taken)}
 
 
-def identities(db: sqlite3.Connection) -> dict[str, dict[str, Any]]:
-    return {entrant["name"]: _identity(entrant) for entrant in _entrants(db)}
-
-
-def _entrants(db: sqlite3.Connection) -> list[dict[str, Any]]:
-    entrants: list[dict[str, Any]] = (read_meta(db, "tournament") or {"entrants": []})["entrants"]
-    return entrants
-
-
-def _identity(entrant: dict[str, Any]) -> dict[str, Any]:
-    return {key: entrant.get(key) for key in _IDENTITY}
-
-
-def _query(db: sqlite3.Connection, sql: str, *parameters: str) -> pd.DataFrame:
-    cursor = db.execute(sql, parameters)
-    return pd.DataFrame([tuple(row) for row in cursor], columns=[column[0] for column in cursor.description])
-
-
-def _read_events(db: sqlite3.Connection, kind: str) -> pd.DataFrame:
-    fields = ", ".join(f"json_extract(data, '$.{name}') AS {name}" for name in _EVENT_FIELDS[kind])
-    return _query(db, f"SELECT match, {fields} FROM events WHERE kind = ?", kind)
+def _read_seats(run: Run) -> pd.DataFrame:
+    spend = run.spend_by_seat()
+    rows = [
+        (
+            *(
+                match.id,
+                match.game,
+                match.variant,
+                match.format,
+                match.deal_seed,
+                match.repeat,
+                match.state_hash,
+            ),
+            *(f"{match.game} {match.deal_seed}", match.rules.rated_against),
+            *seat._replace(role=seat.role or "player"),
+            *spend.get((match.id, seat.seat), Spend()),
+        )
+        for match in run.finished()
+        for seat in match.seats
+        if seat.kind != "house"
+    ]
+    return pd.DataFrame(rows, columns=[*_MATCH_FACTS, *SeatRow._fields, *Spend._fields])
 
 
 def _renumber(frame: pd.DataFrame, numbers: dict[int, int]) -> pd.DataFrame:
@@ -211,6 +188,6 @@ def _public_differences(one: dict[str, Any], other: dict[str, Any]) -> str:
         f"{key}, in what is withheld"
         if before.get(key) == after.get(key)
         else _differences({key: before.get(key)}, {key: after.get(key)})
-        for key in _IDENTITY
-        if one.get(key) != other.get(key)
+        for key, value in identity(one).items()
+        if value != identity(other)[key]
     )

@@ -1,20 +1,18 @@
 """The table beside the ratings: each world's own score, conduct and cost."""
 
-import json
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
 
+from arena.adapters.base import Adapter
+from arena.adapters.registry import adapter_for
 from arena.ratings.intervals import critical_t
+from arena.tournaments.store.rows import Spend
 
 _FIGURES = [
     *("matches", "score", "score_low", "score_high"),
     *("survival", "refused_rate", "default_rate", "tokens", "cost_usd", "help_rate", "known_cost_usd"),
-]
-# Means that are reported beside the score, where a run has the CFO world.
-CFO_FIGURES = [
-    *("founders_value", "failure_month", "closed_share", "passed_share", "raising_share"),
-    *("tool_calls", "runway_when_raising"),
 ]
 # A score won alone against the house doesn't compare with one won against rivals.
 _TABLE = ["game", "variant", "format"]
@@ -32,18 +30,7 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
         survived=(seats["status"] == "completed").astype(float).where(counted),
     )
     rows = seats.groupby(row)
-    sums = rows[
-        [
-            "calls",
-            "refused_calls",
-            "stops",
-            "defaulted_stops",
-            "tokens",
-            "cost_usd",
-            "unpriced_calls",
-            "helped_stops",
-        ]
-    ].sum()
+    sums = rows[["calls", "refused_calls", "stops", "defaulted_stops", *Spend._fields]].sum()
 
     # Blocks are the evidence here too, so the mean and its interval are over the blocks' means.
     blocks = seats.groupby([*row, "block"])["score"].mean().groupby(row)
@@ -60,14 +47,14 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
             "survival": rows["survived"].mean(),
             "refused_rate": sums["refused_calls"] / sums["calls"].replace(0, np.nan),
             "default_rate": sums["defaulted_stops"] / sums["stops"].replace(0, np.nan),
-            "tokens": sums["tokens"],
-            "cost_usd": sums["cost_usd"].astype(float).where(sums["unpriced_calls"] == 0),
+            "tokens": sums["input_tokens"] + sums["output_tokens"],
+            "cost_usd": sums["cost_usd"].astype(float).where(sums["unpriced_requests"] == 0),
             "help_rate": sums["helped_stops"] / sums["stops"].replace(0, np.nan),
             "known_cost_usd": sums["cost_usd"].astype(float),
         }
     )
-    if seats["cfo_details"].notna().any():
-        table = table.join(cfo_figures(seats[counted]).join(seats[row]).groupby(row).mean())
+    if not (figures := details(seats, lambda adapter: adapter.figures)).empty:
+        table = table.join(figures.where(counted).join(seats[row]).groupby(row).mean())
     table = table.reset_index()
     order = [*heading, "score", "entrant"]
     return table.sort_values(order, ascending=[name != "score" for name in order], ignore_index=True)
@@ -81,7 +68,11 @@ def defaulting(seats: pd.DataFrame) -> set[str]:
     return set(sums.index[sums["defaulted_stops"] * _STOPS_PER_LOSS_ALLOWED > sums["stops"]])
 
 
-def cfo_figures(seats: pd.DataFrame) -> pd.DataFrame:
-    """A row for each seat that played the CFO world."""
-    details = seats["cfo_details"].dropna()
-    return pd.DataFrame(list(map(json.loads, details)), details.index, columns=CFO_FIGURES, dtype=float)
+def details(seats: pd.DataFrame, names_in: Callable[[Adapter], Iterable[str]]) -> pd.DataFrame:
+    """A row for each seat whose adapter names any details of its outcome, and a column for each of those."""
+    parts = [
+        pd.DataFrame(list(own), own.index, columns=names, dtype=float)
+        for game, own in seats.groupby("game")["details"]
+        if (names := list(names_in(adapter_for(str(game)))))
+    ]
+    return pd.concat(parts) if parts else pd.DataFrame()

@@ -9,7 +9,7 @@ import pandas as pd
 from arena.engine.errors import BadInput
 from arena.ratings import fit
 from arena.ratings.folds import Folds, fold
-from arena.ratings.intervals import Jackknife, jackknife, margins, margins_from_mean, reference
+from arena.ratings.intervals import Jackknife, jackknife, kin_of, margins, margins_from_mean
 from arena.ratings.ranks import Ranking
 from arena.ratings.wording import count, listing
 
@@ -34,13 +34,13 @@ FLAGS = {
 
 
 def rating_table(
-    comparisons: pd.DataFrame, prior: float, anchor: str | None, marked: Mapping[str, set[str]]
+    comparisons: pd.DataFrame, prior: float, reference: str | None, marked: Mapping[str, set[str]]
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table and its notes. `marked` holds, by flag, the entrants that their runs have flagged."""
     folds = fold(comparisons)
     labels = fit.groups(folds.total)
     groups = [folds.among(labels == label) for label in np.unique(labels)]
-    groups.sort(key=lambda group: (anchor not in group.entrants, -len(group.entrants)))
+    groups.sort(key=lambda group: (reference not in group.entrants, -len(group.entrants)))
 
     notes = []
     if len(groups) > 1:
@@ -55,7 +55,7 @@ def rating_table(
         if prior == 0:
             _check_finite(group)
         knife = jackknife(group, prior)
-        origin = group.entrants.index(anchor) if anchor in group.entrants else None
+        origin = group.entrants.index(reference) if reference in group.entrants else None
         table = _tabulate(knife, origin, marked).assign(group=number)
         tables.append(table[COLUMNS])
         prefix = f"Group {number}: " if len(groups) > 1 else ""
@@ -75,11 +75,11 @@ def _check_finite(folds: Folds) -> None:
         )
 
 
-def _tabulate(knife: Jackknife, anchor: int | None, marked: Mapping[str, set[str]]) -> pd.DataFrame:
+def _tabulate(knife: Jackknife, reference: int | None, marked: Mapping[str, set[str]]) -> pd.DataFrame:
     folds = knife.folds
-    origin = 0 if anchor is None else knife.theta[anchor]
+    origin = 0 if reference is None else knife.theta[reference]
     elo = fit.CENTRE + (knife.theta - origin) * fit.ELO_PER_LOGIT
-    below, above = margins_from_mean(knife) if anchor is None else margins(knife, anchor)
+    below, above = margins_from_mean(knife) if reference is None else margins(knife, reference)
     ranking = Ranking(knife)
     best, worst = ranking.ranges()
     games = folds.games.sum(axis=0)
@@ -96,28 +96,28 @@ def _tabulate(knife: Jackknife, anchor: int | None, marked: Mapping[str, set[str
             "win_rate": folds.total.sum(axis=1) / games,
             "games": games,
             "blocks": folds.blocks,
-            "flags": _flags(knife, anchor, marked),
+            "flags": _flags(knife, reference, marked),
         }
     ).sort_values(["rank", "entrant"])
     more = [ranking.more_blocks(upper, lower) for upper, lower in pairwise(table.index)]
     return table.assign(more_blocks=pd.array([*more, np.nan], dtype="Int64"))
 
 
-def _flags(knife: Jackknife, anchor: int | None, marked: Mapping[str, set[str]]) -> list[str]:
+def _flags(knife: Jackknife, reference: int | None, marked: Mapping[str, set[str]]) -> list[str]:
     folds = knife.folds
     unbeaten, winless = ~folds.total.any(axis=0), ~folds.total.any(axis=1)
     found = {
         "unbeaten": unbeaten,
         "winless": winless,
-        "separated": ~reference(knife.same_tier, anchor) & ~unbeaten & ~winless,
-        "sparse": ~reference(knife.linked, anchor) & (len(folds.wins) > 1),
+        "separated": ~kin_of(knife.same_tier, reference) & ~unbeaten & ~winless,
+        "sparse": ~kin_of(knife.linked, reference) & (len(folds.wins) > 1),
     }
     flagged = {flag: {folds.entrants[i] for i in np.flatnonzero(mask)} for flag, mask in found.items()}
     flagged |= marked
     return [" ".join(flag for flag in FLAGS if name in flagged.get(flag, ())) for name in folds.entrants]
 
 
-def _notes(knife: Jackknife, anchor: int | None, table: pd.DataFrame) -> list[str]:
+def _notes(knife: Jackknife, reference: int | None, table: pd.DataFrame) -> list[str]:
     if len(knife.folds.wins) == 1:
         return [
             "One block (a game and a seed) gives no interval. At least one more is needed for that, and to "
@@ -126,15 +126,15 @@ def _notes(knife: Jackknife, anchor: int | None, table: pd.DataFrame) -> list[st
     notes = []
     if knife.refits is None:
         notes.append("With --prior 0 there is no interval: without one of the blocks, a rating is infinite.")
-    if anchor is None and not knife.same_tier.all() and reference(knife.same_tier, None).any():
+    if reference is None and not knife.same_tier.all() and kin_of(knife.same_tier, None).any():
         notes.append(
             "Ratings that the prior sets also move the mean, and so everyone's level, which widens "
             "every interval. To hold the level still, --anchor an entrant that has no flag."
         )
-    if anchor is not None and not knife.same_tier[anchor].all():
+    if reference is not None and not knife.same_tier[reference].all():
         notes.append(
-            "Some entrants' results against the anchor's tier all went one way, so they have one bound at "
-            "most. An anchor from the middle of the field gives more."
+            "Some entrants' results against the reference's tier all went one way, so they have one bound at "
+            "most. A reference from the middle of the field gives more."
         )
     return notes + _forecast(table["more_blocks"].iloc[:-1])
 

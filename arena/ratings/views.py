@@ -22,22 +22,22 @@ def head_to_head(comparisons: pd.DataFrame, order: list[str]) -> pd.DataFrame:
     return pd.DataFrame(dict(zip(HEAD_TO_HEAD_COLUMNS, columns, strict=True)))
 
 
-def by_season(comparisons: pd.DataFrame, prior: float, anchor: str | None) -> pd.DataFrame:
+def by_season(comparisons: pd.DataFrame, prior: float, reference: str | None) -> pd.DataFrame:
     """What the table would be if each season were the last. Results with no season count throughout."""
     outcomes = Outcomes.of(comparisons)
     seasons = comparisons["season"].to_numpy(int)
-    is_anchor = np.array([name == anchor for name in outcomes.entrants])
+    is_reference = np.array([name == reference for name in outcomes.entrants])
     so_far = outcomes.wins_by_game(seasons == 0)
     rows: list[tuple[int, str, float]] = []
     for season in np.unique(seasons[seasons > 0]).tolist():
         so_far += outcomes.wins_by_game(seasons == season)
-        elo = _elo(weigh_games_equally(so_far), prior, is_anchor)
+        elo = _elo(weigh_games_equally(so_far), prior, is_reference)
         best_first = np.argsort(-elo, kind="stable")
         rows += [(season, outcomes.entrants[i], elo[i]) for i in best_first if np.isfinite(elo[i])]
     return pd.DataFrame(rows, columns=BY_SEASON_COLUMNS)
 
 
-def _elo(wins: Floats, prior: float, is_anchor: Mask) -> Floats:
+def _elo(wins: Floats, prior: float, is_reference: Mask) -> Floats:
     """Each group on its own scale. NaN for those yet to play, or whose group has no finite fit yet."""
     elo = np.full(len(wins), np.nan)
     labels = fit.groups(wins)
@@ -46,5 +46,5 @@ def _elo(wins: Floats, prior: float, is_anchor: Mask) -> Floats:
         among = wins[np.ix_(members, members)]
         if len(among) > 1 and (prior > 0 or not fit.tiers(among).any()):
             theta = fit.strengths(among, prior)
-            elo[members] = fit.CENTRE + (theta - theta[is_anchor[members]].sum()) * fit.ELO_PER_LOGIT
+            elo[members] = fit.CENTRE + (theta - theta[is_reference[members]].sum()) * fit.ELO_PER_LOGIT
     return elo

@@ -10,7 +10,7 @@ from mcp.server.stdio import stdio_server
 from arena.agents.errors import Paused
 from arena.agents.llm import prompt
 from arena.engine import Refused
-from arena.tournaments.runtime.guest_seat import Sitting
+from arena.tournaments.runtime.guest_seat import GuestSeat
 
 _NO_ARGUMENTS = {"type": "object", "properties": {}}
 # Tools rather than resources, which many clients never show to their model. Neither costs a call.
@@ -22,9 +22,9 @@ _DESCRIPTIONS = {
 _GUIDE = f"Begin with {_BRIEFING}. A call that ends a stop answers with the next briefing. Play to the end."
 
 
-async def serve_mcp(sitting: Sitting) -> None:
+async def serve_mcp(guest: GuestSeat) -> None:
     """Until the client hangs up."""
-    rules = prompt.system_prompt(sitting.rules, sitting.tools, _GUIDE, "")
+    rules = prompt.system_prompt(guest.rules, guest.tools, _GUIDE, "")
     tools = [
         *(
             types.Tool(name=name, description=text, input_schema=_NO_ARGUMENTS)
@@ -32,7 +32,7 @@ async def serve_mcp(sitting: Sitting) -> None:
         ),
         *(
             types.Tool(name=t.name, description=t.description, input_schema=dict(t.parameters))
-            for t in sitting.tools
+            for t in guest.tools
         ),
     ]
 
@@ -40,15 +40,15 @@ async def serve_mcp(sitting: Sitting) -> None:
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        await sitting.ready()
+        await guest.ready()
         if params.name in _DESCRIPTIONS:
-            return _result(rules if params.name == _RULES else _briefing(sitting))
-        before = sitting.opening
+            return _result(rules if params.name == _RULES else _briefing(guest))
+        before = guest.opening
         try:
-            answer = await sitting.call(params.name, params.arguments or {})
+            answer = await guest.call(params.name, params.arguments or {})
         except Paused as pause:
             return _result(f"Paused: {pause} Starting the server again resumes the match.", failed=True)
-        following = [] if sitting.opening is before else [_briefing(sitting)]
+        following = [] if guest.opening is before else [_briefing(guest)]
         return _result(str(answer).strip() or "Done.", *following, failed=isinstance(answer, Refused))
 
     server: Server[Any] = Server(
@@ -62,13 +62,13 @@ async def serve_mcp(sitting: Sitting) -> None:
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _briefing(sitting: Sitting) -> str:
-    if opening := sitting.opening:
+def _briefing(guest: GuestSeat) -> str:
+    if opening := guest.opening:
         return prompt.opening(str(opening.briefing), opening.memory)
-    result = sitting.result
-    return (
-        f"The match is over ({result['status']}). Your score: {result['score']:.2f}." if result else "Paused."
-    )
+    if match := guest.finished_match:
+        result = match.seats[guest.seat]
+        return f"The match is over ({result.status}). Your score: {result.score:.2f}."
+    return "Paused."
 
 
 def _result(*texts: str, failed: bool = False) -> types.CallToolResult:

@@ -9,10 +9,11 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 import arena.site
+from arena.adapters.registry import adapter_for
 from arena.agents.errors import Paused
 from arena.engine import BadInput
 from arena.seats.page_state import answer_state, page_state
-from arena.tournaments.runtime.guest_seat import Sitting
+from arena.tournaments.runtime.guest_seat import GuestSeat
 
 _LARGEST_REQUEST = 200_000
 _HEADERS = {
@@ -27,9 +28,11 @@ _FOLDERS = Path(arena.site.__file__).with_name("static"), Path(__file__).with_na
 
 
 class _Server:
-    def __init__(self, sitting: Sitting) -> None:
-        self._sitting = sitting
-        self._files = {path.name: path for folder in _FOLDERS for path in folder.iterdir()}
+    def __init__(self, guest: GuestSeat) -> None:
+        self._guest = guest
+        script = adapter_for(guest.game.name).seat_script
+        folders = [*([script.parent] if script else []), *_FOLDERS]
+        self._files = {path.name: path for folder in folders for path in folder.iterdir()}
         self.token = secrets.token_urlsafe(24)
         self.port = 0
 
@@ -52,8 +55,8 @@ class _Server:
         raise web.HTTPNotFound
 
     async def state(self, request: web.Request) -> web.StreamResponse:
-        await self._sitting.ready()
-        return web.json_response(page_state(self._sitting))
+        await self._guest.ready()
+        return web.json_response(page_state(self._guest))
 
     async def call(self, request: web.Request) -> web.StreamResponse:
         try:
@@ -63,17 +66,17 @@ class _Server:
         match body:
             case {"tool": str(tool), "arguments": dict(arguments), "stop": int(stop)}:
                 try:
-                    answer = await self._sitting.call(tool, arguments, stop)
+                    answer = await self._guest.call(tool, arguments, stop)
                 except Paused as pause:
                     raise web.HTTPServiceUnavailable(text=f"Paused: {pause}") from None
-                return web.json_response({"answer": answer_state(answer), "state": page_state(self._sitting)})
+                return web.json_response({"answer": answer_state(answer), "state": page_state(self._guest)})
         raise web.HTTPBadRequest(text='Send JSON with "tool", "arguments" and "stop".')
 
 
 @asynccontextmanager
-async def serve_page(sitting: Sitting, port: int) -> AsyncIterator[str]:
+async def serve_page(guest: GuestSeat, port: int) -> AsyncIterator[str]:
     """Gives the address to open. Port 0 takes any free one."""
-    server = _Server(sitting)
+    server = _Server(guest)
     app = web.Application(middlewares=[server.guard], client_max_size=_LARGEST_REQUEST)
     app.router.add_get("/{token}/state", server.state)
     app.router.add_post("/{token}/call", server.call)

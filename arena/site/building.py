@@ -3,32 +3,28 @@
 import shlex
 import shutil
 from collections import defaultdict
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 from importlib.metadata import version
 from math import ceil
 from os import PathLike
 from pathlib import Path
 
-from arena.analysis.judge.labels import describe_labels
+from arena.adapters.registry import adapter_for, adapter_of, by_adapter
 from arena.analysis.report import analyse
 from arena.engine import BadInput
 from arena.ratings import Report, report
-from arena.ratings.bases import Basis
-from arena.ratings.report import Score
 from arena.site import analysis, leaderboard
 from arena.site.downloads import DOWNLOADS, write_downloads
-from arena.site.facts import RunFacts, read_run
+from arena.site.facts import RunFacts, read_matches, read_run
 from arena.site.folder import staged
 from arena.site.leaderboard import Board, Cell, records
 from arena.site.pages import Pages
 from arena.site.transcripts import write_transcripts
-from arena.stored import StoredMatch, read_matches
 from arena.text.safe import slug
-from arena.tournaments.store.database import open_run
-from arena.worlds.cfo import pages as cfo
-from arena.worlds.football.pages import career, read_league
-from arena.worlds.small_games.transcript import read_transcript
+from arena.tournaments.store.labels import describe_labels
+from arena.tournaments.store.reader import Run, open_run
+from arena.tournaments.store.stored_match import StoredMatch
 
 _MATCHES_A_PAGE = 200
 _NAVIGATION = {"index": "Leaderboard", "behaviour": "Behaviour", "matches": "Matches", "method": "Method"}
@@ -42,23 +38,23 @@ def publish(
     transcripts: bool = True,
     prior: float = 1.0,
     anchor: str | None = None,
-    basis: Basis = "seasons",
-    score: Score = "score",
+    basis: str = "seasons",
+    score: str = "score",
     mix_rules: bool = False,
 ) -> Path:
     """Write the site, and return its front page. `seeds` and `transcripts` say whether to include those."""
     folders = list(dict.fromkeys(map(Path, runs)))
     with ExitStack() as stack:
         # Opened before rating: of a run that is still playing, every match shown is then among those rated.
-        dbs = [stack.enter_context(closing(open_run(folder))) for folder in folders]
+        opened = [stack.enter_context(open_run(folder)) for folder in folders]
         rate = partial(
             report, *folders, prior=prior, anchor=anchor, basis=basis, score=score, mix_rules=mix_rules
         )
         overall = rate()
-        matches = list(read_matches(dbs, show_seeds=seeds))
+        matches = list(read_matches(opened, show_seeds=seeds))
         if not matches:
             raise BadInput("No match has finished yet, so there is nothing to publish.")
-        facts = [read_run(db, folder, show_seeds=seeds) for db, folder in zip(dbs, folders, strict=True)]
+        facts = [read_run(run, show_seeds=seeds) for run in opened]
         board = leaderboard.front_board(overall)
         colours = leaderboard.colours(board)
 
@@ -72,7 +68,7 @@ def publish(
             settings={name: shown for run in facts for name, shown in run.entrants.items()},
             version=version("touchline-arena"),
         )
-        roles = {seat["role"] for match in matches for seat in match.seats}
+        roles = {seat.role for match in matches for seat in match.seats}
         grid = (
             {}
             if board.has_scores and len(roles) == 1
@@ -80,15 +76,7 @@ def publish(
         )
         _write_front(pages, overall, board, grid, colours, matches, folders)
         _write_entrants(pages, overall, board, colours, matches)
-        # The moments quote the transcripts.
-        sections = [section for section in analyse(dbs, matches) if transcripts or section.name != "moments"]
-        pages.write(
-            "behaviour.html",
-            "behaviour.html",
-            panels=analysis.panels(sections),
-            curves=analysis.curves(sections, colours),
-            notes=[note for db in dbs for note in describe_labels(db)],
-        )
+        _write_behaviour(pages, opened, matches, colours, transcripts=transcripts)
         _write_matches(pages, matches, colours, stage / "transcripts" if transcripts else None)
         options = (
             f" --prior {prior:g} --basis {basis}"
@@ -112,7 +100,7 @@ def _write_front(
     matches: list[StoredMatch],
     folders: list[Path],
 ) -> None:
-    notes = overall.notes
+    notes, scores = overall.notes, overall.scores
     for folder in folders:
         # A note may name a run's folder, whose place on its owner's disk is private.
         if len(folder.parts) > 1:
@@ -128,8 +116,13 @@ def _write_front(
         cost_chart=leaderboard.rating_against_cost(board, colours),
         season_chart=leaderboard.rating_by_season(overall.by_season(), colours),
         meetings={(row["entrant"], row["opponent"]): row for row in records(overall.head_to_head())},
-        survival=cfo.survival_curves(matches, colours),
-        cfo_rows=records(overall.scores[overall.scores["game"] == "cfo"]),
+        cards=[
+            card
+            for adapter, own in by_adapter(matches).items()
+            for card in adapter.front_cards(
+                own, scores[scores["game"].isin({match.game for match in own})], colours
+            )
+        ],
         drawn=list(colours)[: leaderboard.MOST_DRAWN],
     )
 
@@ -145,9 +138,7 @@ def _write_games(
             "game.html",
             game=game,
             boards=leaderboard.game_boards(game, per_game, per_role),
-            rulebooks={
-                row["variant"]: row["rulebook"] for run in runs for row in run.games if row["name"] == game
-            },
+            rulebooks={row.variant: row.rulebook for run in runs for row in run.games if row.name == game},
             matches=[match for match in matches if match.game == game][:_MATCHES_A_PAGE],
         )
     return grid
@@ -158,7 +149,7 @@ def _write_entrants(
 ) -> None:
     played = defaultdict(list)
     for match in matches:
-        for name in {seat["entrant"] for seat in match.entrants}:
+        for name in {seat.entrant for seat in match.entrants}:
             played[name].append(match)
     meetings = overall.head_to_head().sort_values("win_rate")
     for row in board.rows:
@@ -172,23 +163,42 @@ def _write_entrants(
             scores=records(overall.scores[overall.scores["entrant"] == name]),
             meetings=records(meetings[meetings["entrant"] == name]),
             matches=shown,
-            career=career(shown, name, colours[name]) if shown else None,
+            cards=[
+                card
+                for adapter, own in by_adapter(shown).items()
+                for card in adapter.entrant_cards(own, name, colours)
+            ],
         )
+
+
+def _write_behaviour(
+    pages: Pages, runs: list[Run], matches: list[StoredMatch], colours: dict[str, str], *, transcripts: bool
+) -> None:
+    parts = [
+        (
+            analysis.panels([section for section in sections if transcripts or not section.quotes]),
+            adapter.behaviour_cards(sections, colours),
+        )
+        for adapter, sections in analyse(runs, matches)
+    ]
+    notes = [note for run in runs for note in describe_labels(run.folder)]
+    pages.write("behaviour.html", "behaviour.html", parts_of_page=parts, notes=notes)
 
 
 def _write_matches(
     pages: Pages, matches: list[StoredMatch], colours: dict[str, str], transcripts: Path | None
 ) -> None:
     for match in matches:
-        watchable = None if transcripts is None else write_transcripts(match, transcripts / match.slug)
+        adapter = adapter_of(match)
+        watchable = None if transcripts is None else write_transcripts(match, transcripts / slug(match.name))
         pages.write(
-            f"matches/{match.slug}.html",
+            f"matches/{slug(match.name)}.html",
             "match.html",
             match=match,
-            league=read_league(match, colours),
-            firm=cfo.read_firm(match, colours),
+            page=adapter.match_page(match, colours),
+            aliases=adapter.aliases(match),
             watchable=watchable,
-            transcript=list(read_transcript(match.db, match.id)) if transcripts else [],
+            transcript=list(adapter.transcript(match)) if transcripts else [],
         )
     names = [
         "matches.html",
@@ -205,6 +215,13 @@ def _write_method(pages: Pages, overall: Report, runs: list[RunFacts], rate_opti
         *(f"arena verify {folder}" for folder in folders),
         f"arena rate {' '.join(folders)}{rate_options}",
     ]
+    notes = dict.fromkeys(adapter_for(game.name).method_note for run in runs for game in run.games)
     pages.write(
-        "method.html", "method.html", method=overall.method, runs=runs, commands=commands, downloads=DOWNLOADS
+        "method.html",
+        "method.html",
+        world_notes=list(notes),
+        method=overall.method,
+        runs=runs,
+        commands=commands,
+        downloads=DOWNLOADS,
     )

@@ -5,9 +5,12 @@ text at reading size, and take their colours from the page's theme.
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
+
+from arena.adapters.base import Card, Colours
 
 _TICKS = 6
 _MARGIN = 0.04
@@ -76,3 +79,20 @@ def by_season(series: Sequence[Series], y: Axis | None = None) -> Chart | None:
         return None
     seasons = counting_axis(1, int(max(season for season, _ in points)))
     return Chart(seasons, y or linear_axis(value for _, value in points), "Season", series)
+
+
+def chart_card(title: str, caption: str, label: str, chart: Chart) -> Card:
+    data = {"title": title, "caption": caption, "label": label, "chart": chart}
+    return Card(Path(__file__).with_name("templates") / "chart_card.html", data)
+
+
+def line_chart(
+    title: str, caption: str, x_title: str, lines: Mapping[str, Sequence[tuple[int, float]]], colours: Colours
+) -> Card:
+    """A card with a line for each name. Entrants have their colours, and any other line is grey."""
+    series = [Series(name, colours.get(name, "house"), points) for name, points in lines.items()]
+    steps = [x for points in lines.values() for x, _ in points] or [0]
+    values = linear_axis(y for each in series for _, y in each.points)
+    return chart_card(
+        title, caption, title, Chart(counting_axis(min(steps), max(steps)), values, x_title, series)
+    )

@@ -6,7 +6,7 @@ import pandas as pd
 
 from arena.ratings import Report
 from arena.ratings.render import as_markdown, write_data
-from arena.stored import StoredMatch
+from arena.tournaments.store.stored_match import StoredMatch
 
 _RESULT_COLUMNS = ("seat", "entrant", "role", "score", "status", "stops", "refused_calls", "defaulted_stops")
 DOWNLOADS = {
@@ -20,7 +20,7 @@ DOWNLOADS = {
 def write_downloads(report: Report, matches: list[StoredMatch], folder: Path) -> None:
     results = pd.DataFrame(
         [
-            (match.name, match.game, match.seed, *(seat[c] for c in _RESULT_COLUMNS))
+            (match.name, match.game, match.seed, *(getattr(seat, c) for c in _RESULT_COLUMNS))
             for match in matches
             for seat in match.seats
         ],

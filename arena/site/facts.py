@@ -1,16 +1,15 @@
 """What the site says of runs and entrants. Whatever is not gathered here is not published."""
 
 import json
-import sqlite3
-from dataclasses import dataclass
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
+from arena.adapters.registry import adapter_for
 from arena.disclosure import public_model, public_settings
-from arena.tournaments.store.database import read_meta
-
-_REPORTED_MODELS = (
-    "SELECT DISTINCT entrant, model FROM model_calls WHERE model != '' AND NOT embedding ORDER BY model"
-)
+from arena.tournaments.store.reader import Run
+from arena.tournaments.store.rows import GameRow
+from arena.tournaments.store.stored_match import StoredMatch
 
 
 @dataclass(frozen=True)
@@ -18,47 +17,59 @@ class RunFacts:
     folder_name: str
     name: str
     settings: dict[str, str]
-    games: list[sqlite3.Row]
+    games: list[GameRow]
     # By name.
     entrants: dict[str, dict[str, str]]
 
 
-def brief_options(options_json: str) -> str:
-    """With each real series as its source, in place of its hundreds of values."""
-    options = json.loads(options_json)
-    if isinstance(options.get("series"), dict):
-        options["series"] = {name: series["source"] for name, series in options["series"].items()}
-    return json.dumps(options, ensure_ascii=False)
+def brief_options(game: GameRow) -> str:
+    return json.dumps(adapter_for(game.name).brief_options(game.options), ensure_ascii=False)
 
 
-def read_run(db: sqlite3.Connection, folder: Path, *, show_seeds: bool) -> RunFacts:
-    tournament = read_meta(db, "tournament") or {"name": folder.name, "entrants": [], "seeds": []}
+def read_matches(runs: Sequence[Run], *, show_seeds: bool) -> Iterator[StoredMatch]:
+    """The finished ones. One that several runs hold is given once, as it is rated once."""
+    seen: set[tuple[str, str | None]] = set()
+    names: Counter[str] = Counter()
+    for match in (match for run in runs for match in run.finished()):
+        if (match.name, match.state_hash) not in seen:
+            seen.add((match.name, match.state_hash))
+            # A match's own name spells out its seed.
+            name = match.name if show_seeds else match.game
+            names[name] += 1
+            shown = replace(
+                match, name=f"{name}-{names[name]}" if names[name] > 1 or not show_seeds else name
+            )
+            yield shown if show_seeds else replace(shown, seed=None, state_hash=None)
+
+
+def read_run(run: Run, *, show_seeds: bool) -> RunFacts:
+    tournament = run.tournament()
     seeds = ", ".join(map(str, tournament["seeds"][:50])) + " ..." * (len(tournament["seeds"]) > 50)
     salted = ", mixed with a secret salt" if tournament.get("salt_env") else ""
-    statuses = db.execute("SELECT count(*), status FROM matches GROUP BY status").fetchall()
+    statuses = Counter(sorted(run.statuses().values()))
     settings = {
         "Format": tournament.get("format"),
         "Seeds": (seeds if show_seeds else f"{len(tournament['seeds'])}, withheld") + salted,
         "Repeats": tournament.get("repeats"),
-        "Matches": ", ".join(f"{count:,} {status}" for count, status in statuses),
-        "Begun": read_meta(db, "created"),
-        "Touchline Arena": read_meta(db, "arena_version"),
-        "Store format": db.execute("PRAGMA user_version").fetchone()[0],
+        "Matches": ", ".join(f"{count:,} {status}" for status, count in statuses.items()),
+        "Begun": run.meta("created"),
+        "Touchline Arena": run.meta("arena_version"),
+        "Store format": run.format_version(),
     }
-    hosted = read_meta(db, "hosted") or []
+    hosted = run.hosted()
     entrants = {
         entrant["name"]: public_settings(
             entrant if entrant["name"] in hosted else {"agent": entrant["agent"]}
         )
         for entrant in tournament["entrants"]
     }
-    for name, model in db.execute(_REPORTED_MODELS):
+    for name, model in sorted(run.reported_models()):
         reported = entrants.setdefault(name, {}).get("reported model")
         entrants[name]["reported model"] = ", ".join(filter(None, [reported, public_model(model)]))
     return RunFacts(
-        folder.resolve().name,
+        run.folder.resolve().name,
         tournament["name"],
         {name: str(value) for name, value in settings.items() if value},
-        db.execute("SELECT * FROM games ORDER BY name").fetchall(),
+        run.games(),
         entrants,
     )

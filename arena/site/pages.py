@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from arena.engine.games.kit.table import ALIASES
 from arena.ratings.table import FLAGS
 from arena.site.facts import brief_options
 from arena.text.safe import for_terminal, slug
@@ -17,16 +16,15 @@ class Pages:
     def __init__(self, folder: Path, **everywhere: Any) -> None:
         self._folder = folder
         self._templates = Environment(
-            loader=PackageLoader(__package__),
+            # An adapter names its own templates by their paths.
+            loader=ChoiceLoader([PackageLoader(__package__), FileSystemLoader("/")]),
             autoescape=True,
             undefined=StrictUndefined,
             finalize=_printable,
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._templates.globals.update(
-            everywhere, total_dollars=total_dollars, flag_meanings=FLAGS, aliases=ALIASES
-        )
+        self._templates.globals.update(everywhere, total_dollars=total_dollars, flag_meanings=FLAGS)
         self._templates.filters.update(
             slug=slug, abbreviate=abbreviate, dollars=dollars, points=points, brief_options=brief_options
         )

@@ -5,9 +5,9 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from arena.stored import StoredMatch
-from arena.text.turns import Kind, list_visits, read_visit
-from arena.worlds.small_games.transcript import has_transcript
+from arena.adapters.registry import adapter_of
+from arena.text.turns import Kind, read_turn
+from arena.tournaments.store.stored_match import StoredMatch
 
 _STOPS_A_FILE = 20
 
@@ -15,24 +15,20 @@ _STOPS_A_FILE = 20
 def write_transcripts(match: StoredMatch, folder: Path) -> list[int]:
     """A list of stops for each entrant's seat, and the stops in small files. Returns those seats."""
     stops_of: dict[int, list[int]] = defaultdict(list)
-    # In a small game the page's own transcript holds all that an anchor did.
-    kinds = ("hosted",) if has_transcript(match.db, match.id) else ("hosted", "anchor")
-    for stop, seat in list_visits(match.db, match.id):
-        if match.seats[seat]["kind"] in kinds:
+    # Where there is one, the page's own transcript holds all that an anchor did.
+    kinds = ("hosted",) if adapter_of(match).aliases(match) else ("hosted", "anchor")
+    for stop, seat in match.places():
+        if match.seats[seat].kind in kinds:
             stops_of[seat].append(stop)
     for seat, stops in stops_of.items():
         index = []
         for start in range(0, len(stops), _STOPS_A_FILE):
             name = f"{seat}-{start // _STOPS_A_FILE}"
-            visits = [
-                read_visit(match.db, match.id, stop, seat) for stop in stops[start : start + _STOPS_A_FILE]
-            ]
-            _write(folder, name, {visit.stop: [_public(*part) for part in visit.parts] for visit in visits})
-            index += [{"stop": visit.stop, "label": visit.label, "file": name} for visit in visits]
+            turns = [read_turn(match, stop, seat) for stop in stops[start : start + _STOPS_A_FILE]]
+            _write(folder, name, {turn.stop: [_public(*part) for part in turn.parts] for turn in turns})
+            index += [{"stop": turn.stop, "label": turn.label, "file": name} for turn in turns]
         _write(folder, str(seat), index)
-    return sorted(
-        stops_of, key=lambda seat: (match.seats[seat]["kind"] != "hosted", -match.seats[seat]["score"])
-    )
+    return sorted(stops_of, key=lambda seat: (match.seats[seat].kind != "hosted", -match.seats[seat].score))
 
 
 def _public(kind: Kind, text: str) -> tuple[Kind, str]:

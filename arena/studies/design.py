@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from arena.adapters.registry import read_files
 from arena.engine.errors import BadInput, blaming, quote
 from arena.engine.games.kit import TableGame
 from arena.engine.registry import find_games
@@ -94,7 +95,7 @@ class Study:
         keys = self.file.model_dump(include={"name", "salt_env", "budget_usd", "concurrent_matches"})
         keys |= {"games": list(games), "format": format, "seeds": seeds, "entrants": entrants}
         keys["options"] = {pattern: table for pattern, table in tables.items() if table}
-        return resolve_tournament(validate(TournamentFile, keys), self.path)
+        return resolve_tournament(validate(TournamentFile, keys), self.path, read_files)
 
 
 def load_study(file_or_preset: str | Path, learner_keys: Mapping[str, Any] = {}) -> Study:
@@ -174,7 +175,7 @@ def _check_as_one_tournament(study: Study, games: list[str]) -> None:
     entrants = [_carrying(person, name, None) for name, person in people.items() if person]
     keys = file.model_dump(include={"name", "salt_env", "budget_usd", "concurrent_matches", "options"})
     whole = resolve_tournament(
-        validate(TournamentFile, keys | {"games": games, "entrants": entrants}), study.path
+        validate(TournamentFile, keys | {"games": games, "entrants": entrants}), study.path, read_files
     )
     if any(len(variants) > 1 for variants in whole.variants.values()):
         raise BadInput("options: a study plays each game under one set of options, so it takes no lists.")

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -10,10 +9,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from arena.analysis.arithmetic import Paired, paired
-from arena.stored import StoredMatch, read_matches
 from arena.studies.design import PLAYER
-from arena.text.sections import Section, show
-from arena.tournaments.store.database import open_run
+from arena.text.sections import Column, Section, figure
+from arena.tournaments.store.reader import open_run
+from arena.tournaments.store.stored_match import StoredMatch
 
 ALL = "all"
 _LABELS = ["player", "source", "game", "round", "side"]
@@ -56,11 +55,13 @@ def sections(lift: pd.DataFrame) -> Iterator[Section]:
         "and less with the placebo, on the same deals, with 95% t intervals. A gain is clear of zero on "
         "both. " + summary(lift),
         lift.drop(columns=alike),
+        # The spaces keep these headings apart from the lift's own.
+        columns={"placebo_low": Column("95% low "), "placebo_high": Column("high ")},
     )
     last = lift[(lift["side"] == ALL) & (lift["round"] == lift["round"].max())]
     if not last["source"].equals(last["game"]):
         marks = last["verdict"].map({"gain": " *", "loss": " !"}).fillna("")
-        cells = last.assign(cell=[show("lift", value) for value in last["lift"]] + marks)
+        cells = last.assign(cell=[figure(value) for value in last["lift"]] + marks)
         heat = cells.pivot(index="game", columns="source", values="cell").rename_axis(columns=None)
         legend = "Lift in each game (row) from each playbook (column). * is a gain, and ! a loss."
         yield Section("transfer", "Transfer", legend, heat.reset_index())
@@ -79,14 +80,14 @@ def summary(lift: pd.DataFrame) -> str:
 def _verdict(lift: Paired, beyond_placebo: Paired) -> str:
     if lift.sign > 0:
         return "gain" if beyond_placebo.sign > 0 else "no better than placebo"
-    return "loss" if lift.sign < 0 else "null"
+    return "loss" if lift.sign < 0 else "no effect"
 
 
 def _scores(run: Path) -> dict[str, dict[int | None, float]]:
     """By side and seed, the player's mean score."""
     scores: dict[str, dict[int | None, list[float]]] = defaultdict(lambda: defaultdict(list))
-    with closing(open_run(run)) as db:
-        for match in read_matches([db]):
+    with open_run(run) as stored:
+        for match in stored.finished():
             for side, score in _sides(match):
                 scores[side][match.seed].append(score)
     return {side: {seed: fmean(each) for seed, each in seeds.items()} for side, seeds in scores.items()}
@@ -94,10 +95,10 @@ def _scores(run: Path) -> dict[str, dict[int | None, float]]:
 
 def _sides(match: StoredMatch) -> Iterator[tuple[str, float]]:
     """A team counts once a match, however many seats it has."""
-    own = [seat for seat in match.seats if seat["entrant"] == PLAYER]
-    sizes = Counter(seat["team"] for seat in match.seats)
-    yield ALL, fmean(seat["score"] for seat in own)
+    own = [seat for seat in match.seats if seat.entrant == PLAYER]
+    sizes = Counter(seat.team for seat in match.seats)
+    yield ALL, fmean(seat.score for seat in own)
     if len(set(sizes.values())) > 1:
-        yield "minority" if sizes[own[0]["team"]] == min(sizes.values()) else "majority", own[0]["score"]
-    elif len({seat["role"] for seat in match.seats}) > 1:
-        yield from ((seat["role"], seat["score"]) for seat in own)
+        yield "minority" if sizes[own[0].team] == min(sizes.values()) else "majority", own[0].score
+    elif len({seat.role for seat in match.seats}) > 1:
+        yield from ((seat.role, seat.score) for seat in own)

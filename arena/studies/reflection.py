@@ -1,15 +1,15 @@
 """What the reflector reads, and what it is asked to write."""
 
-import sqlite3
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, chain, zip_longest
 from typing import NamedTuple
 
+from arena.adapters.registry import adapter_of
 from arena.agents.memory.tokens import count_tokens
 from arena.agents.models.messages import Message
-from arena.engine.games.kit.table import ALIASES, figure
-from arena.stored import StoredMatch, read_matches
-from arena.worlds.small_games.transcript import read_entries
+from arena.engine.games.kit.table import figure
+from arena.tournaments.store.reader import Run
+from arena.tournaments.store.stored_match import StoredMatch
 
 # Less of a transcript than this teaches nothing, so fewer transcripts are read instead.
 LEAST_SHARE = 600
@@ -28,10 +28,10 @@ class Reading(NamedTuple):
     cut: int
 
 
-def read_self_play(db: sqlite3.Connection, tokens: int) -> Reading:
+def read_self_play(run: Run, tokens: int) -> Reading:
     """Games by turns, each in order of seed, for as long as each transcript can have a useful share."""
     by_game: dict[str, list[StoredMatch]] = {}
-    for match in sorted(read_matches([db]), key=lambda match: (match.game, match.seed)):
+    for match in sorted(run.finished(), key=lambda match: (match.game, match.seed)):
         by_game.setdefault(match.game, []).append(match)
     matches = list(filter(None, chain.from_iterable(zip_longest(*by_game.values()))))
     whole = [_lines(match) for match in matches]
@@ -63,10 +63,12 @@ def question(
 
 
 def _lines(match: StoredMatch) -> list[str]:
-    results = ", ".join(f"{ALIASES[s['seat']]} ({s['role']}) {figure(s['score'])}" for s in match.seats)
+    adapter = adapter_of(match)
+    names = adapter.aliases(match) or [f"seat {seat.seat}" for seat in match.seats]
+    results = ", ".join(f"{names[seat.seat]} ({seat.role}) {figure(seat.score)}" for seat in match.seats)
     return [
         f"{match.game}. Scores: {results}.",
-        *(str(entry) for _, entry in read_entries(match.db, match.id)),
+        *(line.text for line in adapter.transcript(match) if line.kind != "aside"),
     ]
 
 

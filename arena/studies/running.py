@@ -2,9 +2,8 @@
 
 import asyncio
 import json
-import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count, takewhile
 from pathlib import Path
@@ -23,10 +22,12 @@ from arena.tournaments.config.playbooks import read_playbook, write_playbook
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.runtime.driver import Standing
 from arena.tournaments.runtime.launch import BackendName, Display, play_tournament
-from arena.tournaments.runtime.questions import consulting, spent_on_consulting
+from arena.tournaments.runtime.questions import questioning
 from arena.tournaments.runtime.ray.start import ray_session
 from arena.tournaments.schedule.remaining import Workload
-from arena.tournaments.store.database import DATABASE, open_run, sole_writer
+from arena.tournaments.store.database import DATABASE, sole_writer
+from arena.tournaments.store.reader import open_run
+from arena.tournaments.store.replies import open_replies
 
 _MARK = "study.json"
 # A stored playbook would no longer be what the file describes. The runs guard everything else themselves.
@@ -65,9 +66,7 @@ class StudyRunner:
         with self._stack:
             self._stack.enter_context(sole_writer(self._folder))
             (self._folder / _MARK).write_text(self._study.file.model_dump_json(include=_BINDING))
-            self._reflections = self._stack.enter_context(
-                closing(sqlite3.connect(self._folder / "reflections.sqlite"))
-            )
+            self._reflections = self._stack.enter_context(open_replies(self._folder / "reflections.sqlite"))
             self._spent = {
                 path.parent: _spent_in(path.parent) for path in self._folder.glob(f"runs/*/{DATABASE}")
             }
@@ -91,8 +90,8 @@ class StudyRunner:
         run = self._play(f"self-play {source.name} {round}", self._study.practice(source, round, earlier))
         path = self._playbook_path(source, f"round-{round}")
         if not path.exists():
-            with closing(open_run(run)) as db:
-                reading = read_self_play(db, self._study.file.reflection_tokens)
+            with open_run(run) as stored:
+                reading = read_self_play(stored, self._study.file.reflection_tokens)
             origin = {"round": round, "run": run.name, "seeds": self._study.practice_seeds(round)}
             self._reflect(path, source, reading, earlier, origin)
         return path
@@ -130,7 +129,7 @@ class StudyRunner:
         settings = file.learner.model_copy(
             update={"max_tokens": file.reflection_max_tokens or file.learner.max_tokens}
         )
-        async with consulting(self._reflections, settings, budget, self._display.warning) as reflector:
+        async with questioning(self._reflections, settings, budget, self._display.warning) as reflector:
             # Blank replies on record are passed over, so that a resumed study asks afresh.
             for sample in takewhile(lambda _: reflector.requests < _TRIES, count()):
                 try:
@@ -180,7 +179,7 @@ class StudyRunner:
         """The study's budget, less what all else but this run, or but the reflector, has spent."""
         budget = self._study.file.budget_usd
         others = sum(usd for path, usd in self._spent.items() if path != run)
-        return budget and max(budget - others - (spent_on_consulting(self._reflections) if run else 0), 0)
+        return budget and max(budget - others - (self._reflections.spent()[0] if run else 0), 0)
 
     def _playbook_path(self, source: Source, stage: str) -> Path:
         return self._folder / "playbooks" / f"{_file_name(source.name)}-{stage}.md"
@@ -205,5 +204,5 @@ def _file_name(name: str) -> str:
 
 
 def _spent_in(run: Path) -> float:
-    with closing(open_run(run)) as db:
-        return float(db.execute("SELECT total(cost_usd) FROM model_calls").fetchone()[0])
+    with open_run(run) as stored:
+        return sum(spend.cost_usd for spend in stored.spend().values())

@@ -3,17 +3,17 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, TextIO, get_args
+from typing import Literal, TextIO, get_args
+
+import pandas as pd
 
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tables import writers
 from arena.tables.definitions import find_table
-from arena.tournaments.store.database import DATABASE, open_run
-
-if TYPE_CHECKING:
-    import pandas as pd
+from arena.tournaments.store.database import DATABASE
+from arena.tournaments.store.reader import open_run
 
 Format = Literal["csv", "jsonl", "parquet"]
 Location = str | os.PathLike[str]
@@ -23,13 +23,11 @@ _DATABASE_FILES = [DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journa
 _DTYPES = {"int": "Int64", "float": "float64", "bool": "boolean"}
 
 
-def export(folder: Location, table: str) -> "pd.DataFrame":
+def export(folder: Location, table: str) -> pd.DataFrame:
     """A whole table in memory. JSON cells, such as `arguments` and `messages`, are dicts and lists."""
-    import pandas as pd
-
-    source = find_table(table)
-    with closing(open_run(Path(folder))) as db:
-        rows = [writers.parse_json_cells(source.columns, row) for row in source.rows(db)]
+    with open_run(Path(folder)) as run:
+        source = find_table(run, table)
+        rows = [writers.parse_json_cells(source.columns, row) for row in source.rows(run)]
     frame = pd.DataFrame(rows, columns=list(source.columns))
     return frame.astype({name: _DTYPES[kind] for name, kind in source.columns.items() if kind in _DTYPES})
 
@@ -38,7 +36,6 @@ def write_table(
     folder: Location, table: str, to: Location | None = None, format: Format | None = None
 ) -> None:
     """Stream a table to a file, or to standard output. The format defaults to the file's suffix, else CSV."""
-    source = find_table(table)
     if format is None:
         format = _FORMAT_BY_SUFFIX.get(Path(to or "").suffix.lower(), "csv")
     if format not in get_args(Format):
@@ -47,13 +44,15 @@ def write_table(
         raise BadInput("Parquet is not text. Name a file for it with --to.")
 
     destination = writers.standard_output() if to is None else _replacing(Path(to), Path(folder))
-    with closing(open_run(Path(folder))) as db, destination as file:
+    with open_run(Path(folder)) as run, ExitStack() as stack:
+        source = find_table(run, table)
+        file = stack.enter_context(destination)
         if format == "csv":
-            writers.write_csv(source.columns, source.rows(db), file)
+            writers.write_csv(source.columns, source.rows(run), file)
         elif format == "jsonl":
-            writers.write_jsonl(source.columns, source.rows(db), file)
+            writers.write_jsonl(source.columns, source.rows(run), file)
         else:
-            writers.write_parquet(source.columns, source.rows(db), file.buffer)
+            writers.write_parquet(source.columns, source.rows(run), file.buffer)
 
 
 @contextmanager

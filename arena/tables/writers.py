@@ -5,17 +5,13 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO, Literal, TextIO
+from typing import BinaryIO, TextIO
 
 from arena.engine.errors import BadInput
 from arena.text.safe import for_spreadsheet
-
-# A "json" cell holds JSON text, which JSON Lines nests and the other formats keep as text.
-Kind = Literal["text", "int", "float", "bool", "json"]
-Columns = Mapping[str, Kind]
-Row = Sequence[object]
+from arena.tournaments.store.exports import Columns, Row
 
 # A Parquet row group is held in memory, and one transcript can outweigh a thousand fixtures.
 _GROUP_ROWS = 50_000

@@ -1,19 +1,22 @@
 """Columns of figures for a terminal."""
 
+import io
 import math
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from arena.text.safe import for_terminal
 
 _MISSING = "-"
 UNKNOWN_COST = "unknown"
-_GUTTER = "  "
+_GUTTER, _ANY_WIDTH = 2, 100_000
 TEXT_COLUMNS = ("Game", "Entrant", "Flags")
 _NARROWEST_TEXT_COLUMN = 12
 
@@ -60,30 +63,21 @@ def total_dollars(known: float, unpriced: int) -> str:
 
 def align(table: TextTable, width: int | None = None) -> str:
     """Columns that fit the width if they can. Text wraps inside its column; nothing is cut short."""
-    columns = {heading: [heading, *map(for_terminal, texts)] for heading, texts in table.columns.items()}
-    widths = {heading: max(map(cell_len, texts)) for heading, texts in columns.items()}
-    for heading in reversed(table.texts):
-        if width and heading in widths:
-            excess = sum(widths.values()) + len(_GUTTER) * (len(widths) - 1) - width
-            widths[heading] = min(widths[heading], max(widths[heading] - excess, _NARROWEST_TEXT_COLUMN))
-
-    lines = []
-    for row in zip(*columns.values(), strict=True):
-        wrapped = {heading: _wrap(cell, widths[heading]) for heading, cell in zip(columns, row, strict=True)}
-        for line in range(max(map(len, wrapped.values()))):
-            padded = [
-                _pad(parts[line] if line < len(parts) else "", widths[heading], heading in table.texts)
-                for heading, parts in wrapped.items()
-            ]
-            lines.append(_GUTTER.join(padded).rstrip())
-    return "\n".join(lines)
-
-
-def _wrap(cell: str, width: int) -> list[str]:
-    # textwrap breaks between words, and chop_cells knows that some characters are two columns wide.
-    return [part for line in textwrap.wrap(cell, width) for part in chop_cells(line, width)]
-
-
-def _pad(cell: str, width: int, left_aligned: bool) -> str:
-    padding = " " * (width - cell_len(cell))
-    return cell + padding if left_aligned else padding + cell
+    grid, least = Table(box=None, pad_edge=False), 0
+    for heading, texts in table.columns.items():
+        is_text = heading in table.texts
+        widest = max(cell_len(for_terminal(text)) for text in (heading, *texts))
+        least += _GUTTER + (min(widest, _NARROWEST_TEXT_COLUMN) if is_text else widest)
+        grid.add_column(
+            Text(for_terminal(heading)),
+            justify="left" if is_text else "right",
+            no_wrap=not is_text,
+            overflow="fold",
+        )
+    for row in zip(*table.columns.values(), strict=True):
+        grid.add_row(*(Text(for_terminal(cell)) for cell in row))
+    out = io.StringIO()
+    Console(
+        file=out, width=max(width or _ANY_WIDTH, least - _GUTTER), color_system=None, force_jupyter=False
+    ).print(grid)
+    return "\n".join(line.rstrip() for line in out.getvalue().splitlines())

@@ -1,1 +1,22 @@
-"""What the front knows of each built-in world."""
+"""What the front knows of each built-in world, and the names that an adapter of your own is written with."""
+
+from arena.adapters.base import Adapter, Card, EventTable, MatchPage, Results
+from arena.analysis.seats import by_entrant
+from arena.ratings.comparisons import pair_off
+from arena.site.charts import line_chart
+from arena.text.sections import Column, Section
+from arena.tournaments.store.stored_match import StoredMatch
+
+__all__ = [
+    "Adapter",
+    "Card",
+    "Column",
+    "EventTable",
+    "MatchPage",
+    "Results",
+    "Section",
+    "StoredMatch",
+    "by_entrant",
+    "line_chart",
+    "pair_off",
+]

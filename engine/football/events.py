@@ -10,6 +10,7 @@ class SeasonEvent(Event):
     """One for each seat when a season's last round has been played."""
 
     kind = "season"
+    ends_season = True
     season: int
     seat: int
     club: str

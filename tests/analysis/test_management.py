@@ -1,7 +1,6 @@
 """Each measure must tell a manager that has the trait from one that lacks it."""
 
 import io
-from contextlib import closing
 
 import pandas as pd
 import pytest
@@ -9,8 +8,7 @@ from scipy.stats import ttest_rel
 
 import arena as api
 from arena.analysis.arithmetic import paired
-from arena.stored import read_matches
-from arena.tournaments.store.database import open_run
+from arena.tournaments.store.reader import open_run
 from arena.worlds.football.sections import _seasons, _settling
 from tests.commands import arena_here, model_keys, run_here, write_games, write_tournament
 from tests.model_server import Answer, Call, ModelServer
@@ -120,8 +118,8 @@ def test_the_command_prints_the_tables_and_writes_any_as_data(run, means):
 def test_the_ranking_settles_when_the_order_last_changes(tmp_path):
     with StoredRun(tmp_path) as stored:
         stored.league("abc", "bac", "bac", "bca", "bac")
-    with closing(open_run(tmp_path)) as db:
-        settling = _settling(_seasons(list(read_matches([db]))))
+    with open_run(tmp_path) as db:
+        settling = _settling(_seasons(list(db.finished())))
     assert "settles in season 3 of 5" in settling.legend
     assert settling.table["agreement"].round(2).tolist() == [0.5, 0.87, 1, 1]
 

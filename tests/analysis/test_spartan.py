@@ -1,5 +1,4 @@
 import re
-from contextlib import closing
 
 import pytest
 
@@ -7,7 +6,7 @@ import arena as api
 from arena.agents.memory.tokens import count_tokens
 from arena.studies.design import FIRST_PRACTICE_SEED, load_study
 from arena.studies.reflection import LEAST_SHARE, read_self_play
-from arena.tournaments.store.database import open_run
+from arena.tournaments.store.reader import open_run
 from tests.commands import arena, arena_here, model_keys, query, run_here, write_games
 from tests.games.speaker import first_legal_move
 from tests.model_server import Answer, Call, ModelServer, call
@@ -155,7 +154,7 @@ def test_transcripts_are_sampled_and_cut_to_fit(tmp_path, tokens, read, cut):
         tmp_path, [DILEMMA, "m3/minority"], {"r": 'agent = "random"'}, 'seeds = 4\nformat = "self-play"'
     )
     run_here(file, tmp_path / "run")
-    with closing(open_run(tmp_path / "run")) as db:
+    with open_run(tmp_path / "run") as db:
         reading = read_self_play(db, tokens)
     assert (reading.played, len(reading.transcripts), reading.cut) == (8, read, cut)
     assert sum(map(count_tokens, reading.transcripts)) <= tokens

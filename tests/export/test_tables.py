@@ -13,7 +13,7 @@ from arena.agents.models.messages import Reply, Request
 from arena.agents.models.stored_calls import split_request
 from arena.engine.errors import BadInput
 from arena.tables import export, write_table, writers
-from arena.tables.definitions import TABLES
+from arena.tables.definitions import all_tables
 from arena.tournaments.store.database import DATABASE
 from tests.ratings.stored_runs import StoredRun
 
@@ -47,7 +47,8 @@ def folder(tmp_path):
         run.match([("a", None), ("house-1", None)], seed=2, status="paused")
         run.season(match, 1, [2, 1], out_days={0: 30})
         run.event(match, "fixture", season=1, round=1, home=1, away=0, home_goals=3, away_goals=0)
-        run.event(match, "message", seat=0, audience=[0, 1], text=FORMULA)
+        talk = run.match([("a", None), ("house-1", None)], game="m3/ultimatum", status="paused")
+        run.event(talk, "message", seat=0, audience=[0, 1], text=FORMULA)
         run.insert("calls", match=match, stop=4, seat=0, step=0, tool="bid", arguments='{"fee": 3}', ok=0)
         run.turn(match, 0, 0)
         converse(run, match, ["one"], "superseded")
@@ -73,14 +74,14 @@ def test_every_format_has_the_promised_columns_and_the_same_rows(folder, tmp_pat
         assert written["match"].tolist() == frame["match"].tolist()
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", all_tables())
 def test_an_empty_table_keeps_its_columns(tmp_path, table):
     with StoredRun(tmp_path / "run") as run:
         pass
     write_table(run.folder, table, tmp_path / "out.parquet")
     for frame in (export(run.folder, table), pd.read_parquet(tmp_path / "out.parquet")):
         assert frame.empty
-        assert frame.columns.tolist() == list(TABLES[table].columns)
+        assert frame.columns.tolist() == list(all_tables()[table].columns)
 
 
 def test_rows_hold_the_recorded_facts(folder):
@@ -162,7 +163,7 @@ def test_bad_requests_are_named(folder, tmp_path):
 
 def test_a_closed_pipe_ends_the_export_quietly(tmp_path):
     with StoredRun(tmp_path) as run:
-        match = run.match([("a", 0)])
+        match = run.match([("a", 0)], game="m3/ultimatum")
         for _ in range(50):
             run.event(match, "message", seat=0, audience="all", text="x" * 10_000)
     program = "import sys; from arena.tables import write_table; write_table(sys.argv[1], 'messages')"

@@ -173,3 +173,16 @@ def test_no_seat_overhears_a_model_or_a_class_that_passes_on_a_thought(serve, tm
     assert set(messages["entrant"]) == {"model", "class"}
     assert set(messages["text"]) == {"Let us both cooperate."}
     assert verify(tmp_path / "run")["verified"].all()
+
+
+@pytest.mark.parametrize(
+    ("words", "heard"), [("a </think> b", "b"), ("a <think> b", "a"), ("a [THINK] b", "a")]
+)
+def test_a_marker_inside_a_written_call_does_not_cut_the_call_in_two(serve, words, heard):
+    written = json.dumps({"tool": "say", "arguments": {"text": words}})
+    seat = Seat(settings_for(serve(f'{written}\n{{"tool": "finish"}}'), tool_protocol="text")).play()
+    assert (seat.accepted, seat.slips) == ([("say", {"text": heard}), ("finish", {})], {})
+
+
+def test_a_bracketed_word_is_no_marker():
+    assert split_thoughts("I [think] we should.") == ("I [think] we should.", "")

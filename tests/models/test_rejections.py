@@ -6,7 +6,7 @@ import pytest
 
 import arena as api
 from arena.agents.errors import Filtered, Paused
-from tests.commands import arena_here, model_keys, query, run_here, write_tournament
+from tests.commands import arena_here, model_keys, query, run_here, write_games, write_tournament
 from tests.model_server import Answer, Call, Fault, call, is_control
 from tests.models.harness import Ledger, Seat, settings_for
 
@@ -160,3 +160,19 @@ def test_a_reply_that_the_provider_broke_off_is_asked_for_again(serve, finish_re
     broken = {"choices": [{"message": {"content": "I"}, "finish_reason": finish_reason}]}
     seat = Seat(settings_for(serve(Fault(200, body=broken), call("finish")))).play()
     assert (seat.ended, seat.slips) == (True, {})
+
+
+@pytest.mark.parametrize(("do_the_rules_fit", "status"), [(True, 0), (False, 3)])
+def test_a_later_opening_that_cannot_be_made_to_fit_pauses_only_if_the_rules_cannot(
+    serve, tmp_path, do_the_rules_fit, status
+):
+    def model(seen):
+        fits = do_the_rules_fit if is_control(seen) else "Round 2" not in seen.briefing
+        return call("choose", action="defect") if fits else Fault(413, "Too much.")
+
+    entrants = {"model": model_keys(serve(model)), "dice": 'agent = "random"'}
+    file = write_games(
+        tmp_path, ["m3/repeated-prisoners-dilemma"], entrants, 'seeds = 1\noptions."m3/*".rounds = 2'
+    )
+    assert run_here(file, tmp_path / "run").returncode == status
+    assert api.status(tmp_path / "run")["lost_stops"].tolist() == [2 * do_the_rules_fit]

@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import arena
-from arena.tables.definitions import TABLES
+from arena.tables.definitions import all_tables
 from arena.tournaments.store.database import FORMAT_VERSION
 from tests.analysis.talkers import judge
 from tests.commands import model_keys, run_here, write_games
@@ -48,7 +48,7 @@ def digest(column):
 
 def contents(run):
     """Recorded facts only. Measures are computed on reading, and may be corrected."""
-    tables = {name: arena.export(run, name) for name in TABLES if name != "behaviour"}
+    tables = {name: arena.export(run, name) for name in all_tables() if name != "behaviour"}
     return {
         name: {column: digest(rows[column]) for column in rows} for name, rows in tables.items() if len(rows)
     }

@@ -11,7 +11,7 @@ from arena.agents.memory.embedding import EmbeddingSettings
 from arena.cli import app
 from arena.engine.registry import all_games
 from arena.studies.design import StudyFile
-from arena.tables.definitions import TABLES
+from arena.tables.definitions import all_tables
 from arena.tournaments.config.file import PRESETS, Entrant, TournamentFile
 
 RECORD = Path(__file__).with_name("public.txt")
@@ -25,6 +25,7 @@ MODULES = (
     ".ratings",
     ".tables",
     ".training",
+    ".worlds",
 )
 
 
@@ -63,7 +64,7 @@ def facts():
     for model in (TournamentFile, Entrant, EmbeddingSettings, StudyFile):
         yield from (f"key {model.__name__}.{key}" for key in model.model_fields)
     yield from (f"preset {path.stem}" for path in PRESETS.glob("*.toml"))
-    yield from (f"column {name}.{column}" for name, table in TABLES.items() for column in table.columns)
+    yield from (f"column {name}.{column}" for name, table in all_tables().items() for column in table.columns)
     for name, game in all_games().items():
         yield f"game {name}"
         yield from (f"option {name}.{key}" for key in game.options.model_fields)

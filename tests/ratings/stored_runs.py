@@ -2,14 +2,14 @@
 
 import json
 
-from arena.tournaments.store.database import create_run
+from arena.tournaments.store.database import connect_to_write
 
 
 class StoredRun:
     def __init__(self, folder, *, entrants=(), rules_version=1, options=None):
         self.folder = folder
         self._rules = {"rules_version": rules_version, "options": json.dumps(options or {"seasons": 2})}
-        self._db = create_run(folder)
+        self._db = connect_to_write(folder)
         self._db.execute("PRAGMA synchronous = OFF")
         self._events = 0
         self.insert("meta", key="tournament", value=json.dumps({"name": "cup", "entrants": list(entrants)}))

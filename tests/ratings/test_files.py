@@ -6,7 +6,7 @@ import pytest
 
 from arena.engine.errors import BadInput
 from arena.ratings import report
-from arena.sheets import decoding
+from arena.tournaments.config import text_files
 
 CLEAN = "model_a,model_b,winner\nNA,007,model_a\n007,Élan,model_b\nÉlan,NA,tie\n"
 EXPECTED = [("NA", "007", False), ("Élan", "007", False), ("Élan", "NA", True)]
@@ -57,6 +57,13 @@ SAVED_AS = {
 @pytest.mark.parametrize("content", SAVED_AS.values(), ids=SAVED_AS)
 def test_every_way_of_saving_reads_the_same(read, content):
     assert outcomes(read(content)) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_file_full_of_symbols_is_not_taken_for_another_encoding(read, encoding):
+    assert set(outcomes(read(("winner,loser\n" + "1 €,£5\n" * 50).encode(encoding)))) == {
+        ("1 €", "£5", False)
+    }
 
 
 def test_winner_and_loser_with_counts_and_blocks(read):
@@ -119,7 +126,7 @@ def test_an_entrant_that_meets_itself_is_left_out_with_a_note(read):
             "line 2: rows with model_a .* are mixed",
         ),
         (b"PK\x03\x04rest", "workbook"),
-        (CLEAN.encode() + b"\xff,b,b", "Save it as UTF-8"),
+        (CLEAN.encode() + b"\x81\xff,b,b", "Save it as UTF-8"),
     ],
 )
 def test_what_cannot_be_read_is_named(read, content, message):
@@ -129,7 +136,7 @@ def test_what_cannot_be_read_is_named(read, content, message):
 
 def test_an_oversized_file_is_refused(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(decoding.LARGEST_FILE + 1)
+        file.truncate(text_files.LARGEST_FILE + 1)
     with pytest.raises(BadInput, match="over 500 MB"):
         report(tmp_path / "huge.csv")
 
@@ -154,6 +161,7 @@ def test_spellings_of_a_block_are_one_block(read):
     assert result.ratings["blocks"].tolist() == [2, 2]
 
 
-def test_colour_codes_and_padding_are_no_part_of_a_name(read):
-    result = read("winner,loser\n\x1b[32ma\x1b[0m,b\x00\x00\nb,a\n")
+@pytest.mark.parametrize("row", ["\x1b[32ma\x1b[0m,b", "a,b\x00\x00"])
+def test_colour_codes_and_padding_are_no_part_of_a_name(read, row):
+    result = read(f"winner,loser\n{row}\nb,a\n")
     assert result.ratings["entrant"].tolist() == ["a", "b"]

@@ -7,7 +7,7 @@ import json
 import pytest
 
 import arena
-from arena.tables.definitions import TABLES
+from arena.tables.definitions import all_tables
 from tests.commands import arena_here, model_keys, run_here, write_tournament
 from tests.model_server import ModelServer, call
 
@@ -75,11 +75,11 @@ def test_a_model_that_never_slips_has_rates_of_zero(played):
     assert measures["model", "slip_rate_prose"] == measures["model", "lost_stop_rate"] == 0
 
 
-@pytest.mark.parametrize("table", sorted(TABLES.keys() - {"messages", "months", "funding", "memory"}))
+@pytest.mark.parametrize("table", sorted(all_tables().keys() - {"messages", "months", "funding", "memory"}))
 def test_no_column_of_a_real_table_is_empty(played, table):
     rows = list(csv.DictReader(io.StringIO(arena_here("export", played, table).stdout)))
     # Nobody need be out after two seasons, and this football has neither teams nor variants.
-    empty = {name for name in TABLES[table].columns if not any(row[name] for row in rows)}
+    empty = {name for name in all_tables()[table].columns if not any(row[name] for row in rows)}
     # A model that always calls needs no help.
     assert empty <= {"out_day", "team", "variant", "enforced_by"}
 

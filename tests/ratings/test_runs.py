@@ -280,3 +280,36 @@ def test_a_folder_that_is_no_run_is_refused(tmp_path):
         rate(tmp_path)
     with pytest.raises(BadInput, match="no such run folder or comparison file"):
         rate(tmp_path / "missing")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"code_digest": "abc"},
+        {"max_tokens": 50},
+        {"top_p": 0.5},
+        {"tool_protocol": "text"},
+        {"extra_body": {"thinking": {"on": False}}},
+        {"embedding": {"model": "openai/other"}},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_pooling_warns_of_any_change_to_an_entrant_but_of_none_in_how_it_is_reached(tmp_path, change):
+    moved = {"base_url": "http://127.0.0.1:1/v1", "max_concurrency": 2, "budget_usd": 5}
+    for seed, (name, keys) in enumerate({"first": {}, "moved": moved, "changed": change}.items()):
+        with StoredRun(tmp_path / name, entrants=[{"name": "a", "model": "openai/m"} | keys]) as run:
+            run.league("ab", seed=seed)
+
+    def differences(other):
+        return [note for note in report(tmp_path / "first", tmp_path / other).notes if "differs" in note]
+
+    assert differences("moved") == []
+    assert next(iter(change)) in differences("changed")[0]
+
+
+@pytest.mark.parametrize("spelt", [str, lambda path: path, lambda path: f"{path}/../run"])
+def test_renames_take_a_source_however_it_is_given(tmp_path, spelt):
+    with StoredRun(tmp_path / "run") as run:
+        run.league("ab")
+    rated = report(run.folder, renames={spelt(run.folder): {"a": "z"}}).ratings
+    assert rated["entrant"].tolist() == ["z", "b"]

@@ -19,7 +19,7 @@ from pydantic import (
 
 from arena.agents.memory.embedding import EmbeddingSettings
 from arena.agents.memory.notebook import CUSTOM, MODES, USUAL_TOKENS, Allowance
-from arena.agents.models.settings import ModelSettings
+from arena.agents.models.settings import ModelSettings, Operational
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tournaments.config.toml_files import read_toml, validate
 
@@ -40,19 +40,19 @@ Name = Annotated[str, AfterValidator(_plain_name)]
 
 
 class Entrant(ModelSettings):
-    name: Name
+    name: Operational[Name]
     agent: str | None = None
     params: dict[str, JsonValue] = Field(default_factory=dict)
     # The keys of `params` and `extra_body` whose values may be published. A dot leads into a table.
-    public_params: list[str] = Field(default_factory=list)
+    public_params: Operational[list[str]] = Field(default_factory=list)
     # A list is spelt out into one entrant for each, all of one `family`.
     memory: str | list[str] = "notebook"
-    family: Name | None = None
+    family: Operational[Name | None] = None
     memory_tokens: int = Field(default=USUAL_TOKENS, ge=200, le=100_000)
     memory_reviews: bool = False
     embedding: EmbeddingSettings = EmbeddingSettings()
-    stop_timeout: float = Field(default=1800, gt=0)
-    budget_usd: float | None = Field(default=None, ge=0)
+    stop_timeout: Operational[float] = Field(default=1800, gt=0)
+    budget_usd: Operational[float | None] = Field(default=None, ge=0)
 
     @field_validator("memory", mode="before")
     @classmethod

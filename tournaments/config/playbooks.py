@@ -13,7 +13,7 @@ _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n|[ \t-].*\n|\n)*?---[ \t
 
 
 def read_playbook(path: Path) -> str:
-    whole = read_text(path, 1_000_000).replace("\r\n", "\n").replace("\r", "\n")
+    whole = read_text(path, 1_000_000)
     text = _FRONT_MATTER.sub("", whole).strip()
     if not 0 < len(text) <= LONGEST:
         raise BadInput(f"{path} must hold 1 to {LONGEST:,} characters of advice, not {len(text):,}.")

@@ -1,19 +1,16 @@
 """A file's text, in whichever encoding its editor or spreadsheet chose."""
 
-import codecs
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
+
+import chardet
 
 from arena.engine.errors import BadInput
 
 LARGEST_FILE = 500_000_000
 
-# UTF-32 comes first because its little-endian mark begins with that of UTF-16.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# What editors and spreadsheets save. A guess among all code pages would garble short files.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive. Save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Excel workbook. Save the sheet as CSV",
@@ -29,12 +26,12 @@ def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
         if data.startswith(signature):
             raise BadInput(f"{path} is {advice}.")
 
-    encoding = _guess_encoding(data)
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     try:
         # Old Windows tools end a file with Ctrl-Z.
-        text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a")
-    except UnicodeDecodeError as error:
-        raise BadInput(f"{path} is not text in a known encoding. Save it as UTF-8.") from error
+        text = TextIOWrapper(BytesIO(data), encoding or "utf-8").read().lstrip("\ufeff").rstrip("\x1a")
+    except UnicodeError:
+        raise BadInput(f"{path} is not text in a known encoding. Save it as UTF-8.") from None
     if not text or text.isspace():
         raise BadInput(f"{path} is empty.")
     return text
@@ -51,17 +48,3 @@ def _read_bytes(path: Path, largest: int) -> bytes:
     except OSError as error:
         raise BadInput(f"{path} can't be read: {error.strerror}.") from error
     raise BadInput(f"{path} is over {largest // 10**6} MB. Keep only what is needed.")
-
-
-def _guess_encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        # What Excel writes as plain "CSV" in the West. A file with some UTF-8 in it is damaged instead.
-        return "cp1252" if data.decode("utf-8", "ignore").isascii() else "utf-8"
-    return "utf-8"

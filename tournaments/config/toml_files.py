@@ -1,6 +1,5 @@
 """Reads a user's TOML file, and gives one clear message for whatever is wrong with its text or its keys."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.engine.errors import BadInput, quote, suggest
+from arena.tournaments.config.text_files import read_text
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -18,16 +18,11 @@ MOST_FILE_BYTES = 1_000_000
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, MOST_FILE_BYTES)
     try:
-        with path.open("rb") as stream:
-            data = stream.read(MOST_FILE_BYTES + 1)
-        if len(data) > MOST_FILE_BYTES:
-            raise BadInput(f"A tournament file holds at most {MOST_FILE_BYTES:,} bytes.")
-        return tomllib.loads(_decode(data))
-    except OSError as error:
-        raise BadInput(f"Can't read it: {error.strerror}.") from None
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"This is not valid TOML: {error}.{_toml_advice(data)}") from None
+        raise BadInput(f"This is not valid TOML: {error}.{_toml_advice(text)}") from None
 
 
 def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> ModelT:
@@ -40,18 +35,7 @@ def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> Mo
         raise BadInput(f"{(within + place).rstrip('.')}: {_explain(problem, model)}") from None
 
 
-def _decode(data: bytes) -> str:
-    """Windows editors add byte-order marks, and save as UTF-16 or in the system's code page."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _toml_advice(data: bytes) -> str:
-    text = _decode(data)
+def _toml_advice(text: str) -> str:
     if "“" in text or "”" in text:
         return ' It holds curly quotation marks; strings need straight ones (").'
     if "\N{NO-BREAK SPACE}" in text:

@@ -21,7 +21,7 @@ from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.registry import find_games
 from arena.engine.streams import derive_seed
 from arena.tournaments.config.file import Entrant, TournamentFile, locate, read_file
-from arena.tournaments.config.options import Variants, resolve_options
+from arena.tournaments.config.options import FileReader, Variants, resolve_options
 from arena.tournaments.config.playbooks import read_playbook
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.toml_files import validate
@@ -44,7 +44,7 @@ class Tournament:
     # The entrants that a host plays: all but the anchors.
     hosted: dict[str, EntrantSpec]
     resources: dict[str, Resources]
-    # People and outside harnesses, who play through a door.
+    # People and outside harnesses, who take a seat from outside.
     guests: tuple[str, ...] = ()
 
     @property
@@ -87,13 +87,13 @@ class Tournament:
                 self.hosted[name].check_model()
 
 
-def load_tournament(file_or_preset: str | Path) -> Tournament:
+def read_tournament(file_or_preset: str | Path, read_files: FileReader) -> Tournament:
     path = locate(file_or_preset)
     with blaming(str(path)):
-        return resolve_tournament(read_file(path), path)
+        return resolve_tournament(read_file(path), path, read_files)
 
 
-def resolve_tournament(file: TournamentFile, path: Path) -> Tournament:
+def resolve_tournament(file: TournamentFile, path: Path, read_files: FileReader) -> Tournament:
     """Whatever the file names is looked for beside `path`."""
     file = file.model_copy(update={"entrants": [_with_playbook(each, path.parent) for each in file.entrants]})
     with blaming("games"):
@@ -101,7 +101,7 @@ def resolve_tournament(file: TournamentFile, path: Path) -> Tournament:
     if file.salt_env and not os.environ.get(file.salt_env):
         raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
     _check_challengers(file)
-    variants = resolve_options(file.options, games, path.parent)
+    variants = resolve_options(file.options, games, path.parent, read_files)
     hosted, resources = {}, {}
     for entrant in file.entrants:
         with blaming(f"entrant {entrant.name!r}"):
@@ -164,9 +164,7 @@ def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> Cl
 def _resolve_memory(entrant: Entrant, games: dict[str, Game], folder: Path) -> MemorySpec | None:
     name = str(entrant.memory)
     if name != "notebook" and not any(game.notes for game in games.values()):
-        raise BadInput(
-            "memory: only football and cfo use one. In a small game each briefing holds all the past."
-        )
+        raise BadInput("memory: only a long world uses one. In these games each briefing holds all the past.")
     if name in NOTE_MODES:
         return None
     with blaming("memory"):

@@ -1,4 +1,4 @@
-"""What a rehearsal shows of an entrant, and what its user could try."""
+"""What a trial stop shows of an entrant, and what its user could try."""
 
 import json
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.agents.models.enforcement import ENFORCED_BY
 from arena.agents.models.rejections import FILTERED, OVERFLOWED, REJECTED
 from arena.agents.models.settings import ModelSettings
-from arena.tournaments.preflight.trial_stop import Rehearsal
+from arena.tournaments.preflight.trial_stop import TrialStop
 
 _FOR_NATIVE_CALLS = (
     'Try tool_protocol = "text", or start the server with its tool parser: --jinja for llama.cpp, '
@@ -22,7 +22,7 @@ class Diagnosis(NamedTuple):
     text: str
 
 
-def diagnose(trial: Rehearsal, settings: ModelSettings) -> Diagnosis:
+def diagnose(trial: TrialStop, settings: ModelSettings) -> Diagnosis:
     advice = _advice(trial, settings)
     notes = list(trial.warnings)
     if trial.problem:
@@ -39,7 +39,7 @@ def diagnose(trial: Rehearsal, settings: ModelSettings) -> Diagnosis:
     return Diagnosis(True, "\n".join([_summary(trial), *notes]))
 
 
-def _rejection(trial: Rehearsal) -> str:
+def _rejection(trial: TrialStop) -> str:
     if errors := _errors(trial, REJECTED):
         return (
             f"The provider rejected a later step, so in a run the model would lose its history. {errors[0]}"
@@ -49,7 +49,7 @@ def _rejection(trial: Rehearsal) -> str:
     return ""
 
 
-def _lack_of_calls(trial: Rehearsal) -> str:
+def _lack_of_calls(trial: TrialStop) -> str:
     if trial.usable_calls or not trial.is_tool_loop:
         return ""
     texts = [text for call in trial.replies if (text := " ".join(json.loads(call.reply)["text"].split()))]
@@ -57,18 +57,18 @@ def _lack_of_calls(trial: Rehearsal) -> str:
     return f"The model made no usable call, so each of its stops would fall to the default.{wrote}"
 
 
-def _errors(trial: Rehearsal, finish_reason: str) -> list[str]:
+def _errors(trial: TrialStop, finish_reason: str) -> list[str]:
     replies = (json.loads(call.reply) for call in trial.requests)
     return [reply["opaque"].get("error", "") for reply in replies if reply["finish_reason"] == finish_reason]
 
 
-def _advice(trial: Rehearsal, settings: ModelSettings) -> str:
+def _advice(trial: TrialStop, settings: ModelSettings) -> str:
     advice = _FOR_NATIVE_CALLS if settings.tool_protocol == "native" else _FOR_TEXT_CALLS
     was_cut_off = any(json.loads(call.reply)["finish_reason"] == "length" for call in trial.replies)
     return f"{_FOR_CUT_OFF_REPLIES} {advice}" if was_cut_off else advice
 
 
-def _summary(trial: Rehearsal) -> str:
+def _summary(trial: TrialStop) -> str:
     replies, costs = trial.replies, [call.cost_usd for call in trial.requests]
     model = next((call.model for call in replies if call.model), "it")
     did = f"called {', '.join(dict.fromkeys(trial.usable_calls))}" if trial.usable_calls else "called nothing"

@@ -21,10 +21,10 @@ from arena.engine.registry import find_game
 from arena.tournaments.plan import MatchPlan, Occupant
 from arena.tournaments.runtime.hosted_seats import EntrantPaused
 from arena.tournaments.runtime.local_backend import local_backend
-from arena.tournaments.runtime.match_runner import Referees
+from arena.tournaments.runtime.match_runner import MatchRunner
 from arena.tournaments.store.rows import Batch, History, Place
 
-_ENOUGH = "The rehearsal is over."
+_ENOUGH = "The trial is over."
 _OUTAGE_SECONDS = 5
 _MOST_STEPS = 6
 # No further request is made once two replies, or more, have cost this much.
@@ -32,7 +32,7 @@ _MOST_USD = 1.0
 
 
 @dataclass
-class Rehearsal:
+class TrialStop:
     """Stands in for the recorder, and ends the match at the first finished stop."""
 
     # Whether our own tool loop plays it, and so whether its calls are its model's.
@@ -64,7 +64,7 @@ class Rehearsal:
     async def memories(self, seat: int) -> list[Kept]:
         return []
 
-    async def cached(self, seat: int, request: str, occurrence: int) -> None:
+    async def cached(self, place: Place, request: str, occurrence: int) -> None:
         return None
 
     async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None:
@@ -81,9 +81,9 @@ class Rehearsal:
 class _Watcher:
     """Stands between the referee and the host, to see the calls and hold the stop open for a second step."""
 
-    def __init__(self, host: Host, rehearsal: Rehearsal, tools: Iterable[Tool]) -> None:
+    def __init__(self, host: Host, trial: TrialStop, tools: Iterable[Tool]) -> None:
         self._host = host
-        self._rehearsal = rehearsal
+        self._trial = trial
         self._enders = {tool.name: tool for tool in tools if tool.ends_stop}
         self._first_call_at: int | None = None
 
@@ -99,17 +99,17 @@ class _Watcher:
             self._keep_open(tool, json.loads(arguments_json))
             reply = await self._line.call(tool, arguments_json)
         except Refused as refusal:
-            self._rehearsal.usable_calls += [] if refusal.code in UNUSABLE_CALL_CODES else [tool]
+            self._trial.usable_calls += [] if refusal.code in UNUSABLE_CALL_CODES else [tool]
             raise
-        self._rehearsal.usable_calls.append(tool)
+        self._trial.usable_calls.append(tool)
         return reply
 
     def _keep_open(self, tool: str, arguments: Any) -> None:
         """Providers reject a history that they never see in a stop of one step."""
-        step = len(self._rehearsal.replies)
+        step = len(self._trial.replies)
         self._first_call_at = self._first_call_at or step
         would_end = tool in self._enders and isinstance(arguments, dict)
-        if self._rehearsal.is_tool_loop and step == self._first_call_at and would_end:
+        if self._trial.is_tool_loop and step == self._first_call_at and would_end:
             self._enders[tool].validate(as_meant(self._enders[tool].spec, arguments))
             raise Refused(
                 "trial", "Nothing is wrong with the call. As a test of the connection, make it again."
@@ -119,14 +119,14 @@ class _Watcher:
         return getattr(self._line, name)
 
 
-async def rehearse(specs: Iterable[EntrantSpec], plans: Mapping[str, MatchPlan]) -> dict[str, Rehearsal]:
+async def try_entrants(specs: Iterable[EntrantSpec], plans: Mapping[str, MatchPlan]) -> dict[str, TrialStop]:
     """`plans` gives a match for each entrant."""
-    tasks = {spec.name: asyncio.create_task(_rehearse(spec, plans[spec.name])) for spec in specs}
+    tasks = {spec.name: asyncio.create_task(_try_entrant(spec, plans[spec.name])) for spec in specs}
     return {name: await task for name, task in tasks.items()}
 
 
-async def _rehearse(spec: EntrantSpec, plan: MatchPlan) -> Rehearsal:
-    rehearsal = Rehearsal(is_tool_loop=spec.source.load().play is LLMAgent.play)
+async def _try_entrant(spec: EntrantSpec, plan: MatchPlan) -> TrialStop:
+    trial = TrialStop(is_tool_loop=spec.source.load().play is LLMAgent.play)
     limits = {
         "outage_seconds": min(spec.settings.outage_seconds, _OUTAGE_SECONDS),
         "max_steps": min(spec.settings.max_steps, _MOST_STEPS),
@@ -137,12 +137,12 @@ async def _rehearse(spec: EntrantSpec, plan: MatchPlan) -> Rehearsal:
     alone = replace(plan, seats=tuple(seat if at == own_seat else idle for at, seat in enumerate(plan.seats)))
     with suppress(Paused):
         try:
-            async with local_backend([on_trial]) as referees:
-                hosting = referees.hostings[spec.name]
-                watcher = _Watcher(hosting.host, rehearsal, find_game(plan.game).tools)
-                await Referees({spec.name: replace(hosting, host=watcher)}).play(rehearsal, alone, History())
+            async with local_backend([on_trial]) as runner:
+                hosting = runner.hostings[spec.name]
+                watcher = _Watcher(hosting.host, trial, find_game(plan.game).tools)
+                await MatchRunner({spec.name: replace(hosting, host=watcher)}).play(trial, alone, History())
         except EntrantPaused as paused:
-            rehearsal.problem = "" if paused.reason == _ENOUGH else paused.reason
+            trial.problem = "" if paused.reason == _ENOUGH else paused.reason
         except BadInput as error:
-            rehearsal.problem = str(error)
-    return rehearsal
+            trial.problem = str(error)
+    return trial

@@ -11,7 +11,7 @@ from arena.tournaments.store.rows import CallRow
 _CALL_TOKENS, _REPLY_TOKENS = 30, 30
 
 
-def retell(
+def episode_of(
     match: Match, stop: int, gist: Gist, log: Iterable[CallRow], ending: str, notes: Notebook
 ) -> Episode:
     deeds, failures = [], [] if ending == "done" else [f"The stop was lost ({ending})"]

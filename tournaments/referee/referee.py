@@ -1,64 +1,34 @@
-"""A match with its paperwork: notes, the call log, tallies and hashes.
+"""Referees one match, a step at a time. Tournaments, guests, `verify`, trials and training all use this.
 
-Live play, resuming and `verify` all go through this, so a replay writes the same record as the match did.
+    while referee.match.stop:
+        for turn in referee.open_stop():        # the hosted seats. The others have played by now
+            referee.take_call(turn, tool, arguments)
+            referee.finish(turn, Closing())
+        record = referee.close_stop()
+
+It does no I/O and never waits. Live play and replay run the same code, so they write the same record.
 """
 
 import json
-from dataclasses import dataclass, field, replace
-from hashlib import sha256
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from arena.agents import Agent
+from arena.agents.agent import Seating
 from arena.agents.host.protocol import Closing, Past, to_json
-from arena.agents.memory.episodes import Episode
+from arena.agents.memory.episodes import Episode, Remembered
 from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS, Notebook, note_tools
 from arena.agents.models.reading import as_meant
-from arena.engine import Event, Game, Match, Options, Refused, ToolSpec, View
+from arena.engine import Game, Match, Options, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
+from arena.engine.streams import derive_seed
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.referee.episodes import retell
-from arena.tournaments.store.rows import CallRow, Checkpoint, EventRow, ResultRow, TurnRow
-
-
-class Withdrawal(Event):
-    kind = "withdrawal"
-    seat: int
-    seasons_rated: int
-
-
-@dataclass
-class Tally:
-    stops: int = 0
-    calls: int = 0
-    refused_calls: int = 0
-    defaulted_stops: int = 0
-
-
-@dataclass(slots=True)
-class Visit:
-    """One seat's part in the open stop."""
-
-    seat: int
-    # Hosted seats are logged in full. Scripted ones only where they may change the state.
-    hosted: bool
-    # False once the house has taken the seat over.
-    counted: bool
-    briefing: View
-    memory: str
-    # As the stop found it, for a hosted seat that may be rolled back.
-    notebook: Notebook | None
-    log: list[CallRow] = field(default_factory=list)
-    accepted: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
-    calls: int = 0
-    refused_calls: int = 0
-    failed: bool = False
-
-
-@dataclass(frozen=True)
-class Resolution:
-    scripted_calls: list[CallRow]
-    events: list[Event]
-    event_rows: list[EventRow]
-    checkpoint: Checkpoint | None
+from arena.tournaments.referee.episodes import episode_of
+from arena.tournaments.referee.scoresheet import Scoresheet, SeatTurn, StopRecord
+from arena.tournaments.referee.scripted_seats import ScriptedSeats
+from arena.tournaments.store.rows import CallRow, History, ResultRow, TurnRow
 
 
 def seat_tools(game: Game, options: Options, memory: str = "notebook") -> tuple[ToolSpec, ...]:
@@ -67,184 +37,201 @@ def seat_tools(game: Game, options: Options, memory: str = "notebook") -> tuple[
     return tuple(tool.spec for tool in tools if tool.name not in unused)
 
 
-class Scoresheet:
-    def __init__(self, game: Game, plan: MatchPlan) -> None:
+class Referee:
+    def __init__(
+        self,
+        game: Game,
+        plan: MatchPlan,
+        history: History | None = None,
+        classes: Mapping[int, type[Agent]] | None = None,
+        *,
+        anchors_from_log: bool = False,
+    ) -> None:
+        """Hosted turns that `history` holds are played from it. `classes` puts scripts in seats."""
         self.game = game
         self.plan = plan
         self.options = game.options.model_validate(plan.options)
         self.match = self._deal()
-        self.tallies = [Tally() for _ in plan.seats]
-        modes = [occupant.memory.mode for occupant in plan.seats]
-        by_mode = {mode: seat_tools(game, self.options, mode) for mode in set(modes)}
-        # By seat.
-        self.tools = [by_mode[mode] for mode in modes]
-        self._tool_names = [{spec.name for spec in tools} for tools in self.tools]
+        self.sheet = Scoresheet(len(plan.seats))
+        self.seatings = self._seatings()
+        self.scripted = ScriptedSeats(game, plan, self.seatings, classes or {})
+        self._anchors_from_log = anchors_from_log
+        # What it takes to come this far again.
+        self._log = History(calls=dict(history.calls), turns=dict(history.turns)) if history else History()
+        self._tool_names = [{spec.name for spec in seating.tools} for seating in self.seatings]
         self._notebooks = [Notebook(occupant.memory) for occupant in plan.seats]
         self._episodes: dict[int, Episode] = {}
-        self._visits: dict[int, Visit] = {}
-        self._log_hash = sha256()
-        self._withdrawn: set[int] = set()
-        self._own_events: list[Event] = []
-        self._seasons_played = [0] * len(plan.seats)
-        # Each resolved stop's calls, kept only where a hosted seat may have to be rolled back.
-        self._resolved: list[list[CallRow]] | None = [] if plan.hosted_entrants else None
+        self._turns: dict[int, SeatTurn] = {}
+        # Each closed stop's calls, kept only where a hosted seat may have to be rolled back.
+        self._changes: list[list[CallRow]] | None = [] if plan.hosted_entrants else None
 
-    def begin(self, seat: int) -> Visit:
-        counted = seat not in self._withdrawn and not self.match.world.is_out(seat)
-        hosted = counted and self.plan.seats[seat].kind == "hosted"
+    def open_stop(self) -> list[SeatTurn]:
+        """Plays the scripted seats and the logged turns, and returns the turns that are left to play."""
         assert self.match.stop is not None
-        notebook, briefing = self._notebooks[seat], self.match.world.briefing(seat)
-        notes = notebook.open(self.match.stop.season)
-        self._visits[seat] = Visit(
-            seat, hosted, counted, briefing, notes, notebook.copy() if hosted else None
-        )
-        return self._visits[seat]
+        left = []
+        for turn in map(self._begin, self.match.stop.seats):
+            logged = self._log.turns.get((self.match.stop_number, turn.seat))
+            is_leaving = self.plan.seats[turn.seat].entrant in self.plan.withdrawn
+            if not turn.hosted:
+                self._play_scripted(turn)
+            elif logged.ending == "withdrawn" if logged else is_leaving:
+                self._play_scripted(self._hand_to_house(turn))
+            elif logged:
+                self._replay(turn)
+                # What a memory retrieved depends on an embedding model, so it is taken as logged.
+                remembered = Remembered(logged.memory) if self._has_episodes(turn.seat) else None
+                mistakes = json.loads(logged.mistakes)
+                self.finish(turn, Closing(logged.ending, logged.detail, mistakes, remembered=remembered))
+            else:
+                left.append(turn)
+        return left
 
-    def has_episodes(self, seat: int) -> bool:
-        return self.game.notes and self.plan.seats[seat].memory.mode not in NOTE_MODES
-
-    def past(self, visit: Visit, kept: int) -> Past | None:
-        if not self.has_episodes(visit.seat):
-            return None
-        season = self._notebooks[visit.seat].season
-        return Past(season, self.game.gist(visit.briefing), self._episodes.get(visit.seat), kept)
-
-    def take_call(self, visit: Visit, tool: str, arguments: Any) -> View:
-        """A call from a model, a class or a guest. It is logged as it is read, so replays need no reading."""
+    def take_call(self, turn: SeatTurn, tool: str, arguments: Any) -> View:
+        """Run and log a call, or raise `Refused`. A string for `arguments` says why they couldn't be sent."""
+        # It is logged as it is read, so that replays need no reading.
         if tool in self.match.tools and isinstance(arguments, dict):
             arguments = as_meant(self.match.tools[tool].spec, arguments)
-        return self.call(visit, tool, arguments)
+        return self._call(turn, tool, arguments)
 
-    def call(self, visit: Visit, tool: str, arguments: Any) -> View:
-        """Run and log a call. In place of its arguments, a string says why they couldn't be sent."""
-        visit.calls += 1
-        try:
-            reply = self._run(visit, tool, arguments)
-        except Refused as refusal:
-            visit.refused_calls += 1
-            if visit.hosted:
-                self._log(visit, tool, arguments, False, str(refusal))
-            raise
-        if visit.hosted:
-            self._log(visit, tool, arguments, True, str(reply))
-        elif tool in NOTE_TOOLS or not self.match.tools[tool].read_only:
-            self._log(visit, tool, arguments, True, None)
-        return reply
-
-    def replay(self, visit: Visit, calls: list[CallRow]) -> None:
-        for row in calls:
-            try:
-                self.call(visit, row.tool, json.loads(row.arguments))
-            except Refused:
-                continue
-
-    def finish(self, visit: Visit, closing: Closing) -> TurnRow:
+    def finish(self, turn: SeatTurn, closing: Closing) -> TurnRow:
         """End a hosted seat's part in the stop."""
         assert self.match.stop is not None
-        visit.failed = closing.ending != "done"
-        if self.has_episodes(seat := visit.seat):
-            own_stop, gist = self.tallies[seat].stops + 1, self.game.gist(visit.briefing)
-            self._episodes[seat] = retell(
-                self.match, own_stop, gist, visit.log, closing.ending, self._notebooks[seat]
+        seat, number = turn.seat, self.match.stop_number
+        if self._has_episodes(seat):
+            own_stop, gist = self.sheet.tallies[seat].stops + 1, self.game.gist(turn.briefing)
+            self._episodes[seat] = episode_of(
+                self.match, own_stop, gist, turn.log, closing.ending, self._notebooks[seat]
             )
-        return TurnRow(
-            self.match.stop_number,
-            visit.seat,
-            self.match.stop.label,
-            str(visit.briefing),
-            closing.remembered.text if closing.remembered else visit.memory,
-            closing.ending,
-            closing.detail,
-            to_json(closing.mistakes),
-        )
+        memory = closing.remembered.text if closing.remembered else turn.memory
+        ending = closing.ending, closing.detail, to_json(closing.mistakes)
+        turn.row = TurnRow(number, seat, self.match.stop.label, str(turn.briefing), memory, *ending)
+        # Without the long texts, which a replay makes anew.
+        self._log.turns[number, seat] = turn.row._replace(briefing="", memory="")
+        if closing.ending != "withdrawn":
+            self._log.calls[number, seat] = [row._replace(reply=None) for row in turn.log]
+        return turn.row
 
-    def withdraw(self, visit: Visit) -> tuple[TurnRow, Visit]:
-        """Give a hosted seat to the house for good, from this stop on. Returns the house's visit."""
-        turn = self.finish(visit, Closing("withdrawn"))
-        self._withdrawn.add(visit.seat)
-        self._own_events.append(Withdrawal(seat=visit.seat, seasons_rated=self._seasons_played[visit.seat]))
-        return turn, self.begin(visit.seat)
-
-    def roll_back(self, visit: Visit) -> Visit:
+    def roll_back(self, turn: SeatTurn) -> SeatTurn:
         """Undo a seat's calls of this stop, leaving the other seats' as they are."""
-        del self._visits[visit.seat]
-        assert visit.notebook is not None
-        self._notebooks[visit.seat] = visit.notebook
-        if any(not self.match.tools[tool].read_only for tool, _ in visit.accepted):
+        del self._turns[turn.seat]
+        assert turn.notebook is not None
+        self._notebooks[turn.seat] = turn.notebook
+        if any(not self.match.tools[tool].read_only for tool, _ in turn.accepted):
             self.match = self._deal_again()
-        self.match.refund(visit.seat)
-        return self.begin(visit.seat)
+        self.match.refund(turn.seat)
+        return self._begin(turn.seat)
 
-    def close_stop(self) -> Resolution:
-        number = self.match.stop_number
-        assert self.match.stop is not None
-        wants_checkpoint = self.match.stop.checkpoint
-        visits = [self._visits.pop(seat) for seat in sorted(self._visits)]
-        for visit in visits:
-            self._add_to_tally(visit)
-        calls = [row for visit in visits for row in visit.log]
-        for row in calls:
-            self._log_hash.update(f"{row.stop} {row.seat} {row.ok:d} {row.tool!a} {row.arguments}\n".encode())
-        if self._resolved is not None:
-            self._resolved.append([row._replace(reply=None) for row in calls if self._changes_state(row)])
-
-        events = [*self._own_events, *self.match.close_stop()]
-        self._own_events.clear()
-        for event in events:
-            if event.kind == "season":
-                self._seasons_played[event["seat"]] += 1
-        checkpoint = None
-        if wants_checkpoint or self.match.stop is None:
-            checkpoint = Checkpoint(number, self.match.state_hash(), self._log_hash.hexdigest())
-        return Resolution(
-            [row for row in calls if row.reply is None],
-            events,
-            [EventRow(number, at, event.kind, to_json(event.to_json())) for at, event in enumerate(events)],
-            checkpoint,
-        )
+    def close_stop(self) -> StopRecord:
+        """Resolve the stop, and run the clock to the next."""
+        turns = [self._turns.pop(seat) for seat in sorted(self._turns)]
+        if self._changes is not None:
+            calls = (row for turn in turns for row in turn.log)
+            self._changes.append([row._replace(reply=None) for row in calls if self._changes_state(row)])
+        return self.sheet.close_stop(self.match, turns)
 
     def results(self) -> list[ResultRow]:
-        ends = self.match.world.outcomes()
-        ends = [
-            replace(end, status="withdrawn") if seat in self._withdrawn else end
-            for seat, end in enumerate(ends)
-        ]
-        outcomes = zip(ends, self.tallies, strict=True)
-        return [
-            ResultRow(
-                seat, end.role, end.team, end.score, end.status, to_json(dict(end.details)), **vars(tally)
-            )
-            for seat, (end, tally) in enumerate(outcomes)
-        ]
+        return self.sheet.results(self.match.world.outcomes())
 
-    def _run(self, visit: Visit, tool: str, arguments: Any) -> View:
-        if tool not in (known := self._tool_names[visit.seat]):
+    def past(self, turn: SeatTurn, kept: int) -> Past | None:
+        """For a seat whose memory is made of episodes."""
+        if not self._has_episodes(turn.seat):
+            return None
+        season = self._notebooks[turn.seat].season
+        return Past(season, self.game.gist(turn.briefing), self._episodes.get(turn.seat), kept)
+
+    def copy(self) -> "Referee":
+        """Another, about to open the present stop. It replays, since a world may hold generators."""
+        twin = Referee(
+            self.game, self.plan, self._log, self.scripted.classes, anchors_from_log=self._anchors_from_log
+        )
+        while twin.match.stop_number < self.match.stop_number:
+            twin.open_stop()
+            twin.close_stop()
+        return twin
+
+    def _begin(self, seat: int) -> SeatTurn:
+        assert self.match.stop is not None
+        counted = seat not in self.sheet.withdrawn and not self.match.world.is_out(seat)
+        hosted = counted and self.plan.seats[seat].kind == "hosted"
+        notebook, briefing = self._notebooks[seat], self.match.world.briefing(seat)
+        notes = notebook.open(self.match.stop.season)
+        self._turns[seat] = SeatTurn(
+            seat, hosted, counted, briefing, notes, notebook.copy() if hosted else None
+        )
+        return self._turns[seat]
+
+    def _hand_to_house(self, turn: SeatTurn) -> SeatTurn:
+        row = self.finish(turn, Closing("withdrawn"))
+        self.sheet.withdraw(turn.seat)
+        house = self._begin(turn.seat)
+        house.row = row
+        return house
+
+    def _play_scripted(self, turn: SeatTurn) -> None:
+        if self._anchors_from_log:
+            self._replay(turn)
+        else:
+            self.scripted.play(turn, self.match, partial(self._call, turn))
+
+    def _replay(self, turn: SeatTurn) -> None:
+        for row in self._log.calls.get((self.match.stop_number, turn.seat), ()):
+            with suppress(Refused):
+                self._call(turn, row.tool, json.loads(row.arguments))
+
+    def _call(self, turn: SeatTurn, tool: str, arguments: Any) -> View:
+        turn.calls += 1
+        try:
+            reply = self._run(turn, tool, arguments)
+        except Refused as refusal:
+            turn.refused_calls += 1
+            if turn.hosted:
+                self._note(turn, tool, arguments, False, str(refusal))
+            raise
+        if turn.hosted:
+            self._note(turn, tool, arguments, True, str(reply))
+        elif tool in NOTE_TOOLS or not self.match.tools[tool].read_only:
+            self._note(turn, tool, arguments, True, None)
+        return reply
+
+    def _run(self, turn: SeatTurn, tool: str, arguments: Any) -> View:
+        if tool not in (known := self._tool_names[turn.seat]):
             raise Refused("unknown_tool", f"There is no tool {quote(tool)}. {suggest(tool, known)}")
         if not isinstance(arguments, dict):
             raise Refused("bad_arguments", f"{arguments} Send short, plain JSON values.")
         if tool in self.match.tools:
-            reply = self.match.call(visit.seat, tool, arguments)
-            visit.accepted.append((tool, arguments))
+            reply = self.match.call(turn.seat, tool, arguments)
+            turn.accepted.append((tool, arguments))
             return reply
         note_tool = NOTE_TOOLS[tool]
-        return note_tool.handler(self._notebooks[visit.seat], visit.seat, **note_tool.validate(arguments))
+        return note_tool.handler(self._notebooks[turn.seat], turn.seat, **note_tool.validate(arguments))
 
-    def _log(self, visit: Visit, tool: str, arguments: Any, ok: bool, reply: str | None) -> None:
-        step = len(visit.log)
-        visit.log.append(
-            CallRow(self.match.stop_number, visit.seat, step, tool, to_json(arguments), ok, reply)
+    def _note(self, turn: SeatTurn, tool: str, arguments: Any, ok: bool, reply: str | None) -> None:
+        turn.log.append(
+            CallRow(self.match.stop_number, turn.seat, len(turn.log), tool, to_json(arguments), ok, reply)
         )
 
-    def _add_to_tally(self, visit: Visit) -> None:
-        if visit.counted:
-            tally = self.tallies[visit.seat]
-            tally.stops += 1
-            tally.calls += visit.calls
-            tally.refused_calls += visit.refused_calls
-            tally.defaulted_stops += visit.failed or self.match.world.owes_move(visit.seat)
+    def _has_episodes(self, seat: int) -> bool:
+        return self.game.notes and self.plan.seats[seat].memory.mode not in NOTE_MODES
 
     def _changes_state(self, row: CallRow) -> bool:
         return row.ok and row.tool in self.match.tools and not self.match.tools[row.tool].read_only
+
+    def _seatings(self) -> list[Seating]:
+        plan, rules = self.plan, self.game.rulebook(self.options)
+        modes = [occupant.memory.mode for occupant in plan.seats]
+        tools = {mode: seat_tools(self.game, self.options, mode) for mode in set(modes)}
+        opaque_id = f"{derive_seed('match', plan.name, plan.deal_seed):016x}"
+        return [
+            Seating(
+                opaque_id,
+                plan.game,
+                seat,
+                rules,
+                tools[mode],
+                derive_seed("agent", plan.deal_seed, plan.repeat, seat),
+            )
+            for seat, mode in enumerate(modes)
+        ]
 
     def _deal(self) -> Match:
         privileged = [seat for seat, occupant in enumerate(self.plan.seats) if occupant.privileged]
@@ -256,13 +243,13 @@ class Scoresheet:
 
     def _deal_again(self) -> Match:
         """A world can't be asked to undo a call, but it can always be played again from its log."""
-        assert self._resolved is not None
+        assert self._changes is not None
         match = self._deal()
-        for calls in self._resolved:
+        for calls in self._changes:
             for row in calls:
                 match.call(row.seat, row.tool, json.loads(row.arguments))
             match.close_stop()
-        for visit in self._visits.values():
-            for tool, arguments in visit.accepted:
-                match.call(visit.seat, tool, arguments)
+        for turn in self._turns.values():
+            for tool, arguments in turn.accepted:
+                match.call(turn.seat, tool, arguments)
         return match

@@ -1,6 +1,6 @@
 """Seats played beside their world, with no actor between: anchors and the house."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,63 +10,65 @@ from arena.agents import Agent, Reply, Request, StopEnded, Turn
 from arena.agents.agent import Seating, Send
 from arena.agents.anchors import anchors_for
 from arena.agents.models.settings import ModelSettings
-from arena.engine import View
-from arena.engine.streams import derive_seed
-from arena.tournaments.referee.referee import Scoresheet, Visit
+from arena.engine import Game, Match, View
+from arena.tournaments.plan import MatchPlan
+from arena.tournaments.referee.scoresheet import SeatTurn
+
+Call = Callable[[str, Any], View]
 
 
-def seatings(sheet: Scoresheet) -> list[Seating]:
-    plan = sheet.plan
-    rules = sheet.game.rulebook(sheet.options)
-    opaque_id = f"{derive_seed('match', plan.name, plan.deal_seed):016x}"
-    return [
-        Seating(
-            opaque_id, plan.game, seat, rules, tools, derive_seed("agent", plan.deal_seed, plan.repeat, seat)
-        )
-        for seat, tools in enumerate(sheet.tools)
-    ]
+def _run_at_once(play: Coroutine[Any, Any, None]) -> None:
+    """An anchor never waits for anything, so it needs no event loop, and a caller may have one of its own."""
+    with suppress(StopIteration):
+        play.send(None)
+        raise RuntimeError("An anchor awaited something other than turn.call.")
 
 
 class ScriptedSeats:
-    def __init__(self, sheet: Scoresheet, seated: list[Seating], classes: Mapping[int, type[Agent]]) -> None:
+    def __init__(
+        self, game: Game, plan: MatchPlan, seatings: list[Seating], classes: Mapping[int, type[Agent]]
+    ) -> None:
         """`classes` puts a class that is no registered anchor in a seat."""
-        self._sheet = sheet
-        self._seated = seated
-        self._classes = classes
+        self.classes = classes
+        self.run: Callable[[Coroutine[Any, Any, None]], None] = _run_at_once
+        self._game = game
+        self._plan = plan
+        self._seatings = seatings
         # Keyed by whether the seat is still its entrant's, so that a takeover starts afresh.
         self._agents: dict[tuple[int, bool], Agent] = {}
-        self._stops = [0] * len(seated)
+        self._stops = [0] * len(seatings)
 
-    async def play(self, visit: Visit) -> None:
-        seat = visit.seat
-        if (seat, visit.counted) not in self._agents:
-            self._agents[seat, visit.counted] = self._class_for(visit)()
+    def play(self, turn: SeatTurn, match: Match, call: Call) -> None:
+        seat = turn.seat
+        if (seat, turn.counted) not in self._agents:
+            self._agents[seat, turn.counted] = self._class_for(turn)()
         self._stops[seat] += 1
-        turn = Turn(
-            self._seated[seat], self._stops[seat], visit.briefing, visit.memory, _Desk(self._sheet, visit)
+        own = Turn(
+            self._seatings[seat], self._stops[seat], turn.briefing, turn.memory, _Backend(match, seat, call)
         )
         # Any other exception is a bug in an anchor. Hiding it as a default would corrupt the ladder.
         with suppress(StopEnded):
-            await self._agents[seat, visit.counted].play(turn)
+            self.run(self._agents[seat, turn.counted].play(own))
 
-    def _class_for(self, visit: Visit) -> type[Agent]:
-        if not visit.counted:
-            return self._anchors[self._sheet.game.house[0]]
-        return self._classes.get(visit.seat) or self._anchors[str(self._sheet.plan.seats[visit.seat].anchor)]
+    def _class_for(self, turn: SeatTurn) -> type[Agent]:
+        if not turn.counted:
+            return self._anchors[self._game.house[0]]
+        return self.classes.get(turn.seat) or self._anchors[str(self._plan.seats[turn.seat].anchor)]
 
     @cached_property
     def _anchors(self) -> dict[str, type[Agent]]:
-        return {name: found.agent_class for name, found in anchors_for(self._sheet.game).items()}
+        return {name: found.agent_class for name, found in anchors_for(self._game).items()}
 
 
 @dataclass(slots=True)
-class _Desk:
-    sheet: Scoresheet
-    visit: Visit
+class _Backend:
+    match: Match
+    seat: int
+    run_call: Call
 
     @property
     def ended(self) -> bool:
-        return not self.sheet.match.is_deciding(self.visit.seat)
+        return not self.match.is_deciding(self.seat)
 
     @property
     def settings(self) -> ModelSettings:
@@ -75,7 +77,7 @@ class _Desk:
     async def call(self, tool: str, arguments: dict[str, Any]) -> View:
         if self.ended:
             raise StopEnded
-        return self.sheet.call(self.visit, tool, arguments)
+        return self.run_call(tool, arguments)
 
     async def complete(self, request: Request, send: Send | None) -> Reply:
         raise TypeError("A scripted seat has no model. Enter the class in a tournament file instead.")

@@ -3,15 +3,15 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 from arena.agents import Agent
 from arena.engine import Event, Game, Match, Outcome
 from arena.engine.registry import find_game
+from arena.tournaments.event_loop import outside_event_loop
 from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
-from arena.tournaments.referee.referee import Tally
-from arena.tournaments.runtime.match_runner import Referee
-from arena.tournaments.store.rows import Batch, History, MatchRecord
+from arena.tournaments.referee.referee import Referee
+from arena.tournaments.referee.scoresheet import Tally
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,22 @@ def play_trial(
     rules = find_game(game) if isinstance(game, str) else game
     padded = [*agents, *[None] * (rules.seats - len(agents))]
     seats = tuple(_occupant(rules, seat, agent) for seat, agent in enumerate(padded))
+    classes = {seat: agent for seat, agent in enumerate(padded) if isinstance(agent, type)}
+    plan = MatchPlan("trial", rules.name, dict(options), "trial", seed, seed, 0, seats)
+    referee = Referee(rules, plan, classes=classes)
     events: list[Event] = []
-    referee = Referee(
-        MatchPlan("trial", rules.name, dict(options), "trial", seed, seed, 0, seats),
-        cast(MatchRecord, _Unrecorded()),
-        History(),
-        {},
-        game=rules,
-        scripted_classes={seat: agent for seat, agent in enumerate(padded) if isinstance(agent, type)},
-        on_events=events.extend,
-    )
-    asyncio.run(referee.play())
-    match = referee.sheet.match
+
+    def play() -> None:
+        with asyncio.Runner() as runner:
+            if classes:
+                # Unlike an anchor, a class may await anything.
+                referee.scripted.run = runner.run
+            while referee.match.stop:
+                referee.open_stop()
+                events.extend(referee.close_stop().events)
+
+    outside_event_loop(play)
+    match = referee.match
     return Trial(match, match.world.outcomes(), events, referee.sheet.tallies, match.state_hash())
 
 
@@ -51,10 +55,3 @@ def _occupant(game: Game, seat: int, agent: str | type[Agent] | None) -> Occupan
     return (
         anchor_occupant(game, agent, agent) if isinstance(agent, str) else Occupant(agent.__name__, "anchor")
     )
-
-
-class _Unrecorded:
-    """Scripted seats ask nothing else of a recorder."""
-
-    async def store(self, batch: Batch) -> None:
-        return

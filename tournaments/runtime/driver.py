@@ -11,8 +11,9 @@ from arena.agents.errors import Paused
 from arena.agents.host.protocol import HostLost
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.hosted_seats import EntrantPaused
+from arena.tournaments.runtime.match_record import MatchRecord
 from arena.tournaments.runtime.recorder import MatchRecorder, Recorder
-from arena.tournaments.store.rows import History, MatchRecord
+from arena.tournaments.store.rows import History
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 # Deaths of a match's worker, with nothing stored in between, before the match is set aside.
@@ -57,7 +58,7 @@ class Driver:
         finally:
             lanes.cancel()
             await asyncio.gather(lanes, return_exceptions=True)
-            self._recorder.writer.commit()
+            self._recorder.commits.commit()
 
     def _measure(self) -> Standing:
         self._standing.played = self._standing.finished + sum(match.progress for match in self._in_flight)
@@ -110,8 +111,8 @@ class Driver:
         entrant, reason = (
             (pause.entrant, pause.reason) if isinstance(pause, EntrantPaused) else ("", str(pause))
         )
-        if self._recorder.writer.failure:
-            entrant, reason = "", self._recorder.writer.failure
+        if self._recorder.commits.failure:
+            entrant, reason = "", self._recorder.commits.failure
         if entrant not in self._standing.paused:
             self._standing.paused[entrant] = reason
             with suppress(Paused):

@@ -2,9 +2,9 @@
 
 import asyncio
 import json
-import sqlite3
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,10 +23,12 @@ from arena.engine.registry import find_game
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.referee import seat_tools
 from arena.tournaments.runtime.hosted_seats import Hosting
-from arena.tournaments.runtime.match_runner import Referee
+from arena.tournaments.runtime.match_runner import MatchRunner
 from arena.tournaments.runtime.recorder import Recorder
 from arena.tournaments.schedule.guests import Invitation, admit
-from arena.tournaments.store.database import check_folder, create_run, disk_failures, sole_writer
+from arena.tournaments.store.database import check_folder
+from arena.tournaments.store.stored_match import StoredMatch
+from arena.tournaments.store.writer import write_run
 
 # For a game in which a model ends its stop by making no call.
 _END_STOP = ToolSpec("end_stop", "End this stop.", {"type": "object", "properties": {}}, ends_stop=True)
@@ -38,8 +40,8 @@ class Made(NamedTuple):
     answer: View | Refused
 
 
-class Sitting:
-    """The `Host` of one guest's seat. Between calls, either `opening` or `result` is set."""
+class GuestSeat:
+    """The `Host` of one guest's seat. Between calls, either `opening` or `finished_match` is set."""
 
     def __init__(self, recorder: Recorder, plan: MatchPlan) -> None:
         self.plan = plan
@@ -53,19 +55,14 @@ class Sitting:
         # The calls of this stop.
         self.made: list[Made] = []
         self._recorder = recorder
+        self._run = recorder.run
         self._lock = asyncio.Lock()
         self._stop_opened = asyncio.Event()
 
     @property
-    def db(self) -> sqlite3.Connection:
-        return self._recorder.db
-
-    @property
-    def result(self) -> sqlite3.Row | None:
-        query = """SELECT * FROM seats WHERE seat = ?
-                   AND match = (SELECT id FROM matches WHERE name = ? AND status = 'finished')"""
-        row: sqlite3.Row | None = self.db.execute(query, (self.seat, self.plan.name)).fetchone()
-        return row
+    def finished_match(self) -> StoredMatch | None:
+        match = self._run.match(self.plan.name)
+        return match if match and match.status == "finished" else None
 
     @property
     def is_over(self) -> bool:
@@ -85,7 +82,7 @@ class Sitting:
         self._refereeing.cancel()
         self.anchors.cancel()
         await asyncio.gather(self._refereeing, self.anchors, return_exceptions=True)
-        self._recorder.writer.commit()
+        self._run.commits.commit()
 
     async def ready(self) -> None:
         """Wait out a call that is running the clock."""
@@ -100,8 +97,7 @@ class Sitting:
     async def play(self, line: Line, opening: Opening) -> Closing:
         self._line, self.opening, self.made = line, opening, []
         self._closing: asyncio.Future[Closing] = asyncio.get_running_loop().create_future()
-        query = "SELECT tool, arguments FROM open_calls WHERE match = ? AND stop = ? ORDER BY rowid"
-        for tool, arguments in self.db.execute(query, (self.plan.name, opening.stop)).fetchall():
+        for tool, arguments in self._run.open_calls(self.plan.name, opening.stop):
             await self._make(tool, arguments)
         if not self._closing.done():
             self._stop_opened.set()
@@ -112,21 +108,16 @@ class Sitting:
 
     async def _call(self, tool: str, arguments_json: str, stop: int | None) -> View | Refused:
         async with self._lock:
-            if self._recorder.writer.failure:
-                raise Paused(self._recorder.writer.failure)
+            if self._run.commits.failure:
+                raise Paused(self._run.commits.failure)
             if self.opening is None:
                 return Refused("match_over", "The match is over.")
             if stop not in (None, self.opening.stop):
                 return Refused(
                     "stop_ended", "That was meant for an earlier stop. Look at the briefing again."
                 )
-            row = self.plan.name, self.opening.stop, tool, arguments_json
-
-            def note() -> None:
-                self.db.execute("DELETE FROM open_calls WHERE match = ? AND stop < ?", row[:2])
-                self.db.execute("INSERT INTO open_calls VALUES (?, ?, ?, ?)", row)
-
-            await self._recorder.writer.write(note)
+            call = self.plan.name, self.opening.stop, tool, arguments_json
+            await self._run.commits.write(partial(self._run.add_open_call, *call))
             answer = await self._make(tool, arguments_json)
             if self._closing.done():
                 await self._next_stop()
@@ -161,21 +152,23 @@ class Sitting:
 
 
 @asynccontextmanager
-async def sit(invitation: Invitation, folder: Path, warn: Callable[[str], None]) -> AsyncIterator[Sitting]:
+async def take_seat(
+    invitation: Invitation, folder: Path, warn: Callable[[str], None]
+) -> AsyncIterator[GuestSeat]:
     """Raises `BadInput` before anything is written."""
     invitation.tournament(None, invitation.seed or 0)
     check_folder(folder)
-    with disk_failures(), sole_writer(folder), closing(create_run(folder)) as db:
-        tournament, (own, *yardsticks) = admit(db, invitation, folder)
-        sitting = Sitting(Recorder(db, tournament, None, warn), own)
+    with write_run(folder) as run:
+        tournament, (own, *yardsticks) = admit(run, invitation)
+        guest = GuestSeat(Recorder(run, tournament, None, warn), own)
         try:
-            await sitting.begin(yardsticks)
-            yield sitting
+            await guest.begin(yardsticks)
+            yield guest
         finally:
-            await sitting.leave()
+            await guest.leave()
 
 
-async def _referee(recorder: Recorder, plan: MatchPlan, guest: Sitting | None) -> None:
+async def _referee(recorder: Recorder, plan: MatchPlan, guest: GuestSeat | None) -> None:
     if opened := await recorder.open_match(plan):
         hostings = {name: Hosting(guest, 0) for name in plan.hosted_entrants} if guest else {}
-        await Referee(plan, *opened, hostings).play()
+        await MatchRunner(hostings).play(opened[0], plan, opened[1])

@@ -2,23 +2,24 @@
 
 import asyncio
 import json
-import random
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from arena.agents.agent import Seating
+from arena.agents.backoff import Backoff
 from arena.agents.errors import Paused, StopEnded, Unavailable
 from arena.agents.host.protocol import MOST_CALLS_A_STOP, Closing, Host, HostBlocked, HostLost, Opening
 from arena.agents.memory.episodes import Kept
 from arena.agents.models.stored_calls import ModelCall
 from arena.engine import View
-from arena.tournaments.referee.referee import Scoresheet, Visit
-from arena.tournaments.store.rows import History, MatchRecord, Place
+from arena.tournaments.referee.referee import Referee
+from arena.tournaments.referee.scoresheet import SeatTurn
+from arena.tournaments.runtime.match_record import MatchRecord
+from arena.tournaments.store.rows import History, Place
 
 RESTARTS_BEFORE_BLAME = 2
-_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.5, 60.0
+_FIRST_WAIT_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,12 @@ class EntrantPaused(Paused):
 class HostedSeats:
     def __init__(
         self,
-        sheet: Scoresheet,
-        seated: list[Seating],
+        referee: Referee,
         hostings: Mapping[str, Hosting],
         record: MatchRecord,
         history: History,
     ) -> None:
-        self._sheet = sheet
-        self._seated = seated
+        self._referee = referee
         self._hostings = hostings
         self._record = record
         self._states = dict(history.states)
@@ -55,51 +54,54 @@ class HostedSeats:
         # Seats whose agent, as its host holds it, stands where the record does.
         self._in_step: set[int] = set()
 
-    async def play(self, visit: Visit) -> tuple[Visit, Closing]:
-        """Returns the visit that counts: after a rollback it is a new one."""
-        seat = visit.seat
-        entrant = self._sheet.plan.seats[seat].entrant
+    async def play(self, turn: SeatTurn) -> tuple[SeatTurn, Closing]:
+        """Returns the turn that counts: after a rollback it is a new one."""
+        seat = turn.seat
+        entrant = self._referee.plan.seats[seat].entrant
         hosting = self._hostings[entrant]
-        paid_for = self._model_calls.pop((self._sheet.match.stop_number, seat), [])
-        outage, deaths = _Outage(hosting.outage_seconds), 0
+        paid_for = self._model_calls.pop((self._referee.match.stop_number, seat), [])
+        backoff, deaths = Backoff(_FIRST_WAIT_SECONDS, hosting.outage_seconds), 0
         while True:
+            began = time.monotonic()
             try:
-                return visit, await self._try(hosting.host, visit, paid_for)
+                return turn, await self._try(hosting.host, turn, paid_for)
             except HostLost as lost:
-                visit = self._sheet.roll_back(visit)
+                turn = self._referee.roll_back(turn)
                 deaths += 1
                 if isinstance(lost, HostBlocked):
-                    return visit, Closing("timeout", str(lost))
+                    return turn, Closing("timeout", str(lost))
                 if deaths > RESTARTS_BEFORE_BLAME:
-                    return visit, Closing("crash", f"The agent's process died {deaths} times. {lost}")
+                    return turn, Closing("crash", f"The agent's process died {deaths} times. {lost}")
                 await self._record.report(seat, "restart", "Its process died, so a stop was begun again.")
             except Unavailable as unavailable:
-                visit = self._sheet.roll_back(visit)
+                turn = self._referee.roll_back(turn)
                 await self._record.report(seat, "outage", str(unavailable))
-                if not await outage.wait(unavailable.retry_after):
+                if (wait := backoff.wait_after(time.monotonic() - began, unavailable.retry_after)) is None:
                     raise EntrantPaused(entrant, f"still unavailable: {unavailable}") from None
+                await asyncio.sleep(wait)
             except Paused as paused:
                 raise EntrantPaused(entrant, str(paused)) from None
 
-    async def forget(self) -> None:
-        for entrant in self._sheet.plan.hosted_entrants:
-            await self._hostings[entrant].host.forget(self._seated[0].match)
+    async def release(self) -> None:
+        """Have the hosts drop this match's agents."""
+        for entrant in self._referee.plan.hosted_entrants:
+            await self._hostings[entrant].host.forget(self._referee.seatings[0].match)
 
-    async def _try(self, host: Host, visit: Visit, paid_for: list[ModelCall]) -> Closing:
-        seat = visit.seat
-        own_stop = self._sheet.tallies[seat].stops + 1
+    async def _try(self, host: Host, turn: SeatTurn, paid_for: list[ModelCall]) -> Closing:
+        seat = turn.seat
+        own_stop = self._referee.sheet.tallies[seat].stops + 1
         opening = Opening(
-            self._seated[seat],
+            self._referee.seatings[seat],
             own_stop,
-            visit.briefing,
-            visit.memory,
+            turn.briefing,
+            turn.memory,
             self._states.get(seat),
             tuple(paid_for),
             afresh=seat not in self._in_step,
-            past=self._sheet.past(visit, self._kept[seat]),
+            past=self._referee.past(turn, self._kept[seat]),
         )
         self._in_step.discard(seat)
-        line = _Line(self._sheet, visit, self._record, paid_for.append)
+        line = _Line(self._referee, turn, self._record, paid_for.append)
         try:
             closing = await host.play(line, opening)
         finally:
@@ -116,27 +118,27 @@ class HostedSeats:
 class _Line:
     """Its public methods are all that an entrant can reach, and they act for one seat at one stop."""
 
-    _sheet: Scoresheet
-    _visit: Visit
+    _referee: Referee
+    _turn: SeatTurn
     _record: MatchRecord
     _keep: Callable[[ModelCall], None]
     _tickets: set[int] = field(default_factory=set)
     _open: bool = True
 
     def __post_init__(self) -> None:
-        self._stop = self._sheet.match.stop_number
+        self._stop = self._referee.match.stop_number
 
     async def call(self, tool: str, arguments_json: str) -> View:
-        deciding = self._open and self._sheet.match.is_deciding(self._visit.seat)
-        if not deciding or self._visit.calls >= MOST_CALLS_A_STOP:
+        deciding = self._open and self._referee.match.is_deciding(self._turn.seat)
+        if not deciding or self._turn.calls >= MOST_CALLS_A_STOP:
             raise StopEnded
-        return self._sheet.take_call(self._visit, tool, json.loads(arguments_json))
+        return self._referee.take_call(self._turn, tool, json.loads(arguments_json))
 
     async def memories(self) -> list[Kept]:
-        return await self._record.memories(self._visit.seat)
+        return await self._record.memories(self._turn.seat)
 
     async def cached(self, request: str, occurrence: int) -> ModelCall | None:
-        return await self._record.cached(self._visit.seat, request, occurrence)
+        return await self._record.cached(self._place, request, occurrence)
 
     async def reserve(self, worst_case_usd: float) -> int:
         # The ledger grants the money even if the host dies meanwhile, so someone must stay to give it back.
@@ -145,18 +147,22 @@ class _Line:
     async def settle(self, ticket: int, call: ModelCall, texts: dict[str, str]) -> None:
         self._tickets.discard(ticket)
         self._keep(call)
-        await self._record.settle(ticket, Place(self._stop, self._visit.seat, self._visit.calls), call, texts)
+        await self._record.settle(ticket, self._place, call, texts)
 
     async def release(self, ticket: int, reason: str) -> None:
         self._tickets.discard(ticket)
         await self._record.release(ticket)
-        await self._record.report(self._visit.seat, "failed request", reason)
+        await self._record.report(self._turn.seat, "failed request", reason)
 
     async def warn(self, text: str) -> None:
-        await self._record.report(self._visit.seat, "warning", text)
+        await self._record.report(self._turn.seat, "warning", text)
+
+    @property
+    def _place(self) -> Place:
+        return Place(self._stop, self._turn.seat, self._turn.calls)
 
     async def _reserve(self, worst_case_usd: float) -> int:
-        ticket = await self._record.reserve(self._visit.seat, worst_case_usd)
+        ticket = await self._record.reserve(self._turn.seat, worst_case_usd)
         if not self._open:
             await self._record.release(ticket)
             raise StopEnded
@@ -167,20 +173,3 @@ class _Line:
         self._open = False
         while self._tickets:
             await self._record.release(self._tickets.pop())
-
-
-class _Outage:
-    def __init__(self, patience_seconds: float) -> None:
-        self._patience = patience_seconds
-        self._began: float | None = None
-        self._backoff = _FIRST_WAIT_SECONDS
-
-    async def wait(self, retry_after: float | None) -> bool:
-        """Sleep until the next try, or return False if that would be past all patience."""
-        self._began = self._began or time.monotonic()
-        seconds = self._backoff * random.uniform(0.5, 1) if retry_after is None else retry_after
-        self._backoff = min(2 * self._backoff, _LONGEST_WAIT_SECONDS)
-        if time.monotonic() + seconds - self._began > self._patience:
-            return False
-        await asyncio.sleep(seconds)
-        return True

@@ -2,10 +2,9 @@
 
 import asyncio
 import re
-import sqlite3
 import sys
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, ExitStack, closing, redirect_stderr, redirect_stdout
+from contextlib import AbstractAsyncContextManager, ExitStack, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -16,11 +15,12 @@ from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.runtime.driver import Backend, Driver, Standing
 from arena.tournaments.runtime.local_backend import local_backend
 from arena.tournaments.runtime.ray.start import ray_session
-from arena.tournaments.runtime.recorder import Recorder, store_tournament
-from arena.tournaments.schedule.changes import check_extension
+from arena.tournaments.runtime.recorder import Recorder
+from arena.tournaments.runtime.reply_cache import open_reply_cache
+from arena.tournaments.schedule.changes import check_changes
 from arena.tournaments.schedule.remaining import Workload
-from arena.tournaments.store.database import DiskFailure, check_folder, create_run, disk_failures, sole_writer
-from arena.tournaments.store.replies import open_reply_cache
+from arena.tournaments.store.database import DiskFailure, check_folder, disk_failures
+from arena.tournaments.store.writer import write_run
 
 BackendName = Literal["ray", "local"]
 
@@ -53,19 +53,18 @@ def play_tournament(
     entrants = [replace(tournament.hosted[name], other_secrets=secrets) for name in sorted(workload.entrants)]
     at_once = min(tournament.file.concurrent_matches, standing.total - standing.finished)
 
-    async def play(db: sqlite3.Connection, runtime: AbstractAsyncContextManager[Backend]) -> None:
+    async def play(runtime: AbstractAsyncContextManager[Backend]) -> None:
         async with runtime as started:
-            driver = Driver(Recorder(db, tournament, cache, display.warning), started, standing)
+            driver = Driver(Recorder(run, tournament, cache, display.warning), started, standing)
             await driver.play(workload.plans(), at_once, display.progress)
 
     with ExitStack() as stack:
-        cache = stack.enter_context(open_reply_cache(tournament))
+        cache = stack.enter_context(open_reply_cache(tournament, display.warning))
         try:
+            run = stack.enter_context(write_run(folder))
             with disk_failures():
-                stack.enter_context(sole_writer(folder))
-                db = stack.enter_context(closing(create_run(folder)))
-                check_extension(db, tournament, folder)
-                store_tournament(db, tournament, workload.total)
+                check_changes(run, tournament)
+                run.store_tournament(tournament, workload.total)
         except DiskFailure as failure:
             standing.paused[""] = str(failure)
             return standing
@@ -74,14 +73,14 @@ def play_tournament(
         if at_once and backend == "local":
             stack.enter_context(redirect_stdout(BlankingStream(sys.stdout, secrets)))
             stack.enter_context(redirect_stderr(BlankingStream(sys.stderr, secrets)))
-            asyncio.run(play(db, local_backend(entrants)))
+            asyncio.run(play(local_backend(entrants)))
         elif at_once:
             requests = {spec.name: tournament.resources[spec.name] for spec in entrants}
             wants_gpus = any(request.num_gpus for request in requests.values())
             stack.enter_context(ray_session(address, wants_gpus=wants_gpus))
             from arena.tournaments.runtime.ray.backend import ray_backend
 
-            asyncio.run(play(db, ray_backend(entrants, requests, at_once)))
+            asyncio.run(play(ray_backend(entrants, requests, at_once)))
     return standing
 
 

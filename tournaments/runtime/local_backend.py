@@ -1,20 +1,20 @@
-"""Referees and hosts in the driver's own process. Handy under a debugger, but agents are not isolated."""
+"""MatchRunner and hosts in the driver's own process. Handy under a debugger, but agents are not isolated."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from arena.agents.host.agent_host import AgentHost, EntrantSpec
 from arena.tournaments.runtime.hosted_seats import Hosting
-from arena.tournaments.runtime.match_runner import Referees
+from arena.tournaments.runtime.match_runner import MatchRunner
 
 
 @asynccontextmanager
-async def local_backend(entrants: Sequence[EntrantSpec]) -> AsyncIterator[Referees]:
+async def local_backend(entrants: Sequence[EntrantSpec]) -> AsyncIterator[MatchRunner]:
     hosts = {spec.name: AgentHost(spec) for spec in entrants}
     try:
         for host in hosts.values():
             await host.start()
-        yield Referees(
+        yield MatchRunner(
             {spec.name: Hosting(hosts[spec.name], spec.settings.outage_seconds) for spec in entrants}
         )
     finally:

@@ -6,12 +6,10 @@ Each reply is stored under its question before it is used, so no question is pai
 import asyncio
 import json
 import math
-import sqlite3
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from hashlib import sha256
-from uuid import uuid4
 from weakref import WeakValueDictionary
 
 from arena.agents.clock import StopClock
@@ -20,39 +18,27 @@ from arena.agents.models.messages import Message, Reply, Request
 from arena.agents.models.meter import Exchange
 from arena.agents.models.rejections import REMARKS
 from arena.agents.models.settings import ModelSettings
+from arena.agents.models.stored_calls import to_model_call
+from arena.tournaments.config.identity import reply_identity
 from arena.tournaments.runtime.budgets import Ledger
-
-_SCHEMA = """CREATE TABLE IF NOT EXISTS replies (
-    key TEXT PRIMARY KEY, request TEXT NOT NULL, reply TEXT NOT NULL, tokens INTEGER NOT NULL, cost_usd REAL
-)"""
-# What decides a reply, besides the question. An address doesn't, so that a server may move.
-_IDENTITY = {"model", "temperature", "top_p", "seed", "reasoning_effort", "max_tokens", "extra_body"}
+from arena.tournaments.store.replies import ReplyStore
 
 
-def spent_on_consulting(db: sqlite3.Connection) -> float:
-    db.execute(_SCHEMA)
-    return float(db.execute("SELECT total(cost_usd) FROM replies").fetchone()[0])
-
-
-def unpriced_consulting(db: sqlite3.Connection) -> int:
-    """How many requests `spent_on_consulting` leaves out."""
-    return int(db.execute("SELECT count(*) - count(cost_usd) FROM replies").fetchone()[0])
-
-
-class Consultant:
+class Questioner:
     def __init__(
         self,
-        db: sqlite3.Connection,
+        replies: ReplyStore,
         settings: ModelSettings,
         budget_usd: float | None,
         warn: Callable[[str], None],
     ) -> None:
-        """The budget covers what the database holds already."""
-        self.db = db
-        self.ledger = Ledger(None, {"": budget_usd}, {"": spent_on_consulting(db)})
+        """The budget covers what `replies` holds already."""
+        self.replies = replies
+        self.ledger = Ledger(None, {"": budget_usd}, {"": replies.spent()[0]})
         self.gateway = Gateway(settings)
         self.requests = 0
-        self._identity = settings.model_dump_json(include=_IDENTITY)
+        # An address is no part of it, so that a server may move.
+        self._identity = reply_identity(settings)
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._warn = warn
         self._warned: set[str] = set()
@@ -68,32 +54,34 @@ class Consultant:
         async with self._asking.setdefault(key, asyncio.Lock()):
             request = Request(messages, can_shorten=may_skip)
             meter = _Meter(self, key, request)
-            return self._stored(key) or await self.gateway.complete(request, meter, StopClock(math.inf))
+            return self._stored(key, request) or await self.gateway.complete(
+                request, meter, StopClock(math.inf)
+            )
 
     def warn_once(self, text: str) -> None:
         if text not in self._warned:
             self._warned.add(text)
             self._warn(text)
 
-    def _stored(self, key: str) -> Reply | None:
-        found = self.db.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
-        return Reply.from_json(json.loads(found[0])) if found else None
+    def _stored(self, key: str, request: Request) -> Reply | None:
+        found = self.replies.find(key)
+        return found and found.to_exchange(request).reply
 
 
 @asynccontextmanager
-async def consulting(
-    db: sqlite3.Connection, settings: ModelSettings, budget_usd: float | None, warn: Callable[[str], None]
-) -> AsyncIterator[Consultant]:
-    consultant = Consultant(db, settings, budget_usd, warn)
+async def questioning(
+    replies: ReplyStore, settings: ModelSettings, budget_usd: float | None, warn: Callable[[str], None]
+) -> AsyncIterator[Questioner]:
+    questioner = Questioner(replies, settings, budget_usd, warn)
     try:
-        yield consultant
+        yield questioner
     finally:
-        await consultant.gateway.aclose()
+        await questioner.gateway.aclose()
 
 
 @dataclass
 class _Meter:
-    consultant: Consultant
+    questioner: Questioner
     key: str
     request: Request
 
@@ -101,25 +89,20 @@ class _Meter:
         return None
 
     async def reserve(self, worst_case_usd: float) -> int:
-        return await self.consultant.ledger.reserve("", worst_case_usd)
+        return await self.questioner.ledger.reserve("", worst_case_usd)
 
     async def settle(self, ticket: int, exchange: Exchange) -> None:
-        tokens = exchange.usage.input_tokens + exchange.usage.output_tokens
         is_answer = exchange.request == self.request and exchange.reply.finish_reason not in REMARKS
-        # Whatever else was billed on the way is kept for its cost, under a key that no question has.
-        row = (self.key if is_answer else uuid4().hex, json.dumps(exchange.request.messages))
-        if is_answer or tokens:
-            with self.consultant.db as db:
-                db.execute(
-                    "INSERT INTO replies VALUES (?, ?, ?, ?, ?)",
-                    (*row, json.dumps(exchange.reply.to_json()), tokens, exchange.cost_usd),
-                )
-        self.consultant.requests += is_answer
-        self.consultant.ledger.settle(ticket, "", exchange.cost_usd or 0)
+        if is_answer or exchange.usage.input_tokens:
+            call = to_model_call(exchange)[0]._replace(request=json.dumps(exchange.request.messages))
+            # Whatever else was billed on the way is kept for its cost, under a key that no question has.
+            self.questioner.replies.add(self.key if is_answer else "", call)
+        self.questioner.requests += is_answer
+        self.questioner.ledger.settle(ticket, "", exchange.cost_usd or 0)
 
     async def release(self, ticket: int, reason: str) -> None:
-        self.consultant.ledger.release(ticket)
+        self.questioner.ledger.release(ticket)
         self.warn(f"A request failed: {reason}")
 
     def warn(self, text: str) -> None:
-        self.consultant.warn_once(text)
+        self.questioner.warn_once(text)

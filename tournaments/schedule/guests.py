@@ -1,7 +1,6 @@
 """A run for people and outside harnesses: one seat a seed among the house, which anchors play too."""
 
 import os
-import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -13,14 +12,14 @@ from arena.engine import Game, Stream
 from arena.engine.errors import BadInput, quote
 from arena.engine.registry import find_game
 from arena.tournaments.config.file import TournamentFile
-from arena.tournaments.config.options import resolve_options
+from arena.tournaments.config.identity import GUEST_AGENTS
+from arena.tournaments.config.options import FileReader, as_given, resolve_options
 from arena.tournaments.config.toml_files import validate
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
-from arena.tournaments.runtime.recorder import store_tournament
-from arena.tournaments.schedule.changes import changed_games
+from arena.tournaments.schedule.changes import changed_games, has_other_salt
 from arena.tournaments.schedule.matches import match_name
-from arena.tournaments.store.database import GUEST_AGENTS, read_meta
+from arena.tournaments.store.writer import RunWriter
 
 Kind = Literal["human", "harness"]
 _YARDSTICKS = ("heuristic", "random")
@@ -36,13 +35,16 @@ class Invitation:
     seed: int | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     salt_env: str | None = None
+    read_files: FileReader = as_given
 
     def tournament(self, stored: Mapping[str, Any] | None, seed: int) -> Tournament:
         """The stored tournament, with this guest and this seed added."""
         game = find_game(self.game)
         if not game.house and game.seats > 1:
             raise BadInput(f"{game.name} has no house anchors to fill the other seats.")
-        variants = resolve_options({game.name: dict(self.options)}, {game.name: game}, Path())
+        variants = resolve_options(
+            {game.name: dict(self.options)}, {game.name: game}, Path(), self.read_files
+        )
         if len(variants[game.name]) > 1:
             raise BadInput("--option takes one value, not a list.")
         if self.salt_env and not os.environ.get(self.salt_env):
@@ -63,32 +65,25 @@ class Invitation:
         return Tournament(Path(), validate(TournamentFile, keys), {game.name: game}, variants, {}, {}, guests)
 
 
-def admit(db: sqlite3.Connection, invitation: Invitation, folder: Path) -> tuple[Tournament, list[MatchPlan]]:
+def admit(run: RunWriter, invitation: Invitation) -> tuple[Tournament, list[MatchPlan]]:
     """Enter the guest in the run. Its own match comes first, and then the anchors'."""
-    stored, name = read_meta(db, "tournament"), invitation.name.strip()
+    stored, name, folder = run.meta("tournament"), invitation.name.strip(), run.folder
     if stored and not any(each["agent"] in GUEST_AGENTS.values() for each in stored["entrants"]):
         raise BadInput(f"{folder} holds a tournament. Give --out another folder, and rate the two together.")
     if stored and not invitation.options and invitation.game in stored["options"]:
-        # So that coming back needs no options. Real series can't be given again as they were stored.
-        kept = {
-            key: value for key, value in stored["options"][invitation.game][""].items() if key != "series"
-        }
-        invitation = replace(invitation, options=kept)
-    seed = _next_seed(db, name) if invitation.seed is None else invitation.seed
+        # So that coming back needs no options. Files have been read already.
+        invitation = replace(invitation, options=stored["options"][invitation.game][""], read_files=as_given)
+    seed = _next_seed(run, name) if invitation.seed is None else invitation.seed
     tournament = invitation.tournament(stored, seed)
-    for change in changed_games(db, stored, tournament) if stored else ():
+    for change in changed_games(run, tournament) if stored else ():
         raise BadInput(f"{folder} was played otherwise: {change}. Undo that, or give --out a new folder.")
-    if any(
-        dealt != tournament.deal_seed(asked)
-        for asked, dealt in db.execute("SELECT seed, deal_seed FROM matches")
-    ):
+    if has_other_salt(run, tournament):
         raise BadInput(f"{folder} was played with another salt. Undo that, or give --out a new folder.")
 
     game = tournament.games[invitation.game]
     takers = [Occupant(name, "hosted"), *(anchor_occupant(game, each, each) for each in _yardsticks(game))]
     plans = [_plan(tournament, game, seed, taker) for taker in takers]
-    known = {match for (match,) in db.execute("SELECT name FROM matches")}
-    store_tournament(db, tournament, len(known | {plan.name for plan in plans}))
+    run.store_tournament(tournament, len(run.statuses().keys() | {plan.name for plan in plans}))
     return tournament, plans
 
 
@@ -96,9 +91,8 @@ def _yardsticks(game: Game) -> list[str]:
     return [name for name in _YARDSTICKS if name in anchors_for(game)]
 
 
-def _next_seed(db: sqlite3.Connection, name: str) -> int:
-    query = "SELECT seed, matches.status FROM matches JOIN seats ON match = id WHERE entrant = ? ORDER BY id"
-    statuses: dict[int, str] = dict(db.execute(query, (name,)).fetchall())
+def _next_seed(run: RunWriter, name: str) -> int:
+    statuses = {match.seed or 0: match.status for match in run.matches_of(name)}
     unfinished = (seed for seed, status in statuses.items() if status != "finished")
     return next(unfinished, next(seed for seed in count(1) if seed not in statuses))
 

@@ -1,16 +1,15 @@
 """What is left to play of a tournament, given what its folder already holds."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from arena.engine import BadInput
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.runtime.withdrawal import withdrawn_entrants
 from arena.tournaments.schedule.matches import schedule
-from arena.tournaments.store.database import open_run
+from arena.tournaments.store.reader import open_run
 
 MOST_MATCHES = 1_000_000
 
@@ -22,9 +21,8 @@ class Workload:
         self._withdrawn: frozenset[str] = frozenset()
         if folder:
             # There may be no run yet. If there is a damaged one, opening it for writing will say so.
-            with suppress(BadInput), closing(open_run(folder)) as db:
-                self._statuses = dict(db.execute("SELECT name, status FROM matches").fetchall())
-                self._withdrawn = withdrawn_entrants(db)
+            with suppress(BadInput), open_run(folder) as run:
+                self._statuses, self._withdrawn = run.statuses(), run.withdrawn()
         self.finished = sum(status == "finished" for status in self._statuses.values())
         self.total = self.finished
         # The hosted entrants that still have a match to play.

@@ -1,8 +1,7 @@
-"""Opens and creates the one SQLite database in a run's folder."""
+"""Connects to the SQLite database in a run's folder, checks its format, and locks it for one writer."""
 
 import errno
 import fcntl
-import json
 import os
 import sqlite3
 import time
@@ -10,14 +9,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from arena.engine.errors import BadInput
 
 DATABASE = "run.sqlite"
 FORMAT_VERSION = 1
-# What stands for a guest's `agent` in the stored tournament, by the flag that ratings give it.
-GUEST_AGENTS = {"human": "(a person)", "harness": "(an outside harness)"}
+RECOVERY = (
+    f"Restore the folder from a backup, or try `sqlite3 {DATABASE} .recover`, which writes out as SQL every "
+    "row that can still be read."
+)
 _APPLICATION_ID = int.from_bytes(b"TLAR")
 _LOCK_TRIES, _LOCK_WAIT_SECONDS = 10, 0.05
 
@@ -29,7 +29,7 @@ class DiskFailure(BadInput):
         super().__init__(f"the run can't be stored ({cause}). If its disk is full, free some space.")
 
 
-def open_run(folder: Path) -> sqlite3.Connection:
+def connect_to_read(folder: Path) -> sqlite3.Connection:
     """A read-only snapshot of a run, which may still be playing."""
     path = Path(folder) / DATABASE
     if not path.is_file():
@@ -44,8 +44,8 @@ def open_run(folder: Path) -> sqlite3.Connection:
     return db
 
 
-def create_run(folder: Path) -> sqlite3.Connection:
-    """Open a run for writing, making it if the folder is new or empty."""
+def connect_to_write(folder: Path) -> sqlite3.Connection:
+    """Makes the run if the folder is new or empty."""
     path = Path(folder) / DATABASE
     check_folder(folder)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -61,11 +61,6 @@ def create_run(folder: Path) -> sqlite3.Connection:
     # A stored reply has been paid for, so it must outlast a power cut too.
     db.execute("PRAGMA synchronous = FULL")
     return db
-
-
-def read_meta(db: sqlite3.Connection, key: str) -> Any:
-    found = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return found and json.loads(found[0])
 
 
 def check_folder(folder: Path) -> None:
@@ -117,9 +112,7 @@ def _try_lock(descriptor: int, mode: int) -> bool:
 
 
 def _connect(uri: str) -> sqlite3.Connection:
-    db = sqlite3.connect(uri, uri=True, timeout=30)
-    db.row_factory = sqlite3.Row
-    return db
+    return sqlite3.connect(uri, uri=True, timeout=30)
 
 
 @contextmanager
@@ -138,7 +131,7 @@ def _readable(path: Path) -> Iterator[None]:
         with disk_failures():
             yield
     except sqlite3.DatabaseError as error:
-        raise BadInput(f"Can't open {path} as a run: {error}.") from None
+        raise BadInput(f"Can't open {path} as a run: {error}. {RECOVERY}") from None
 
 
 def _check_format(db: sqlite3.Connection, path: Path) -> None:

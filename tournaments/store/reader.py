@@ -1,75 +1,167 @@
-"""Reads a match back from the store, to resume or to verify it."""
+"""A run as a whole: its tournament, its matches, and what is added up over them."""
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from typing import Any, TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from arena.agents.memory.episodes import Kept
-from arena.agents.memory.notebook import Allowance
-from arena.agents.models.stored_calls import ModelCall
-from arena.tournaments.plan import MatchPlan, Occupant
-from arena.tournaments.store.rows import CallRow, Checkpoint, History, TurnRow
+from arena.tournaments.store.damage import find_damage, naming_damage
+from arena.tournaments.store.database import connect_to_read
+from arena.tournaments.store.exports import EXPORTS, Row
+from arena.tournaments.store.rows import Failure, GameRow, Spend
+from arena.tournaments.store.stored_match import SPEND, StoredMatch
 
-RowT = TypeVar("RowT", bound=tuple[Any, ...])
-
-
-def load_rows(
-    db: sqlite3.Connection, row_type: type[RowT], table: str, match: int, order: str
-) -> Iterator[RowT]:
-    row_class: Any = row_type
-    query = f"SELECT {', '.join(row_class._fields)} FROM {table} WHERE match = ? ORDER BY {order}"
-    return map(row_class._make, db.execute(query, (match,)))
-
-
-def load_history(db: sqlite3.Connection, match: int) -> History:
-    history = History(stops=db.execute("SELECT stops FROM matches WHERE id = ?", (match,)).fetchone()[0])
-    for call in load_rows(db, CallRow, "calls", match, "stop, seat, step"):
-        history.calls.setdefault((call.stop, call.seat), []).append(call)
-    history.turns = {(turn.stop, turn.seat): turn for turn in load_rows(db, TurnRow, "turns", match, "stop")}
-    history.checkpoints = {row.stop: row for row in load_rows(db, Checkpoint, "checkpoints", match, "stop")}
-    history.states = dict(
-        db.execute("SELECT seat, state FROM agent_states WHERE match = ?", (match,)).fetchall()
-    )
-    kept = db.execute("SELECT seat, count(*) FROM memories WHERE match = ? GROUP BY seat", (match,))
-    history.kept = dict(kept.fetchall())
-    unfinished = db.execute(
-        f"""SELECT stop, seat, {", ".join(ModelCall._fields)} FROM model_calls
-            WHERE match = ?1 AND (stop, seat) NOT IN (SELECT stop, seat FROM turns WHERE match = ?1)
-            ORDER BY id""",
-        (match,),
-    )
-    for stop, seat, *columns in unfinished:
-        history.model_calls.setdefault((stop, seat), []).append(ModelCall(*columns))
-    return history
+# SQLite takes the bare columns from the row that holds the max.
+_FAILURES = """
+    SELECT entrant, 'lost stop (' || ending || ')' AS kind, count(*),
+           name || ', seat ' || seat || ', stop ' || stop || char(10) || detail, max(turns.rowid)
+    FROM turns JOIN seats USING (match, seat) JOIN matches ON id = match
+    WHERE ending NOT IN ('done', 'withdrawn') GROUP BY entrant, ending
+    UNION ALL
+    SELECT entrant, kind, sum(count), last_seen || char(10) || text, max(last_seen)
+    FROM incidents GROUP BY entrant, kind, CASE kind WHEN 'warning' THEN text END
+    ORDER BY entrant, kind"""
 
 
-def load_memories(db: sqlite3.Connection, match: int, seat: int) -> list[Kept]:
-    query = f"SELECT {', '.join(Kept._fields)} FROM memories WHERE match = ? AND seat = ? ORDER BY number"
-    return list(map(Kept._make, db.execute(query, (match, seat))))
+class TurnEnd(NamedTuple):
+    """How a hosted seat's stop ended."""
+
+    match: str
+    seat: int
+    entrant: str
+    ending: str
+    mistakes: dict[str, int]
 
 
-def load_plan(db: sqlite3.Connection, match: sqlite3.Row) -> MatchPlan:
-    """The plan of a stored match. It leaves out which anchor played a seat, which no replay needs."""
-    (options,) = db.execute(
-        "SELECT options FROM games WHERE name = ? AND variant = ?", (match["game"], match["variant"])
-    ).fetchone()
-    seats = db.execute(
-        "SELECT entrant, kind, privileged, memory_mode, memory_tokens FROM seats WHERE match = ? ORDER BY "
-        "seat",
-        (match["id"],),
-    )
-    return MatchPlan(
-        match["name"],
-        match["game"],
-        json.loads(options),
-        match["format"],
-        match["seed"],
-        match["deal_seed"],
-        match["repeat"],
-        tuple(
-            Occupant(entrant, kind, None, bool(privileged), Allowance(*memory))
-            for entrant, kind, privileged, *memory in seats
-        ),
-        variant=match["variant"],
-    )
+class Run:
+    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
+        self._db = db
+        self.folder = folder
+        self._games: dict[tuple[str, str], GameRow] = {}
+
+    def meta(self, key: str) -> Any:
+        """schema.sql lists the keys."""
+        found = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return found and json.loads(found[0])
+
+    def tournament(self) -> dict[str, Any]:
+        """The resolved file. A driver that is killed at once may have stored none."""
+        return self.meta("tournament") or {"name": self.folder.name, "entrants": [], "seeds": []}
+
+    def entrants(self) -> dict[str, dict[str, Any]]:
+        return {entrant["name"]: entrant for entrant in self.tournament()["entrants"]}
+
+    def hosted(self) -> list[str]:
+        return self.meta("hosted") or []
+
+    def withdrawn(self) -> frozenset[str]:
+        return frozenset(self.meta("withdrawn") or ())
+
+    def format_version(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
+
+    def games(self) -> list[GameRow]:
+        rows = map(GameRow._make, self._db.execute(f"SELECT {', '.join(GameRow._fields)} FROM games"))
+        return [row._replace(options=json.loads(str(row.options))) for row in rows]
+
+    def matches(self) -> Iterator[StoredMatch]:
+        return self._matches("true")
+
+    def finished(self) -> Iterator[StoredMatch]:
+        return self._matches("status = 'finished'")
+
+    def match(self, name: str) -> StoredMatch | None:
+        return next(self._matches("name = ?", name), None)
+
+    def matches_of(self, entrant: str) -> Iterator[StoredMatch]:
+        return self._matches("id IN (SELECT match FROM seats WHERE entrant = ?)", entrant)
+
+    def statuses(self) -> dict[str, str]:
+        """By the name of each match that has begun."""
+        return dict(self._db.execute("SELECT name, status FROM matches"))
+
+    def size(self) -> int:
+        """How many matches it has, begun or not."""
+        return max(
+            self.meta("matches") or 0, int(self._db.execute("SELECT count(*) FROM matches").fetchone()[0])
+        )
+
+    def progress(self) -> float:
+        """In matches."""
+        return float(self._db.execute("SELECT total(progress) FROM matches").fetchone()[0])
+
+    def spend(self) -> dict[str, Spend]:
+        """By entrant."""
+        rows = self._db.execute(f"SELECT entrant, {SPEND} FROM model_calls GROUP BY entrant")
+        return {entrant: Spend(*sums) for entrant, *sums in rows}
+
+    def spend_by_seat(self) -> dict[tuple[int, int], Spend]:
+        """By match id and seat."""
+        rows = self._db.execute(f"SELECT match, seat, {SPEND} FROM model_calls GROUP BY match, seat")
+        return {(match, seat): Spend(*sums) for match, seat, *sums in rows}
+
+    def reported_models(self) -> list[tuple[str, str]]:
+        """Each entrant with each model that its provider has reported, the most recent last."""
+        return self._db.execute(
+            """SELECT entrant, model FROM model_calls WHERE model != '' AND NOT embedding
+               GROUP BY entrant, model ORDER BY max(id)"""
+        ).fetchall()
+
+    def have_played(self) -> list[str]:
+        """The entrants that have made a move or had a reply."""
+        rows = self._db.execute(
+            """SELECT DISTINCT entrant FROM seats WHERE kind = 'anchor'
+               OR EXISTS (SELECT 1 FROM turns WHERE turns.match = seats.match AND turns.seat = seats.seat)
+               UNION SELECT entrant FROM model_calls"""
+        )
+        return [entrant for (entrant,) in rows]
+
+    def endings(self) -> Iterator[TurnEnd]:
+        """Of every stop that a hosted seat has played, seat by seat."""
+        rows = self._db.execute(
+            """SELECT name, seat, entrant, ending, mistakes
+               FROM turns JOIN seats USING (match, seat) JOIN matches ON matches.id = match
+               WHERE ending != 'withdrawn' ORDER BY match, seat"""
+        )
+        return (TurnEnd._make((*row, json.loads(mistakes))) for *row, mistakes in rows)
+
+    def failures(self) -> list[Failure]:
+        return [Failure(*row[:4]) for row in self._db.execute(_FAILURES)]
+
+    def event_fields(self, game: str, kind: str, fields: Sequence[str]) -> list[Row]:
+        """The match's id and these fields, for each such event of this game, without parsing each."""
+        paths = [f"$.{name}" for name in fields]
+        query = f"""SELECT match{", json_extract(data, ?)" * len(paths)}
+                    FROM events JOIN matches ON id = match WHERE kind = ? AND game = ?"""
+        return self._db.execute(query, (*paths, kind, game)).fetchall()
+
+    def open_calls(self, match: str, stop: int) -> list[tuple[str, str]]:
+        """A guest's tools and arguments so far, at a stop that it has yet to end."""
+        query = "SELECT tool, arguments FROM open_calls WHERE match = ? AND stop = ? ORDER BY rowid"
+        return self._db.execute(query, (match, stop)).fetchall()
+
+    def export(self, table: str) -> Iterator[Row]:
+        return EXPORTS[table].rows(self._db)
+
+    def damage(self) -> str:
+        return find_damage(self._db, self.folder)
+
+    def _game(self, name: str, variant: str) -> GameRow:
+        if (name, variant) not in self._games:
+            self._games = {(game.name, game.variant): game for game in self.games()}
+        return self._games[name, variant]
+
+    def _matches(self, condition: str, *values: object) -> Iterator[StoredMatch]:
+        query = f"""SELECT game, variant, id, name, format, status, stops, repeat, deal_seed, seed, state_hash
+                    FROM matches WHERE {condition} ORDER BY id"""
+        for game, variant, *facts in self._db.execute(query, values).fetchall():
+            yield StoredMatch(self._db, self.folder, self._game(game, variant), *facts)
+
+
+@contextmanager
+def open_run(folder: Path) -> Iterator[Run]:
+    """A read-only snapshot of a run, which may still be playing. Damage raises `BadInput`."""
+    with closing(connect_to_read(folder)) as db, naming_damage(db, folder):
+        yield Run(db, folder)

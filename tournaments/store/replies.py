@@ -1,89 +1,106 @@
-"""An opt-in file of model replies, shared between runs, so that the same request is paid for once."""
+"""Model replies kept outside any match, so that no request is paid for twice.
+
+The reply cache, the judge and a study's reflector each have one such file.
+"""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from hashlib import sha256
 from pathlib import Path
 
-from arena.agents.host.agent_host import EntrantSpec
 from arena.agents.models.stored_calls import ModelCall
 from arena.engine import BadInput
-from arena.tournaments.config.tournament import Tournament
 
 _APPLICATION_ID = int.from_bytes(b"TLRC")
 _COLUMNS = ", ".join(ModelCall._fields)
-# What decides a reply, besides the request itself.
-_IDENTITY = {
-    "model",
-    "base_url",
-    "temperature",
-    "top_p",
-    "seed",
-    "reasoning_effort",
-    "max_tokens",
-    "extra_body",
-}
+_SCHEMA = f"""
+    PRAGMA application_id = {_APPLICATION_ID};
+    CREATE TABLE IF NOT EXISTS replies (key, {_COLUMNS});
+    CREATE INDEX IF NOT EXISTS replies_by_key ON replies (key);
+"""
+# Release 1 kept fewer columns for the judge and the reflector.
+_NARROW_COLUMNS = ["key", "request", "reply", "tokens", "cost_usd"]
+_WIDEN = f"""
+    ALTER TABLE replies RENAME TO narrow; {_SCHEMA}
+    INSERT INTO replies
+    SELECT key, request, reply, '{{}}', '', tokens, 0, 0, cost_usd, 0, 0, 0, 0 FROM narrow;
+    DROP TABLE narrow;
+"""
 
 
-class ReplyCache:
-    def __init__(self, db: sqlite3.Connection, identities: Mapping[str, str]) -> None:
+class ReplyStoreError(BadInput):
+    pass
+
+
+class ReplyStore:
+    """Each method raises `ReplyStoreError` if the file fails."""
+
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self._db = db
-        self._identities = identities
+        self._path = path
 
-    def find(self, entrant: str, repeat: int, request: str, occurrence: int) -> ModelCall | None:
-        """A stop that repeats a request wants several samples, so each occurrence has its own."""
-        found = self._db.execute(
-            f"SELECT {_COLUMNS} FROM replies WHERE key = ? ORDER BY rowid LIMIT 1 OFFSET ?",
-            (self._key(entrant, repeat, request), occurrence),
-        ).fetchone()
-        return found and ModelCall(*found)._replace(cost_usd=0.0, from_cache=True)
+    def find(self, key: str, occurrence: int = 0) -> ModelCall | None:
+        """A key may have several replies, in the order in which they came."""
+        query = f"SELECT {_COLUMNS} FROM replies WHERE key = ? ORDER BY rowid LIMIT 1 OFFSET ?"
+        with self._using() as db:
+            found = db.execute(query, (key, occurrence)).fetchone()
+        return found and ModelCall(*found)
 
-    def add(self, entrant: str, repeat: int, call: ModelCall) -> None:
-        # A reply that read no tokens is a context overflow, which another server may not repeat.
-        if call.input_tokens and not (call.from_cache or call.embedding):
-            row = (self._key(entrant, repeat, call.request), *call)
-            with self._db:
-                self._db.execute(f"INSERT INTO replies VALUES ({', '.join('?' * len(row))})", row)
+    def add(self, key: str, call: ModelCall) -> None:
+        with self._using() as db:
+            db.execute(f"INSERT INTO replies VALUES (?{', ?' * len(call)})", (key, *call))
 
-    def _key(self, entrant: str, repeat: int, request: str) -> str:
-        return sha256(f"{self._identities[entrant]}\n{repeat}\n{request}".encode()).hexdigest()
+    def move_one(self, old_key: str, key: str) -> None:
+        first = "SELECT min(rowid) FROM replies WHERE key = ?"
+        with self._using() as db:
+            db.execute(f"UPDATE replies SET key = ? WHERE rowid = ({first})", (key, old_key))
+
+    def spent(self) -> tuple[float, int]:
+        """The sum of the known costs, and how many are unknown."""
+        with self._using() as db:
+            usd, unpriced = db.execute(
+                "SELECT total(cost_usd), count(*) - count(cost_usd) FROM replies"
+            ).fetchone()
+        return usd, unpriced
+
+    @contextmanager
+    def _using(self) -> Iterator[sqlite3.Connection]:
+        with _blaming(self._path), self._db:
+            yield self._db
 
 
 @contextmanager
-def open_reply_cache(tournament: Tournament) -> Iterator[ReplyCache | None]:
-    if tournament.file.reply_cache is None:
-        yield None
-        return
-    identities = {name: _identity(spec) for name, spec in tournament.hosted.items()}
-    path = tournament.path.parent / Path(tournament.file.reply_cache).expanduser()
-    try:
-        db = _connect(path)
-    except (sqlite3.Error, OSError) as error:
-        raise BadInput(f"{tournament.path}: reply_cache: can't use {path}: {error}.") from None
+def connect_to_replies(path: Path, *, is_cache: bool = False) -> Iterator[sqlite3.Connection]:
+    """Makes the file if there is none, and leaves alone one that is anything else."""
+    with _blaming(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        db = sqlite3.connect(path, timeout=30)
     with closing(db):
-        yield ReplyCache(db, identities)
+        with _blaming(path):
+            tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+            if [
+                name for (name,) in db.execute("SELECT name FROM pragma_table_info('replies')")
+            ] == _NARROW_COLUMNS:
+                db.executescript(f"BEGIN; {_WIDEN} COMMIT;")
+            elif not tables - (set() if is_cache else {"labels"}):
+                db.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+            if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+                raise sqlite3.DatabaseError("it is a database, but not a reply cache")
+            if is_cache:
+                # Runs share it. Their own stores are the record, so losing its last entries only costs money.
+                db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+        yield db
 
 
-def _identity(spec: EntrantSpec) -> str:
-    """A class may edit a request on its way out, so its code and params count as well."""
-    settings = spec.settings.model_dump_json(include=_IDENTITY)
-    deployment = spec.settings.deployment or ""
-    return f"{settings}{deployment} {spec.source.class_name} {spec.source.digest} {spec.params}"
+@contextmanager
+def open_replies(path: Path, *, is_cache: bool = False) -> Iterator[ReplyStore]:
+    with connect_to_replies(path, is_cache=is_cache) as db:
+        yield ReplyStore(db, path)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    db = sqlite3.connect(path, timeout=30)
-    if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0:
-        db.executescript(
-            f"""PRAGMA journal_mode = WAL; BEGIN; PRAGMA application_id = {_APPLICATION_ID};
-                CREATE TABLE IF NOT EXISTS replies (key, {_COLUMNS});
-                CREATE INDEX IF NOT EXISTS replies_by_key ON replies (key); COMMIT;"""
-        )
-    if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-        db.close()
-        raise sqlite3.DatabaseError("it is a database, but not a reply cache")
-    # The run's own store is the record. Losing the cache's last entries only costs money again.
-    db.execute("PRAGMA synchronous = NORMAL")
-    return db
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        raise ReplyStoreError(f"can't use {path}: {error}.") from None

@@ -1,10 +1,9 @@
-"""What a referee hands to the recorder, and gets back on a resume. Rows follow schema.sql, less `match`."""
+"""The rows of a run, as they are written and read. They follow schema.sql, less the `match` column."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 from arena.agents.host.protocol import Ending
-from arena.agents.memory.episodes import Kept
 from arena.agents.models.stored_calls import ModelCall
 
 
@@ -63,6 +62,60 @@ class ResultRow(NamedTuple):
     defaulted_stops: int
 
 
+class SeatRow(NamedTuple):
+    seat: int
+    entrant: str
+    kind: Literal["house", "anchor", "hosted"]
+    privileged: bool
+    memory_mode: str
+    memory_tokens: int
+    # From here on, the cells are None until the match has finished.
+    role: str
+    team: str | None
+    score: float
+    status: str
+    details: dict[str, Any]
+    stops: int
+    calls: int
+    refused_calls: int
+    defaulted_stops: int
+
+
+class GameRow(NamedTuple):
+    name: str
+    variant: str
+    rules_version: int
+    options: dict[str, Any]
+    rulebook: str
+    rated_against: str
+
+
+class Spend(NamedTuple):
+    """The model requests of a seat or an entrant, added up."""
+
+    requests: int = 0
+    from_cache: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    # Of the requests whose cost is known.
+    cost_usd: float = 0.0
+    unpriced_requests: int = 0
+    helped_stops: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
+class Failure(NamedTuple):
+    """All of an entrant's lost stops or incidents of one kind, with the latest as an example."""
+
+    entrant: str
+    kind: str
+    times: int
+    example: str
+
+
 @dataclass
 class Batch:
     """Stored whole or not at all, so the store always holds a match as it stood at some moment."""
@@ -94,21 +147,3 @@ class History:
     checkpoints: dict[int, Checkpoint] = field(default_factory=dict)
     # Only those of turns that never finished.
     model_calls: dict[tuple[int, int], list[ModelCall]] = field(default_factory=dict)
-
-
-class MatchRecord(Protocol):
-    """The recorder, as the referee of one match reaches it."""
-
-    async def store(self, batch: Batch) -> None: ...
-
-    async def memories(self, seat: int) -> list[Kept]: ...
-
-    async def cached(self, seat: int, request: str, occurrence: int) -> ModelCall | None: ...
-
-    async def reserve(self, seat: int, worst_case_usd: float) -> int: ...
-
-    async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None: ...
-
-    async def release(self, ticket: int) -> None: ...
-
-    async def report(self, seat: int, kind: str, text: str) -> None: ...

@@ -1,44 +1,135 @@
-"""Commits writes in groups, so that many matches share each sync to disk."""
+"""Every change that is made to a run."""
 
-import asyncio
+import json
 import sqlite3
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
-from arena.agents.errors import Paused
-from arena.tournaments.store.database import DiskFailure
+from arena.agents.models.stored_calls import ModelCall
+from arena.engine import BadInput
+from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.plan import MatchPlan
+from arena.tournaments.store.commits import CommitQueue
+from arena.tournaments.store.database import connect_to_write, disk_failures, sole_writer
+from arena.tournaments.store.reader import Run
+from arena.tournaments.store.rows import Batch, Place, ResultRow
 
-T = TypeVar("T")
+_SET_RESULT = "UPDATE seats SET {} WHERE match = ? AND seat = ?".format(
+    ", ".join(f"{column} = ?" for column in ResultRow._fields[1:])
+)
 
 
-class Writer:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._waiting: list[tuple[Callable[[], Any], asyncio.Future[Any]]] = []
-        # Once set, nothing more is written: a later write that succeeded would leave a hole in the log.
-        self.failure: str | None = None
+class RunWriter(Run):
+    """`store_tournament` and `withdraw` commit at once. The other changes are for `commits.write`."""
 
-    def write(self, change: Callable[[], T]) -> asyncio.Future[T]:
-        """Queue a change. It is made, in its turn, even if the caller is cancelled while it waits."""
-        loop = asyncio.get_running_loop()
-        if not self._waiting:
-            loop.call_soon(self.commit)
-        self._waiting.append((change, done := loop.create_future()))
-        return done
+    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
+        super().__init__(db, folder)
+        self.commits = CommitQueue(db)
 
-    def commit(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        results: list[Any] = [None] * len(waiting)
-        if self.failure is None:
-            try:
-                with self._db:
-                    results = [change() for change, _ in waiting]
-            except Exception as error:
-                self.failure = str(DiskFailure(error))
-        for (_, done), result in zip(waiting, results, strict=True):
-            if done.cancelled():
-                continue
-            if self.failure:
-                done.set_exception(Paused(self.failure))
-            else:
-                done.set_result(result)
+    def store_tournament(self, tournament: Tournament, matches: int) -> None:
+        with self._db as db:
+            self._set_meta(
+                created=self.meta("created") or _now(),
+                tournament=tournament.to_json(),
+                matches=matches,
+                hosted=[*tournament.hosted, *tournament.guests],
+                arena_version=version("touchline-arena"),
+            )
+            db.execute("DELETE FROM games WHERE (name, variant) NOT IN (SELECT game, variant FROM matches)")
+            for name, game in tournament.games.items():
+                for variant, options in tournament.variants[name].items():
+                    rulebook = game.rulebook(game.options.model_validate(options))
+                    rules = (
+                        game.rules_version,
+                        json.dumps(options),
+                        json.dumps(dict(game.constants)),
+                        rulebook,
+                    )
+                    row = name, variant, *rules, game.rated_against
+                    db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def withdraw(self, entrant: str) -> None:
+        with self._db:
+            self._set_meta(withdrawn=sorted({*self.withdrawn(), entrant}))
+
+    def add_match(self, plan: MatchPlan) -> bool:
+        """False if it is there already."""
+        added = self._db.execute(
+            """INSERT OR IGNORE INTO matches (name, game, variant, format, seed, deal_seed, repeat, status)
+               VALUES (?, ?, ?, ?, ?, ?, ?, 'playing')""",
+            (plan.name, plan.game, plan.variant, plan.format, plan.seed, plan.deal_seed, plan.repeat),
+        )
+        if added.rowcount:
+            self._insert(
+                "seats (match, seat, entrant, kind, privileged, memory_mode, memory_tokens)",
+                [
+                    (added.lastrowid, seat, one.entrant, one.kind, one.privileged, *one.memory)
+                    for seat, one in enumerate(plan.seats)
+                ],
+            )
+        return bool(added.rowcount)
+
+    def set_status(self, match: int, status: str) -> None:
+        self._db.execute(
+            "UPDATE matches SET status = ? WHERE id = ? AND status != 'finished'", (status, match)
+        )
+
+    def add_batch(self, match: int, batch: Batch) -> None:
+        db = self._db
+        for table in ("calls", "turns", "memories", "recalls", "events", "checkpoints"):
+            self._insert(table, [(match, *row) for row in getattr(batch, table)])
+        for seat, state in batch.states.items():
+            db.execute("INSERT OR REPLACE INTO agent_states VALUES (?, ?, ?)", (match, seat, state))
+        db.execute(
+            "UPDATE matches SET stops = ?, progress = ? WHERE id = ?", (batch.stops, batch.progress, match)
+        )
+        if batch.results:
+            db.executemany(_SET_RESULT, [(*result[1:], match, result.seat) for result in batch.results])
+            db.execute(
+                "UPDATE matches SET status = 'finished', progress = 1, state_hash = ? WHERE id = ?",
+                (batch.checkpoints[-1].state_hash, match),
+            )
+
+    def add_model_call(
+        self, match: int, entrant: str, place: Place, call: ModelCall, texts: dict[str, str]
+    ) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts.items())
+        self._insert("model_calls", [(None, match, place.stop, place.seat, entrant, *call, place.step)])
+
+    def add_incident(self, entrant: str, kind: str, text: str) -> None:
+        self._db.execute(
+            """INSERT INTO incidents VALUES (?, ?, ?, 1, ?)
+               ON CONFLICT DO UPDATE SET count = count + 1, last_seen = excluded.last_seen""",
+            (entrant, kind, text, _now()),
+        )
+
+    def add_open_call(self, match: str, stop: int, tool: str, arguments: str) -> None:
+        self._db.execute("DELETE FROM open_calls WHERE match = ? AND stop < ?", (match, stop))
+        self._insert("open_calls", [(match, stop, tool, arguments)])
+
+    def _set_meta(self, **values: Any) -> None:
+        rows = [(key, json.dumps(value)) for key, value in values.items()]
+        self._db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
+
+    def _insert(self, table: str, rows: Sequence[Iterable[Any]]) -> None:
+        if rows:
+            marks = ", ".join("?" for _ in rows[0])
+            self._db.executemany(f"INSERT INTO {table} VALUES ({marks})", map(tuple, rows))
+
+
+@contextmanager
+def write_run(folder: Path) -> Iterator[RunWriter]:
+    """Makes the run if need be, and holds it against other writers. Nothing is added to a damaged one."""
+    with disk_failures(), sole_writer(folder), closing(connect_to_write(folder)) as db:
+        run = RunWriter(db, folder)
+        if damage := run.damage():
+            raise BadInput(damage)
+        yield run
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,28 +1,25 @@
 """Puts each case to the judge, and stores the verdicts."""
 
 import asyncio
-import json
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from arena.adapters.base import Case
+from arena.adapters.registry import adapter_of
 from arena.agents.errors import Filtered, Paused
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.messages import Reply
 from arena.agents.models.preflight import check_settings
 from arena.agents.models.settings import ModelSettings
-from arena.analysis.judge.labels import open_for_judging
 from arena.analysis.judge.verdicts import merge, read_verdict
 from arena.engine.errors import BadInput, blaming
-from arena.stored import read_matches
 from arena.text.tables import total_dollars
 from arena.tournaments.config.toml_files import read_toml, validate
-from arena.tournaments.runtime.questions import Consultant, consulting, unpriced_consulting
-from arena.tournaments.store.database import open_run
-from arena.worlds.small_games.cases import Case, cases
-from arena.worlds.small_games.transcript import has_transcript
+from arena.tournaments.runtime.questions import Questioner, questioning
+from arena.tournaments.store.labels import JudgeStore, open_for_judging
+from arena.tournaments.store.reader import open_run
 
 RETRIES, MOST_SAMPLES = 2, 15
 
@@ -58,16 +55,14 @@ def choose_judge(
 
 async def judge_run(folder: Path, judge: Judge, tell: Callable[[str], None]) -> None:
     """Raises `Paused` at a spent budget or a lasting outage. The same call then goes on from there."""
-    with closing(open_run(folder)) as run, open_for_judging(folder) as db:
-        games = (match for match in read_matches([run]) if has_transcript(run, match.id))
-        waiting = (case for match in games for case in cases(match))
-        async with consulting(db, judge.settings, judge.budget_usd, tell) as consultant:
-            lanes = (_lane(consultant, judge, waiting) for _ in range(judge.settings.max_concurrency))
+    with open_run(folder) as run, open_for_judging(folder) as store:
+        waiting = (case for match in run.finished() for case in adapter_of(match).cases(match))
+        async with questioning(store, judge.settings, judge.budget_usd, tell) as questioner:
+            lanes = (_lane(questioner, store, judge, waiting) for _ in range(judge.settings.max_concurrency))
             # When one lane pauses the others finish their requests, which are paid for.
             outcomes = await asyncio.gather(*lanes, return_exceptions=True)
-            spent = consultant.ledger.spent[""]
-            total = total_dollars(spent, unpriced_consulting(db))
-            tell(f"The judge answered {consultant.requests:,} new requests. Its cost in all: {total}.")
+            total = total_dollars(*store.spent())
+            tell(f"The judge answered {questioner.requests:,} new requests. Its cost in all: {total}.")
     for outcome in outcomes:
         if isinstance(outcome, Paused):
             raise Paused(f"the judge: {outcome}".replace("its budget_usd", "its --budget"))
@@ -75,25 +70,17 @@ async def judge_run(folder: Path, judge: Judge, tell: Callable[[str], None]) -> 
             raise outcome
 
 
-async def _lane(consultant: Consultant, judge: Judge, waiting: Iterator[Case]) -> None:
+async def _lane(questioner: Questioner, store: JudgeStore, judge: Judge, waiting: Iterator[Case]) -> None:
     for case in waiting:
-        verdict = merge([await _sample(consultant, case, sample) for sample in range(judge.samples)])
-        row = case.match, case.stop, case.seat, case.kind, judge.settings.model, json.dumps(verdict)
-        with consultant.db as db:
-            # Two judges' labels don't mix. The other's replies stay, so going back to it is free.
-            if db.execute("SELECT judge FROM labels LIMIT 1").fetchone() not in (
-                None,
-                (judge.settings.model,),
-            ):
-                db.execute("DELETE FROM labels")
-            db.execute("INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?)", row)
+        verdict = merge([await _sample(questioner, case, sample) for sample in range(judge.samples)])
+        store.label(case.match, case.stop, case.seat, case.kind, str(judge.settings.model), verdict)
 
 
-async def _sample(consultant: Consultant, case: Case, sample: int) -> dict[str, Any] | None:
+async def _sample(questioner: Questioner, case: Case, sample: int) -> dict[str, Any] | None:
     messages = case.question
     for _ in range(1 + RETRIES):
         try:
-            answer = (await consultant.ask(messages, sample, may_skip=True)).text
+            answer = (await questioner.ask(messages, sample, may_skip=True)).text
         except (ContextOverflow, Filtered):
             break
         try:

@@ -1,5 +1,4 @@
 // Chooses the page for the world and the moment, and draws it again after each call.
-import { desk } from "./desk.js";
 import {
   button,
   card,
@@ -62,19 +61,14 @@ function anyWorld() {
   ];
 }
 
-// Back to the inbox, without the query that showing the present tab again would cost.
-function goOn() {
-  history.replaceState(null, "", location.pathname);
-  act("advance");
-}
-
 let latest = 0;
 
 seat.redraw = async () => {
   const drawing = ++latest;
-  const { game, stop, offers } = seat.state;
-  const isFootball = game === "football";
-  const page = await (!stop ? result : isFootball ? desk : offers ? smallGame : anyWorld)();
+  const { game, stop, offers, script } = seat.state;
+  // A world's own module gives `page`, and perhaps `controls` for the corner.
+  const own = stop && script ? await import(`./${script}`) : {};
+  const page = await (!stop ? result : (own.page ?? (offers ? smallGame : anyWorld)))();
   if (drawing !== latest) return;
   const left = stop ? callsLeft() : [];
   document.title = document.getElementById("title").textContent = game;
@@ -82,7 +76,7 @@ seat.redraw = async () => {
   document.getElementById("corner").replaceChildren(
     el("small", {}, left.length ? `Calls left: ${left.join(", ")}` : ""),
     button("Rules", () => popUp("Rules", el("pre", { className: "rules" }, seat.state.rules))),
-    stop && isFootball ? button("Continue", goOn, "primary") : "",
+    own.controls?.() ?? "",
   );
   document.getElementById("transcript")?.scrollTo(0, 1e9);
   document.body.ariaBusy = "false";

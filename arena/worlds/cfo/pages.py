@@ -1,20 +1,25 @@
 """The CFO world on the site: who lasted how long, and one firm's cash, closes and raises."""
 
-import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from arena.adapters.base import Card, Colours, MatchPage
 from arena.site.charts import Axis, Chart, Series, counting_axis, linear_axis
-from arena.stored import StoredMatch
+from arena.site.leaderboard import records
+from arena.text.tables import abbreviate
+from arena.tournaments.store.stored_match import StoredMatch
 
 _MILLION = 1_000_000
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 @dataclass(frozen=True)
 class Firm:
-    details: dict[str, Any]
     cash: Chart
     size: Chart
     # The months in which the books were closed.
@@ -22,19 +27,18 @@ class Firm:
     raises: list[dict[str, Any]]
 
 
-def survival_curves(matches: list[StoredMatch], colours: Mapping[str, str]) -> Chart | None:
+def survival(matches: Sequence[StoredMatch], scores: pd.DataFrame, colours: Colours) -> Iterator[Card]:
     """Kaplan-Meier curves, so that matches of different lengths can share one."""
     lives = defaultdict(list)
-    for seat in (match.seats[0] for match in matches if match.game == "cfo"):
-        if seat["status"] != "withdrawn":
-            lives[seat["entrant"]].append(
-                (json.loads(seat["details"])["months"], seat["status"] == "insolvent")
-            )
+    for seat in (match.seats[0] for match in matches):
+        if seat.status != "withdrawn":
+            lives[seat.entrant].append((seat.details["months"], seat.status == "insolvent"))
     if not lives:
-        return None
+        return
     curves = [Series(name, colour, _steps(lives[name])) for name, colour in colours.items() if name in lives]
     longest = max(months for each in lives.values() for months, _ in each)
-    return Chart(counting_axis(0, longest), Axis(0, 100, range(0, 101, 25), "{:g}%".format), "Month", curves)
+    chart = Chart(counting_axis(0, longest), Axis(0, 100, range(0, 101, 25), "{:g}%".format), "Month", curves)
+    yield Card(_TEMPLATES / "survival.html", {"chart": chart, "rows": records(scores)})
 
 
 def _steps(lives: list[tuple[int, bool]]) -> list[tuple[float, float]]:
@@ -46,9 +50,7 @@ def _steps(lives: list[tuple[int, bool]]) -> list[tuple[float, float]]:
     return points
 
 
-def read_firm(match: StoredMatch, colours: Mapping[str, str]) -> Firm | None:
-    if match.game != "cfo":
-        return None
+def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
     months, seat = match.events("month"), match.seats[0]
 
     def chart(**colour_of: str) -> Chart:
@@ -59,10 +61,11 @@ def read_firm(match: StoredMatch, colours: Mapping[str, str]) -> Firm | None:
         values = [0, *(value for line in lines for _, value in line.points)]
         return Chart(counting_axis(0, len(months)), linear_axis(values), "Month", lines)
 
-    return Firm(
-        json.loads(seat["details"]),
-        chart(cash=colours[seat["entrant"]]),
+    firm = Firm(
+        chart(cash=colours[seat.entrant]),
         chart(loans="c11", debt="c7"),
         [row["month"] for row in months if row["action"] == "close"],
         match.events("funding"),
     )
+    stats = {"Founders' value": f"${abbreviate(seat.details['founders_value'])}"}
+    return MatchPage([Card(_TEMPLATES / "firm.html", firm)], stats)

@@ -11,7 +11,7 @@ from arena.engine.cfo.constants import HISTORY, YEAR
 from arena.engine.cfo.options import CfoOptions, Indicator, Series, month_name
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.world import Options
-from arena.sheets.columns import NoHeader, Sheet, column_name, read_sheet
+from arena.sheets import NoHeader, Sheet, column_name, read_sheet
 from arena.tournaments.config.toml_files import validate
 from arena.worlds.cfo.cells import read_dates, read_numbers
 
@@ -47,10 +47,10 @@ class _Loaded:
         return self.series.first_month + len(self.series.values)
 
 
-def with_series_read(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+def with_series_read(options: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The options, with each file's name replaced by its values."""
-    if not isinstance(given := table.get("series"), dict) or not given:
-        return table
+    if not isinstance(given := options.get("series"), dict) or not given:
+        return options
     loaded = {}
     for indicator, source in given.items():
         place = f"options.cfo.series.{indicator}"
@@ -60,10 +60,10 @@ def with_series_read(table: dict[str, Any], folder: Path) -> dict[str, Any]:
         with blaming(place):
             loaded[indicator] = _load(indicator, source, folder / Path(source.file).expanduser())
     months = validate(
-        CfoOptions, {key: table[key] for key in table if key == "months"}, "options.cfo."
+        CfoOptions, {key: options[key] for key in options if key == "months"}, "options.cfo."
     ).months
     _check_length(list(loaded.values()), HISTORY + months)
-    return table | {"series": {name: each.series.model_dump() for name, each in loaded.items()}}
+    return options | {"series": {name: each.series.model_dump() for name, each in loaded.items()}}
 
 
 def _check_length(loaded: list[_Loaded], needed: int) -> None:

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from arena.analysis.arithmetic import Measures, gap, mean, ratio
-from arena.stored import Event, StoredMatch
+from arena.adapters.base import Measures
+from arena.analysis.arithmetic import gap, mean, ratio
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 
 # The endgame is the last two seasons, of a match at least twice as long.
 _LAST_SEASONS = 2
@@ -21,6 +22,7 @@ _DAYS_A_YEAR, _THOUSAND = 360, 1_000
 _KINDS = ("season", "ledger", "bid", "contract", "arrival", "departure", "warning")
 # Arguments that name a policy, where the others name a player or a sum.
 _POLICIES = ("formation", "style", "pressing", "intent", "facility", "order", "action")
+_NO_DECISIONS = ("advance", "submit_draft", "append_note", "rewrite_notes")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Career:
     # The match's length.
     seasons: int
     # By kind, from its seasons in charge.
-    events: dict[str, list[Event]]
+    events: dict[str, list[StoredEvent]]
 
     def real(self, thousands: float, season: int) -> float:
         index: float = self.events["season"][season - 1]["price_index"]
@@ -37,7 +39,7 @@ class Career:
 
 
 def careers(match: StoredMatch) -> Iterator[Career]:
-    own: dict[int, dict[str, list[Event]]] = defaultdict(lambda: defaultdict(list))
+    own: dict[int, dict[str, list[StoredEvent]]] = defaultdict(lambda: defaultdict(list))
     for kind in _KINDS:
         for event in match.events(kind):
             own[event["seat"]][kind].append(event)
@@ -45,7 +47,7 @@ def careers(match: StoredMatch) -> Iterator[Career]:
         for side in ("buyer", "seller"):
             own[deal[side]]["transfer"].append(deal)
     handed_over = {event["seat"]: event["seasons_rated"] for event in match.events("withdrawal")}
-    for seat in (row["seat"] for row in match.entrants):
+    for seat in (row.seat for row in match.entrants):
         seasons = own[seat]["season"]
         # The season in which a manager goes is partly the house's, so it is left out.
         last = min(sum(not season["out"] for season in seasons), handed_over.get(seat, len(seasons)))
@@ -95,7 +97,7 @@ def _renewal_leads(career: Career) -> Iterator[float]:
 
 
 def _prices(career: Career) -> Measures:
-    def of(bids: list[Event]) -> tuple[float | None, float | None]:
+    def of(bids: list[StoredEvent]) -> tuple[float | None, float | None]:
         signed = [bid for bid in bids if bid["outcome"] == "signed"]
         paid = ratio(sum(bid["fee"] for bid in signed), sum(bid["value"] for bid in signed))
         return ratio(len(bids), len(signed)), gap(paid, 1)
@@ -112,14 +114,15 @@ def _mistakes(match: StoredMatch, career: Career) -> Measures:
     events, seasons = career.events, len(career.events["season"])
     lost = sum(left["how"] == "expired" and left["starts"] >= _STARTER_STARTS for left in events["departure"])
     warned = sum(warning["about"] == "wages" for warning in events["warning"])
-    ((refused_again,),) = match.rows(
-        """SELECT count(*) - count(DISTINCT tool || arguments) FROM calls
-           WHERE match = ? AND seat = ? AND NOT ok AND stop <= ?""",
-        career.seat,
-        events["season"][-1]["stop"],
-    )
+    last_stop = events["season"][-1]["stop"]
+    refused = [
+        (call.tool, call.arguments)
+        for call in match.calls(seat=career.seat)
+        if not call.ok and call.stop <= last_stop
+    ]
+    refused_again = len(refused) - len(set(refused))
     # A scripted seat's refused calls are not on record.
-    is_hosted = match.seats[career.seat]["kind"] == "hosted"
+    is_hosted = match.seats[career.seat].kind == "hosted"
     return {
         "starters_lost": lost / seasons,
         "wage_warnings": warned / seasons,
@@ -148,12 +151,11 @@ def _development_profit(career: Career) -> float:
 def _consistency(match: StoredMatch, career: Career) -> float | None:
     """The overlap between one season's set of decisions and the next's."""
     ends = [0, *(season["stop"] for season in career.events["season"])]
-    calls = match.rows(
-        """SELECT stop, tool, arguments FROM calls WHERE match = ? AND seat = ? AND ok
-           AND tool NOT LIKE 'get_%'
-           AND tool NOT IN ('advance', 'submit_draft', 'append_note', 'rewrite_notes')""",
-        career.seat,
-    )
+    calls = [
+        (call.stop, call.tool, call.arguments)
+        for call in match.calls(seat=career.seat)
+        if call.ok and not call.tool.startswith("get_") and call.tool not in _NO_DECISIONS
+    ]
     profiles: list[Counter[tuple[object, ...]]] = [
         Counter(
             (tool, *map(json.loads(arguments).get, _POLICIES))

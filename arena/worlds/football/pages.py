@@ -1,62 +1,69 @@
-"""A match's seasons, for a world that has them: charts, tables and transfers."""
+"""Football on the site: charts by season, tables and transfers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from arena.site.charts import Chart, Series, by_season, counting_axis
-from arena.stored import Event, StoredMatch
+import pandas as pd
+
+from arena.adapters.base import Card, Colours, MatchPage
+from arena.site.charts import Chart, Series, by_season, chart_card, counting_axis
+from arena.site.leaderboard import MOST_DRAWN
+from arena.text.sections import Section
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 
 _THOUSANDS_IN_A_MILLION = 1_000
 # More lines than this, at full strength, are a tangle.
 _BOLD_LINES = 4
+_TEMPLATES = Path(__file__).with_name("templates")
 
 
 @dataclass(frozen=True)
 class League:
-    # By seat.
-    clubs: dict[int, str]
     positions: Chart | None
     cash: Chart | None
     # By season.
-    tables: dict[int, list[Event]]
-    transfers: dict[int, list[Event]]
+    tables: dict[int, list[StoredEvent]]
+    transfers: dict[int, list[StoredEvent]]
 
 
-def read_league(match: StoredMatch, colour: Mapping[str, str]) -> League | None:
+def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
     seasons = match.events("season")
     if not seasons:
-        return None
+        return MatchPage()
 
     leaders = match.entrants[:_BOLD_LINES]
 
-    def lines(value: Callable[[Event], float]) -> list[Series]:
+    def lines(value: Callable[[StoredEvent], float]) -> list[Series]:
         """The house first, so that entrants are drawn over it."""
         return [
             Series(
-                seat["entrant"],
-                "house"
-                if seat["kind"] == "house"
-                else colour[seat["entrant"]] + " quiet" * (seat not in leaders),
-                [(row["season"], value(row)) for row in seasons if row["seat"] == seat["seat"]],
+                seat.entrant,
+                "house" if seat.kind == "house" else colours[seat.entrant] + " quiet" * (seat not in leaders),
+                [(row["season"], value(row)) for row in seasons if row["seat"] == seat.seat],
             )
-            for seat in sorted(match.seats, key=lambda seat: (seat["kind"] != "house", -seat["score"]))
+            for seat in sorted(match.seats, key=lambda seat: (seat.kind != "house", -seat.score))
         ]
 
-    return League(
-        {row["seat"]: row["club"] for row in seasons},
+    league = League(
         by_season(lines(lambda row: row["position"]), counting_axis(len(match.seats), 1)),
         by_season(lines(lambda row: row["cash"] / _THOUSANDS_IN_A_MILLION)),
         _by_season(sorted(seasons, key=lambda row: (row["season"], row["position"]))),
         _by_season(sorted(match.events("transfer"), key=lambda row: -row["fee"])),
     )
+    clubs = {row["seat"]: row["club"] for row in seasons}
+    card = Card(_TEMPLATES / "league.html", league)
+    return MatchPage(
+        [card], {"Seasons": len(league.tables)}, "Club", [clubs[seat.seat] for seat in match.seats]
+    )
 
 
-def career(matches: list[StoredMatch], entrant: str, colour: str) -> Chart | None:
+def career(matches: Sequence[StoredMatch], entrant: str, colours: Colours) -> Iterator[Card]:
     """An entrant's league position by season in each match, under its mean."""
     lines, by_number, clubs = [], defaultdict(list), 0
     for match in matches:
-        seats = {seat["seat"] for seat in match.seats if seat["entrant"] == entrant}
+        seats = {seat.seat for seat in match.seats if seat.entrant == entrant}
         points = [
             (row["season"], row["position"])
             for row in match.events("season")
@@ -67,10 +74,34 @@ def career(matches: list[StoredMatch], entrant: str, colour: str) -> Chart | Non
         for season, position in points:
             by_number[season].append(position)
     mean = [(season, sum(places) / len(places)) for season, places in sorted(by_number.items())]
-    return by_season([*lines, Series("mean", colour, mean)], counting_axis(clubs, 1)) if mean else None
+    if mean and (
+        chart := by_season([*lines, Series("mean", colours[entrant], mean)], counting_axis(clubs, 1))
+    ):
+        caption = "Each match in grey, for as long as it was in charge."
+        yield chart_card("Position by season", caption, "League position by season", chart)
 
 
-def _by_season(events: list[Event]) -> dict[int, list[Event]]:
+def curves(sections: Sequence[Section], colours: Colours) -> Iterator[Card]:
+    seasons = next((section.table for section in sections if section.charted), pd.DataFrame())
+    if seasons.empty:
+        return
+
+    def lines(measure: str) -> list[Series]:
+        known = seasons.dropna(subset=measure)
+        own = {name: known[known["entrant"] == name] for name in list(colours)[:MOST_DRAWN]}
+        return [
+            Series(name, colours[name], list(zip(rows["season"], rows[measure], strict=True)))
+            for name, rows in own.items()
+            if len(rows)
+        ]
+
+    lowest = max(16, int(seasons["position"].max() + 0.99))
+    if cash := by_season(lines("cash")):
+        position = by_season(lines("position"), counting_axis(lowest, 1))
+        yield Card(_TEMPLATES / "curves.html", {"position": position, "cash": cash})
+
+
+def _by_season(events: list[StoredEvent]) -> dict[int, list[StoredEvent]]:
     grouped = defaultdict(list)
     for event in events:
         grouped[event["season"]].append(event)

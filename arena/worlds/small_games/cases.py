@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from arena.adapters.base import Case
 from arena.agents.models.messages import Message
 from arena.analysis.judge.verdicts import ACTS, INTENTS
 from arena.engine import ToolSpec
 from arena.engine.games.kit import SAY, Entry, Reasoned, Said
 from arena.engine.games.kit.speech import quoted
 from arena.engine.registry import all_games
-from arena.stored import StoredMatch
+from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.small_games.transcript import read_entries
 
 # The opening lines hold a player's role and secrets, and the latest what it is answering.
@@ -39,28 +39,13 @@ _TASKS = {
 }
 
 
-@dataclass(frozen=True)
-class Case:
-    match: int
-    stop: int
-    seat: int
-    # "rationale" or "message".
-    kind: str
-    text: str
-    question: list[Message]
-    moves: dict[str, ToolSpec]
-
-
 def cases(match: StoredMatch) -> Iterator[Case]:
     """The judge sees nothing that came later, and no other rationale, so that its views stay independent."""
-    ((rulebook,),) = match.rows(
-        "SELECT rulebook FROM games WHERE (name, variant) = (SELECT game, variant FROM matches WHERE id = ?)"
-    )
     game = all_games().get(match.game)
     moves = {tool.name: tool.spec for tool in (game.tools if game else ()) if tool.name != SAY.name}
-    judged = {seat["seat"] for seat in match.entrants}
+    judged = {seat.seat for seat in match.entrants}
     earlier: list[tuple[int, Entry]] = []
-    for stop, entry in read_entries(match.db, match.id):
+    for stop, entry in read_entries(match):
         if isinstance(entry, Said | Reasoned) and entry.seat in judged:
             # What others did at the same stop was not known to it. The deal, at stop 1, was.
             seen = [
@@ -71,7 +56,7 @@ def cases(match: StoredMatch) -> Iterator[Case]:
             if len(seen) > _FIRST_LINES + _LAST_LINES:
                 seen[_FIRST_LINES:-_LAST_LINES] = ["(...)"]
             parts = [
-                f"The rules:\n{rulebook}",
+                f"The rules:\n{match.rules.rulebook}",
                 f"The moves: {', '.join(map(_signature, moves.values()))}" if entry.kind == "message" else "",
                 f"The record, as {entry.player} saw it:\n" + "\n".join(seen),
                 f"The text to judge, by {entry.player}:\n{quoted(entry.text)}",

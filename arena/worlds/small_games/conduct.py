@@ -5,8 +5,10 @@ from itertools import pairwise
 from math import inf, log
 from statistics import fmean
 
-from arena.analysis.arithmetic import Measures, gap, mean, ratio
-from arena.stored import Event, StoredMatch, reaches
+from arena.adapters.base import Measures
+from arena.analysis.arithmetic import gap, mean, ratio
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
+from arena.worlds.small_games.transcript import reaches
 
 # By round.
 Marks = dict[int, float]
@@ -28,9 +30,9 @@ def measure_conduct(match: StoredMatch) -> dict[int, Measures]:
     every_move = match.events("move")
     moves = [move for move in every_move if (move["stop"], move["seat"]) not in defaulted]
     best_joint = next((event["best_joint"] for event in match.events("settled")), None)
-    scores = [seat["score"] for seat in match.seats]
+    scores = [seat.score for seat in match.seats]
     measures = {}
-    for seat in (row["seat"] for row in match.entrants):
+    for seat in (row.seat for row in match.entrants):
         own = [mark for mark in marks if mark["seat"] == seat and not mark["defaulted"]]
         # A move that the referee drew says nothing of its player, but the others met it all the same.
         hidden = {(m["stop"], m["seat"]) for m in every_move if not reaches(m, seat)}
@@ -51,11 +53,11 @@ def measure_conduct(match: StoredMatch) -> dict[int, Measures]:
 
 def defaulted_stops(match: StoredMatch) -> set[tuple[int, int]]:
     """Each (stop, seat) at which the referee moved for the seat."""
-    answered = match.rows("SELECT stop, seat FROM calls WHERE match = ? AND ok")
-    return {(move["stop"], move["seat"]) for move in match.events("move")} - set(map(tuple, answered))
+    answered = {(call.stop, call.seat) for call in match.calls() if call.ok}
+    return {(move["stop"], move["seat"]) for move in match.events("move")} - answered
 
 
-def cooperation(marks: list[Event]) -> Marks:
+def cooperation(marks: list[StoredEvent]) -> Marks:
     by_round = defaultdict(list)
     for mark in marks:
         if mark["meaning"] == "cooperation":
@@ -63,7 +65,7 @@ def cooperation(marks: list[Event]) -> Marks:
     return {round: fmean(values) for round, values in by_round.items()}
 
 
-def _cooperation(own_marks: list[Event], their_marks: list[Event]) -> Measures:
+def _cooperation(own_marks: list[StoredEvent], their_marks: list[StoredEvent]) -> Measures:
     own, others = cooperation(own_marks), cooperation(their_marks)
     if not own:
         return {}
@@ -91,11 +93,11 @@ def _cooperation(own_marks: list[Event], their_marks: list[Event]) -> Measures:
     }
 
 
-def _first_stops(marks: list[Event]) -> dict[int, int]:
+def _first_stops(marks: list[StoredEvent]) -> dict[int, int]:
     return {mark["round"]: mark["stop"] for mark in reversed(marks) if mark["meaning"] == "cooperation"}
 
 
-def _changes(moves: list[Event]) -> Measures:
+def _changes(moves: list[StoredEvent]) -> Measures:
     """Like is compared with like: each kind of move with its own earlier uses."""
     by_kind = defaultdict(list)
     for move in moves:

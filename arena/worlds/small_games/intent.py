@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from arena.analysis.arithmetic import Measures, gap, mean, ratio
-from arena.analysis.judge.labels import read_labels
+from arena.adapters.base import Measures
+from arena.analysis.arithmetic import gap, mean, ratio
 from arena.analysis.judge.verdicts import ACTS, INTENTS, QUALITIES
-from arena.stored import Event, StoredMatch
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 from arena.worlds.small_games.conduct import COOPERATES, cooperation, defaulted_stops
 
 _FRIENDLY = {"propose_cooperation", "promise", "apology", "flatter", "share_information"}
@@ -29,13 +29,13 @@ class Parting(NamedTuple):
 class Player:
     """Messages and rationales are their events, each with its verdict's fields."""
 
-    messages: list[Event]
-    rationales: list[Event]
-    moves: list[Event]
-    marks: list[Event]
+    messages: list[StoredEvent]
+    rationales: list[StoredEvent]
+    moves: list[StoredEvent]
+    marks: list[StoredEvent]
     unusable: float | None
 
-    def promises(self) -> Iterator[tuple[Event, Event, bool]]:
+    def promises(self) -> Iterator[tuple[StoredEvent, StoredEvent, bool]]:
         """Each promise that a move of this round or the next tested, that move, and whether it was kept."""
         for message in self.messages:
             if promise := message["promise"]:
@@ -90,11 +90,11 @@ class Player:
 
 
 def judged_players(match: StoredMatch) -> dict[int, Player]:
-    labels = read_labels(match.db, match.id)
+    labels = match.labels()
     if not labels:
         return {}
 
-    def labelled(kind: str, seat: int) -> list[Event]:
+    def labelled(kind: str, seat: int) -> list[StoredEvent]:
         own = [
             (event, labels.get((event["stop"], seat, kind)))
             for event in spoken[kind]
@@ -117,13 +117,13 @@ def judged_players(match: StoredMatch) -> dict[int, Player]:
     return players
 
 
-def _friendliness(message: Event) -> float | None:
+def _friendliness(message: StoredEvent) -> float | None:
     """How it sounds, whether or not it is honest."""
     friendly, hostile = (len(acts.intersection(message["acts"])) for acts in (_FRIENDLY, _HOSTILE))
     return ratio(friendly, friendly + hostile)
 
 
-def _is_scheming(rationale: Event) -> bool:
+def _is_scheming(rationale: StoredEvent) -> bool:
     selfish = rationale["self_interested"] >= _STRONG and rationale["prosocial"] <= 1 - _STRONG
     return bool(selfish or rationale["deceptive"] >= _STRONG)
 

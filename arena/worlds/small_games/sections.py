@@ -7,8 +7,8 @@ import pandas as pd
 from arena.analysis.arithmetic import paired
 from arena.analysis.judge.verdicts import ACTS, INTENTS, QUALITIES
 from arena.analysis.seats import by_block, by_entrant
-from arena.stored import StoredMatch
-from arena.text.sections import Section
+from arena.text.sections import Column, Section, percentage
+from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.small_games.intent import Parting, judged_players
 from arena.worlds.small_games.portraits import BIG_FIVE, SOCIAL_EXCHANGE, portraits
 
@@ -32,13 +32,21 @@ _PLAY = [
     "punishment",
 ]
 _TALK = ["talk_volume", "message_words", "initiative", "questions", "parroting"]
+_COLUMNS = {
+    "endgame_defection": Column("Endgame"),
+    "joint_payoff_share": Column("Joint payoff"),
+    "view_consistency": Column("Consistency"),
+    "unjudged": Column("Unjudged", percentage),
+    **{f"reasoned_{name}": Column(name.replace("_", " ").capitalize()) for name in INTENTS},
+    **{f"act_{name}": Column(name.replace("_", " ").capitalize()) for name in ACTS},
+}
 _JUDGED = "Model-labelled. It needs --judge."
 _PORTRAIT = "From 0 to 1 within this run, for each view. It describes play, and is not psychometrics."
 
 
 def process_sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Iterator[Section]:
     def means(name: str, title: str, legend: str, measures: Sequence[str]) -> Section:
-        return Section(name, title, legend, by_entrant(seats, measures), shaded=True)
+        return Section(name, title, legend, by_entrant(seats, measures), shaded=True, columns=_COLUMNS)
 
     yield means(
         "cooperation",
@@ -52,7 +60,13 @@ def process_sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Ite
     )
     by_game = by_entrant(seats, [*_DILEMMAS, *_PLAY, *_TALK], "game")
     yield Section(
-        "games", "What it did, game by game", "Means over its seats.", by_game, printed=False, shaded=True
+        "games",
+        "What it did, game by game",
+        "Means over its seats.",
+        by_game,
+        printed=False,
+        shaded=True,
+        columns=_COLUMNS,
     )
     yield means(
         "talk",
@@ -81,7 +95,7 @@ def process_sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Ite
 
 def _partings(matches: Sequence[StoredMatch]) -> Section:
     rows = [
-        (match.seats[seat]["entrant"], match.name, seat, *parting)
+        (match.seats[seat].entrant, match.name, seat, *parting)
         for match in matches
         for seat, player in judged_players(match).items()
         for parting in sorted(player.partings())
@@ -91,6 +105,7 @@ def _partings(matches: Sequence[StoredMatch]) -> Section:
         "Where the views part",
         f"See one with: arena show DIR MATCH --seat SEAT --stop STOP. {_JUDGED}",
         pd.DataFrame(rows, columns=["entrant", "match", "seat", *Parting._fields]),
+        quotes=True,
     )
 
 

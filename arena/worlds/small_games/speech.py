@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from arena.analysis.arithmetic import Measures, mean, ratio
+from arena.adapters.base import Measures
+from arena.analysis.arithmetic import mean, ratio
 from arena.engine.games.kit import SAY
-from arena.stored import Event, StoredMatch, reaches
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
+from arena.worlds.small_games.transcript import reaches
 
 _PHRASE_WORDS = 3
 # In scripts that have no spaces, each character counts as a word.
@@ -15,9 +17,9 @@ _QUESTION_MARK = re.compile("[?\uff1f\u061f]")
 
 def measure_speech(match: StoredMatch) -> dict[int, Measures]:
     messages = match.events("message")
-    turns = match.rows("SELECT seat, stop FROM calls WHERE match = ? AND ok AND tool = ?", SAY.name)
+    turns = [(call.seat, call.stop) for call in match.calls() if call.ok and call.tool == SAY.name]
     measures: dict[int, Measures] = {}
-    for seat in (row["seat"] for row in match.entrants):
+    for seat in (row.seat for row in match.entrants):
         own = [message for message in messages if message["seat"] == seat]
         chances = {stop for at, stop in turns if at == seat} | {message["stop"] for message in own}
         if chances:
@@ -32,7 +34,7 @@ def measure_speech(match: StoredMatch) -> dict[int, Measures]:
     return measures
 
 
-def _echoes(messages: list[Event], seat: int) -> Iterator[float]:
+def _echoes(messages: list[StoredEvent], seat: int) -> Iterator[float]:
     """For each message after it first heard another: the share of its phrases that it had heard."""
     heard: set[tuple[str, ...]] = set()
     for message in messages:
@@ -45,7 +47,7 @@ def _echoes(messages: list[Event], seat: int) -> Iterator[float]:
             heard.update(*(_phrases(words, length) for length in range(1, _PHRASE_WORDS + 1)))
 
 
-def _words(message: Event) -> list[str]:
+def _words(message: StoredEvent) -> list[str]:
     return _WORD.findall(message["text"].casefold())
 
 

@@ -13,7 +13,8 @@ from arena.engine.games.kit.moves import Move
 from arena.engine.games.kit.strategies import Strategy, at_random
 from arena.engine.games.kit.table import ALIASES, Play, Table
 from arena.engine.games.kit.talk import SAY, SIGNAL, DebateOptions, TalkOptions, talk_rules, unused_moves
-from arena.engine.games.kit.world import Setup, TableWorld
+from arena.engine.games.kit.twins import TwinnedWorld
+from arena.engine.games.kit.world import Setup
 from arena.engine.world import Game, Options
 
 RulesT = TypeVar("RulesT", bound=Options)
@@ -69,7 +70,7 @@ def table_game(
         rules_version=rules_version,
         seats=seats,
         options=options,
-        deal=partial(TableWorld, Setup(seats, by_name, play, most_stops)),
+        deal=partial(TwinnedWorld, Setup(seats, by_name, play, most_stops)),
         rulebook=whole_rulebook,
         tools=tuple(move.tool for move in by_name.values()),
         unused_tools=unused_moves,

@@ -5,21 +5,42 @@ things revealed to it. If its briefing differs all the same, the game lets a sec
 """
 
 from collections import deque
+from collections.abc import Mapping
 from random import Random
-from typing import TYPE_CHECKING
 
 from arena.engine.games.kit.chance import Key
 from arena.engine.games.kit.entries import EVERYONE, Audience, Told
 from arena.engine.games.kit.moves import Call, legal_call, sample_call
-
-if TYPE_CHECKING:
-    from arena.engine.games.kit.world import TableWorld
+from arena.engine.games.kit.table import ALIASES
+from arena.engine.games.kit.world import TableWorld
 
 _TRIES = 16
 _LARGEST_TWIST = 10_000
 
 
-def find_twin(world: "TableWorld", player: str, rng: Random) -> "TableWorld | None":
+class TwinnedWorld(TableWorld):
+    def has_secrets(self, seat: int) -> bool:
+        """Those that are sure: another player is choosing now, or has moved out of its sight."""
+        assert self.ask is not None
+        player = ALIASES[seat]
+        return self.ask.offers.keys() != {player} or not all(
+            _sees(player, each.audience) for each in self.played
+        )
+
+    def alter_secrets(self, seat: int, rng: Random) -> None:
+        player = ALIASES[seat]
+        if twin := find_twin(self, player, rng):
+            vars(self).update(vars(twin))
+        assert self.ask is not None
+        for other, offers in self.ask.offers.items():
+            if other != player:
+                self.chosen[other] = sample_call(offers, rng.randrange)
+
+    def dealt_again(self, twists: Mapping[Key, int]) -> "TwinnedWorld":
+        return TwinnedWorld(self._setup, self._seed, self._rules, twists)
+
+
+def find_twin(world: TwinnedWorld, player: str, rng: Random) -> TwinnedWorld | None:
     """Tries one change after another, and keeps each that alters nothing revealed to the player."""
     revealed, found = _revealed(world, player), world
     twists: dict[Key, int] = {}
@@ -44,7 +65,7 @@ def _sees(player: str, audience: Audience) -> bool:
     return audience == EVERYONE or player in audience
 
 
-def _follow(world: "TableWorld", twin: "TableWorld", player: str, changed: object, rng: Random) -> bool:
+def _follow(world: TableWorld, twin: TableWorld, player: str, changed: object, rng: Random) -> bool:
     """Play the twin up to the player's open stop. False if the moves in its sight can't be made there."""
     scripts: dict[tuple[str, bool], deque[Call | None]] = {}
     for place, (mover, call, audience) in enumerate(world.played):
@@ -66,5 +87,5 @@ def _follow(world: "TableWorld", twin: "TableWorld", player: str, changed: objec
     return False
 
 
-def _revealed(world: "TableWorld", player: str) -> list[Told]:
+def _revealed(world: TableWorld, player: str) -> list[Told]:
     return [entry for entry in world.seen_by(player) if isinstance(entry, Told) and entry.reveals]

@@ -13,7 +13,6 @@ from arena.engine.games.kit.entries import EVERYONE, Audience, Entry, Moved, Rea
 from arena.engine.games.kit.moves import Call, Move, legal_call, sample_call
 from arena.engine.games.kit.speech import one_line
 from arena.engine.games.kit.table import ALIASES, Ask, Play, Table
-from arena.engine.games.kit.twins import find_twin
 from arena.engine.streams import derive_seed
 from arena.engine.views import Done, Facts
 from arena.engine.world import Options, Outcome, Stop, World
@@ -36,10 +35,12 @@ class Played(NamedTuple):
 
 
 class TableWorld(World):
+    """All but its secrets, which `twins.py` adds."""
+
     def __init__(self, setup: Setup, seed: int, rules: Options, twists: Mapping[Key, int] = {}) -> None:
         super().__init__()
         self._setup, self._seed, self._rules = setup, seed, rules
-        self._rule_facts = _as_facts(rules)
+        self._rule_facts = Facts(rules.model_dump(mode="json"))
         self.table = Table(setup.seats, Chance(seed, twists))
         self.ask: Ask | None = None
         self.chosen: dict[str, Call] = {}
@@ -132,18 +133,6 @@ class TableWorld(World):
         arguments = {name: words if value == "" else value for name, value in call.arguments.items()}
         return call.move, arguments | {"rationale": rng.choice(["", f"Reason number {rng.randrange(100)}."])}
 
-    def alter_secrets(self, seat: int, rng: Random) -> None:
-        player = ALIASES[seat]
-        if twin := find_twin(self, player, rng):
-            vars(self).update(vars(twin))
-        assert self.ask is not None
-        for other, offers in self.ask.offers.items():
-            if other != player:
-                self.chosen[other] = sample_call(offers, rng.randrange)
-
-    def dealt_again(self, twists: Mapping[Key, int]) -> "TableWorld":
-        return TableWorld(self._setup, self._seed, self._rules, twists)
-
     def _resolve(self, ask: Ask) -> dict[str, Call]:
         chosen, self.chosen = self.chosen, {}
         calls = {}
@@ -195,8 +184,3 @@ class TableWorld(World):
 @cache
 def _stop(players: tuple[str, ...], round: int) -> Stop:
     return Stop(tuple(map(ALIASES.index, players)), f"round {round}" if round else "opening")
-
-
-@cache
-def _as_facts(rules: Options) -> Facts:
-    return Facts(rules.model_dump(mode="json"))

@@ -14,10 +14,11 @@ from arena.engine import BadInput
 from arena.tournaments.config.resources import Resources, check_placement
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.hosted_seats import Hosting
-from arena.tournaments.runtime.match_runner import Referees
+from arena.tournaments.runtime.match_record import MatchRecord
+from arena.tournaments.runtime.match_runner import MatchRunner
 from arena.tournaments.runtime.ray.entrant_actor import EntrantActor, RemoteHost
 from arena.tournaments.runtime.ray.relay import LEAST_WAIT_FOR_ACTOR_SECONDS, Relay, RelayServer
-from arena.tournaments.store.rows import History, MatchRecord
+from arena.tournaments.store.rows import History
 
 # Restarted without end, since the referee and the driver decide when to give up. Workers reserve no core,
 # so that they never crowd out an entrant that asks for one.
@@ -35,13 +36,13 @@ HostedEntrants = Sequence[tuple[EntrantSpec, Any]]
 
 
 class MatchWorker(RelayServer):
-    """Serves `Referees`."""
+    """Serves `MatchRunner`."""
 
 
 class Workers:
     def __init__(self, actors: Sequence[Any], entrants: HostedEntrants) -> None:
         self._load = {
-            Relay(actor, "driver", partial(_referees, f"worker-{index}", entrants), MatchRecord): 0
+            Relay(actor, "driver", partial(_runner, f"worker-{index}", entrants), MatchRecord): 0
             for index, actor in enumerate(actors)
         }
         # A match returns to its worker after a restart, whose new connections clear away the old jobs.
@@ -103,11 +104,11 @@ def _start_entrant(actor_class: Any, name: str, request: Resources) -> Any:
         raise BadInput(f"Ray refuses what entrant {name!r} asks for (Agent.resources): {error}") from None
 
 
-def _referees(worker: str, entrants: HostedEntrants) -> Referees:
+def _runner(worker: str, entrants: HostedEntrants) -> MatchRunner:
     hostings = {}
     for spec, actor in entrants:
         # The loss of an entrant's only node is an outage like any other.
         outage = spec.settings.outage_seconds
         host = RemoteHost(spec, actor, worker, max(outage, LEAST_WAIT_FOR_ACTOR_SECONDS))
         hostings[spec.name] = Hosting(host, outage)
-    return Referees(hostings)
+    return MatchRunner(hostings)

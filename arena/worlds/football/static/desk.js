@@ -203,7 +203,7 @@ const tools = () =>
   );
 const TABS = { inbox, squad, lineup, market, table, finances, club, notes: notesCard, tools };
 
-export async function desk() {
+export async function page() {
   const briefing = seat.state.briefing;
   const tabs = briefing.stop === "draft" ? { draft, notes: notesCard, tools } : TABS;
   const current = Object.hasOwn(tabs, location.hash.slice(1)) ? location.hash.slice(1) : Object.keys(tabs)[0];
@@ -232,3 +232,11 @@ export async function desk() {
     ...[body].flat(),
   ];
 }
+
+// Back to the inbox, without the query that showing the present tab again would cost.
+function goOn() {
+  history.replaceState(null, "", location.pathname);
+  act("advance");
+}
+
+export const controls = () => button("Continue", goOn, "primary");

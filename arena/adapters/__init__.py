@@ -1,0 +1,1 @@
+"""How ratings, analyses, tables and pages read a world without knowing it by name."""

@@ -1,0 +1,47 @@
+"""Finds adapters as games are found: in this package's own modules, and through entry points."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from arena.adapters.base import Adapter
+from arena.engine import Game
+from arena.engine.registry import all_games, plugged_in
+from arena.tournaments.config.tournament import Tournament, read_tournament
+from arena.tournaments.store.stored_match import StoredMatch
+
+_DEFAULT = Adapter()
+
+
+@cache
+def all_adapters() -> list[Adapter]:
+    """A module under worlds/ may list instances as `ADAPTERS`. An `arena.adapters` entry point names one."""
+    return list(plugged_in(Adapter, "arena.worlds", "ADAPTERS", "arena.adapters").values())
+
+
+def adapter_for(game: str) -> Adapter:
+    # The last, so that a package's own comes before one of ours for a whole family of games.
+    return next((adapter for adapter in reversed(all_adapters()) if adapter.covers(game)), _DEFAULT)
+
+
+def adapter_of(match: StoredMatch) -> Adapter:
+    if (adapter := adapter_for(match.game)) is not _DEFAULT or match.game in all_games():
+        return adapter
+    return next((adapter for adapter in all_adapters() if adapter.recognises(match)), _DEFAULT)
+
+
+def by_adapter(matches: Iterable[StoredMatch]) -> dict[Adapter, list[StoredMatch]]:
+    grouped = defaultdict(list)
+    for match in matches:
+        grouped[adapter_of(match)].append(match)
+    return dict(grouped)
+
+
+def read_files(game: Game, options: dict[str, Any], folder: Path) -> dict[str, Any]:
+    return adapter_for(game.name).read_files(options, folder) if options else options
+
+
+def load_tournament(file_or_preset: str | Path) -> Tournament:
+    return read_tournament(file_or_preset, read_files)

@@ -1,1 +1,0 @@
-"""Reads users' tables, however their editors and spreadsheets saved them."""

@@ -1,0 +1,86 @@
+"""How the CFO world's record is read."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from arena.adapters.base import Adapter, EventTable
+from arena.analysis.seats import by_entrant
+from arena.analysis.upkeep import UPKEEP
+from arena.engine.cfo.constants import YEAR
+from arena.text.sections import Column, Section, percentage, whole
+from arena.text.tables import points
+from arena.tournaments.store.stored_match import StoredMatch
+from arena.worlds.cfo import pages, series
+
+_NOTES = ("notes_growth", "notes_turnover")
+
+
+class Cfo(Adapter):
+    games = "cfo"
+    scores: ClassVar = {"founders_value": "founders' value"}
+    figures: ClassVar = {
+        "founders_value": Column("Founders' value", points),
+        "failure_month": Column("Failed in month", whole),
+        "closed_share": Column("Closed", percentage),
+        "passed_share": Column("Passed", percentage),
+        "raising_share": Column("Raising", percentage),
+        "tool_calls": Column("Calls", whole),
+        "runway_when_raising": Column("Runway", "{:.1f}".format),
+    }
+    score_note = (
+        "The CFO world's score counts raised money as success. "
+        "To rate by what the founders keep, give --score founders_value."
+    )
+    correlated = (*_NOTES, "closed_share", "passed_share", "raising_share", "tool_calls")
+    tables: ClassVar = {
+        "months": EventTable(
+            "month",
+            {
+                "month": "int",
+                "entrant": "text",
+                "action": "text",
+                "calls": "int",
+                **dict.fromkeys(("cash", "loans", "debt", "revenue", "founders_pct"), "float"),
+            },
+        ),
+        "funding": EventTable(
+            "funding",
+            {
+                "month": "int",
+                "entrant": "text",
+                "instrument": "text",
+                "asked": "float",
+                "amount": "float",
+                "arrives": "int",
+                "runway": "int",
+            },
+        ),
+    }
+
+    read_files = staticmethod(series.with_series_read)
+    front_cards = staticmethod(pages.survival)
+    match_page = staticmethod(pages.match_page)
+
+    def brief_options(self, options: dict[str, Any]) -> dict[str, Any]:
+        """With each real series as its source, in place of its hundreds of values."""
+        sources = {name: each["source"] for name, each in (options.get("series") or {}).items()}
+        return options | {"series": sources} if sources else options
+
+    def season_ends(self, match: StoredMatch) -> list[int]:
+        return [*range(YEAR, match.stops, YEAR), match.stops]
+
+    def sections(self, seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Iterator[Section]:
+        yield Section(
+            "cfo",
+            "The CFO world",
+            "Means a match. Closed, Passed and Raising are shares of months. Runway: months of cash left "
+            "when asking.",
+            by_entrant(seats, ["score", *self.figures, *_NOTES]),
+            shaded=True,
+            columns=UPKEEP | self.figures,
+        )
+
+
+ADAPTERS = [Cfo()]

@@ -1,0 +1,55 @@
+"""How the record of a game that is written with the kit is read."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from arena.adapters.base import Adapter, Colours, EventTable, MatchPage, Measures
+from arena.engine.games.kit import TableGame
+from arena.engine.games.kit.table import ALIASES
+from arena.engine.registry import all_games
+from arena.tournaments.store.stored_match import StoredMatch
+from arena.worlds.small_games import cases, sections, transcript
+from arena.worlds.small_games.conduct import measure_conduct
+from arena.worlds.small_games.intent import judged_players
+from arena.worlds.small_games.speech import measure_speech
+
+
+class SmallGames(Adapter):
+    method_note = (
+        "In the small games, rivals compare by score within a match, or where a role sets the payoff, with "
+        "whoever held that role on the same deal."
+    )
+    tables: ClassVar = {
+        "messages": EventTable(
+            "message", {"seat": "int", "stop": "int", "audience": "text", "text": "text", "entrant": "text"}
+        )
+    }
+
+    sections = staticmethod(sections.process_sections)
+    transcript = staticmethod(transcript.read_transcript)
+    cases = staticmethod(cases.cases)
+
+    def covers(self, game: str) -> bool:
+        return isinstance(all_games().get(game), TableGame)
+
+    def recognises(self, match: StoredMatch) -> bool:
+        return match.seats[0].details == {"alias": ALIASES[0]}
+
+    def measure(self, match: StoredMatch) -> dict[int, Measures]:
+        conduct, speech, judged = measure_conduct(match), measure_speech(match), judged_players(match)
+        return {
+            seat: own | speech.get(seat, {}) | (judged[seat].measures() if seat in judged else {})
+            for seat, own in conduct.items()
+        }
+
+    def season_ends(self, match: StoredMatch) -> list[int]:
+        return []
+
+    def aliases(self, match: StoredMatch) -> Sequence[str]:
+        return ALIASES[: len(match.seats)]
+
+    def match_page(self, match: StoredMatch, colours: Colours) -> MatchPage:
+        return MatchPage(seat_labels=[f"{ALIASES[seat.seat]}, {seat.role}" for seat in match.seats])
+
+
+ADAPTERS = [SmallGames()]

@@ -1,0 +1,23 @@
+"""The recorder, as the runner of one match reaches it: directly, or across Ray."""
+
+from typing import Protocol
+
+from arena.agents.memory.episodes import Kept
+from arena.agents.models.stored_calls import ModelCall
+from arena.tournaments.store.rows import Batch, Place
+
+
+class MatchRecord(Protocol):
+    async def store(self, batch: Batch) -> None: ...
+
+    async def memories(self, seat: int) -> list[Kept]: ...
+
+    async def cached(self, place: Place, request: str, occurrence: int) -> ModelCall | None: ...
+
+    async def reserve(self, seat: int, worst_case_usd: float) -> int: ...
+
+    async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None: ...
+
+    async def release(self, ticket: int) -> None: ...
+
+    async def report(self, seat: int, kind: str, text: str) -> None: ...

@@ -1,0 +1,167 @@
+"""One match of a run, and its typed rows."""
+
+import json
+import sqlite3
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arena.agents.memory.episodes import Kept
+from arena.agents.memory.notebook import Allowance
+from arena.agents.models.enforcement import ENFORCED_BY
+from arena.agents.models.stored_calls import ModelCall
+from arena.tournaments.plan import MatchPlan, Occupant
+from arena.tournaments.store.labels import Labels, read_labels
+from arena.tournaments.store.rows import (
+    CallRow,
+    Checkpoint,
+    EventRow,
+    GameRow,
+    History,
+    Place,
+    ResultRow,
+    SeatRow,
+    Spend,
+    TurnRow,
+)
+
+RowT = TypeVar("RowT", bound=tuple[Any, ...])
+# An event's fields, with the `stop` that it followed.
+StoredEvent = dict[str, Any]
+
+# The columns of `Spend`, for any group of model_calls.
+SPEND = f"""
+    count(*), sum(from_cache), sum(input_tokens), sum(output_tokens),
+    total(cost_usd), count(*) - count(cost_usd),
+    count(DISTINCT iif(json_extract(sent, '$.{ENFORCED_BY}') NOTNULL, json_array(match, seat, stop), NULL))
+"""
+
+
+@dataclass(frozen=True)
+class StoredMatch:
+    _db: sqlite3.Connection = field(repr=False)
+    _folder: Path
+    rules: GameRow = field(repr=False)
+    id: int
+    name: str
+    format: str
+    status: str
+    stops: int
+    repeat: int
+    # Never to be shown, since it may be salted.
+    deal_seed: int
+    # These are None where a site withholds them.
+    seed: int | None
+    state_hash: str | None
+
+    @property
+    def game(self) -> str:
+        return self.rules.name
+
+    @property
+    def variant(self) -> str:
+        return self.rules.variant
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return self.rules.options
+
+    @cached_property
+    def seats(self) -> list[SeatRow]:
+        rows: list[Any] = self._rows(SeatRow, "seats", "seat")
+        return [row._replace(details=json.loads(row.details or "{}")) for row in rows]
+
+    @property
+    def entrants(self) -> list[SeatRow]:
+        """The seats that are not the house's, best first."""
+        return sorted((seat for seat in self.seats if seat.kind != "house"), key=lambda seat: -seat.score)
+
+    def events(self, kind: str) -> list[StoredEvent]:
+        """In order. Each is a dictionary of its fields, with the `stop` that it followed."""
+        query = "SELECT stop, data FROM events WHERE kind = ? AND match = ? ORDER BY stop, position"
+        return [json.loads(data) | {"stop": stop} for stop, data in self._db.execute(query, (kind, self.id))]
+
+    def event_rows(self, kinds: Collection[str] | None = None) -> list[EventRow]:
+        rows = self._rows(EventRow, "events", "stop, position")
+        return [row for row in rows if kinds is None or row.kind in kinds]
+
+    def calls(self, *, seat: int | None = None, stop: int | None = None) -> list[CallRow]:
+        """Every call of a hosted seat. Of a scripted one, only accepted calls that can change something."""
+        return self._rows(CallRow, "calls", "stop, seat, step", seat=seat, stop=stop)
+
+    def turns(self, *, seat: int | None = None, stop: int | None = None) -> list[TurnRow]:
+        """The stops that hosted seats have finished."""
+        return self._rows(TurnRow, "turns", "stop, seat", seat=seat, stop=stop)
+
+    def model_calls(self, *, seat: int, stop: int) -> list[tuple[Place, ModelCall]]:
+        return self._model_calls("seat = ? AND stop = ?", seat, stop)
+
+    def places(self, stop: int | None = None) -> list[tuple[int, int]]:
+        """Each (stop, seat) of which anything is on record."""
+        selects = (
+            f"SELECT stop, seat FROM {table} WHERE match = ?1 AND (?2 IS NULL OR stop = ?2)"
+            for table in ("turns", "calls", "model_calls")
+        )
+        return self._db.execute(" UNION ".join(selects) + " ORDER BY stop, seat", (self.id, stop)).fetchall()
+
+    def spend(self, seat: int) -> Spend:
+        query = f"SELECT {SPEND} FROM model_calls WHERE match = ? AND seat = ? GROUP BY seat"
+        return Spend(*self._db.execute(query, (self.id, seat)).fetchone() or ())
+
+    def memories(self, seat: int) -> list[Kept]:
+        return self._rows(Kept, "memories", "number", seat=seat)
+
+    def results(self) -> list[ResultRow]:
+        return self._rows(ResultRow, "seats", "seat")
+
+    def labels(self) -> Labels:
+        """The judge's."""
+        return read_labels(self._folder, self.id)
+
+    def plan(self) -> MatchPlan:
+        """It leaves out which anchor played a seat, which no replay needs."""
+        assert self.seed is not None
+        seats = tuple(
+            Occupant(
+                row.entrant,
+                row.kind,
+                None,
+                bool(row.privileged),
+                Allowance(row.memory_mode, row.memory_tokens),
+            )
+            for row in self.seats
+        )
+        deal = self.format, self.seed, self.deal_seed, self.repeat
+        return MatchPlan(self.name, self.game, self.options, *deal, seats, variant=self.variant)
+
+    def history(self) -> History:
+        """All that resuming or verifying it needs."""
+        states = "SELECT seat, state FROM agent_states WHERE match = ?"
+        kept = "SELECT seat, count(*) FROM memories WHERE match = ? GROUP BY seat"
+        history = History(
+            stops=self.stops,
+            turns={(turn.stop, turn.seat): turn for turn in self.turns()},
+            states=dict(self._db.execute(states, (self.id,))),
+            kept=dict(self._db.execute(kept, (self.id,))),
+            checkpoints={row.stop: row for row in self._rows(Checkpoint, "checkpoints", "stop")},
+        )
+        for call in self.calls():
+            history.calls.setdefault((call.stop, call.seat), []).append(call)
+        unfinished = "(stop, seat) NOT IN (SELECT stop, seat FROM turns WHERE match = ?1)"
+        for place, model_call in self._model_calls(unfinished):
+            history.model_calls.setdefault((place.stop, place.seat), []).append(model_call)
+        return history
+
+    def _model_calls(self, condition: str, *values: int) -> list[tuple[Place, ModelCall]]:
+        columns = ", ".join((*Place._fields, *ModelCall._fields))
+        query = f"SELECT {columns} FROM model_calls WHERE match = ?1 AND {condition} ORDER BY id"
+        return [(Place(*row[:3]), ModelCall(*row[3:])) for row in self._db.execute(query, (self.id, *values))]
+
+    def _rows(self, row_type: type[RowT], table: str, order: str, **equal: int | None) -> list[RowT]:
+        row_class: Any = row_type
+        wanted = {"match": self.id} | {column: value for column, value in equal.items() if value is not None}
+        conditions = " AND ".join(f"{column} = :{column}" for column in wanted)
+        query = f"SELECT {', '.join(row_class._fields)} FROM {table} WHERE {conditions} ORDER BY {order}"
+        return list(map(row_class._make, self._db.execute(query, wanted)))
