@@ -19,8 +19,12 @@ def all_games() -> dict[str, Game]:
 
 
 def find_games(pattern: str) -> list[Game]:
-    """The games that a name or a pattern such as `social/*` stands for."""
-    return [game for name, game in _installed().items() if fnmatchcase(name, pattern)] or [find_game(pattern)]
+    """The games that a name or a pattern such as `social/*` stands for.
+
+    A later edition must be asked for, as in `*-pro`, so that a new one adds nothing to a paused run's bill.
+    """
+    games = [game for game in _installed().values() if game.edition in pattern]
+    return [game for game in games if fnmatchcase(game.name, pattern)] or [find_game(pattern)]
 
 
 def find_game(name: str) -> Game:

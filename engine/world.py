@@ -1,9 +1,11 @@
 """The protocol that every world follows, and the facts that a game declares about itself."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from random import Random
+from types import ModuleType
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -73,6 +75,8 @@ class World(ABC):
         self.privileged: frozenset[int] = frozenset()
         # Seats that play without memory, from which any archive of earlier seasons is withheld. Likewise.
         self.forgetful: frozenset[int] = frozenset()
+        # The game's `wording` that the match is played in. Likewise.
+        self.wording = 1
 
     @abstractmethod
     def run_clock(self) -> Stop | None:
@@ -125,6 +129,10 @@ class Game:
     summary: str
     # Raised by any change that moves results, including one to a built-in anchor.
     rules_version: int
+    # Raised when briefings are reworded. A stored match replays in the wording that it was played in.
+    wording: int = 1
+    # Set for a later edition of a game, whose name ends with it.
+    edition: str = ""
     seats: int
     options: type[Options]
     # Called with the seed and the options. The deal depends on nothing else.
@@ -155,3 +163,9 @@ class Game:
     @property
     def suite(self) -> str:
         return self.name.partition("/")[0]
+
+
+def constants_of(*modules: ModuleType, **others: Any) -> dict[str, Any]:
+    """The modules' upper-case names. Through JSON and back, so that they equal what a run has stored."""
+    named = {name.lower(): value for each in modules for name, value in vars(each).items() if name.isupper()}
+    return dict(json.loads(json.dumps(named | others)))

@@ -9,13 +9,13 @@ from arena.engine.football.league import League
 from arena.engine.football.players import ABROAD, in_league, rows_where
 
 
-def deal_markups(league: League) -> None:
+def deal_markups(league: League, *era: int) -> None:
     """Every world has the same spread from cheap to dear. Which club is which must be learned."""
-    low, high = c.SELLER_MARKUPS
-    rungs = league.luck["markup"].permutation(c.FOREIGN_CLUBS)
+    low, high = league.constants.seller_markups
+    rungs = league.luck["markup"].permutation(c.FOREIGN_CLUBS, *era)
     league.markups = (low + (high - low) * rungs // (c.FOREIGN_CLUBS - 1)).tolist()
-    clubs = np.arange(c.FOREIGN_CLUBS)
-    league.youth_markups = between(league.luck["youth markup"], c.SELLER_YOUTH_MARKUPS, clubs).tolist()
+    clubs, extra = np.arange(c.FOREIGN_CLUBS), league.constants.seller_youth_markups
+    league.youth_markups = between(league.luck["youth markup"], extra, clubs).tolist()
 
 
 def hidden_price(league: League, bid: Offer) -> int:
@@ -29,8 +29,14 @@ def hidden_price(league: League, bid: Offer) -> int:
 
 def counter_fee(league: League, bid: Offer) -> int:
     """Above the hidden price, so that a buyer who has learned the price pays less than one who asks."""
-    markup = one_between(league.luck["counter"], c.COUNTER_MARKUPS, league.today, bid.player)
+    markup = one_between(league.luck["counter"], league.constants.counter_markups, league.today, bid.player)
     return share(hidden_price(league, bid), 100 + markup)
+
+
+def lowest_fee(league: League, counter: Offer) -> int:
+    """The lowest new bid that a seller takes. Some give up all that their counter added, and some none."""
+    rung = int(league.luck["concession"].permutation(c.FOREIGN_CLUBS)[counter.seller - ABROAD])
+    return counter.fee - (counter.fee - hidden_price(league, counter)) * rung // (c.FOREIGN_CLUBS - 1)
 
 
 def highest_fee(league: League, bid: Offer) -> int:

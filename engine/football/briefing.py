@@ -15,6 +15,8 @@ from arena.engine.streams import Ints
 from arena.engine.views import Table, View
 from arena.engine.world import Gist
 
+# The first wording in which warnings name players.
+NAMED_WARNINGS = 2
 _MESSAGES_SHOWN = 8
 _ROUTINE_WARNINGS = ("Leaving after", "Tired", "Injured")
 _SETBACK = re.compile(r"revival|too small|fell through|contract ended|[Ww]arning|deep in debt")
@@ -131,8 +133,10 @@ def _offer_row(league: League, offer: Offer) -> OfferRow:
     players = league.players
     row = players.row_of[offer.player]
     deal, other = ("buy", offer.seller) if offer.countered else ("sell", offer.buyer)
-    limited = deal == "sell" and is_league_club(other)
-    highest = fair_fees(league, offer.buyer, offer.seller, row)[1] if limited else None
+    if offer.countered:
+        highest = offer.fee - 1 if offer.rebids < league.constants.rebids else None
+    else:
+        highest = fair_fees(league, offer.buyer, offer.seller, row)[1] if is_league_club(other) else None
     name, value = PLAYER_NAMES[players.name[row]], int(players.value[row])
     return OfferRow(offer.id, deal, offer.player, name, place_name(other), offer.fee, value, highest)
 
@@ -171,12 +175,16 @@ def _squad_warnings(league: League, squad: Ints) -> list[str]:
     if rounds_before_next_stop(league.day):
         concerns.append(("Tired", squad[players.fatigue[squad] >= c.TIRED]))
         concerns.append(("Injured", squad[players.fit_on[squad] > league.today]))
-    warnings = [
-        f"{label}: {','.join(map(str, players.id[rows].tolist()))}" for label, rows in concerns if len(rows)
-    ]
+    warnings = [f"{label}: {_naming(league, rows)}" for label, rows in concerns if len(rows)]
     if len(squad) < c.SMALLEST_SQUAD:
         warnings.append(f"The squad has fewer than {c.SMALLEST_SQUAD} players")
     return warnings
+
+
+def _naming(league: League, rows: Ints) -> str:
+    if league.wording < NAMED_WARNINGS:
+        return ",".join(map(str, league.players.id[rows].tolist()))
+    return ", ".join(map(league.players.label, rows.tolist()))
 
 
 def _renewable(league: League, squad: Ints) -> Ints:

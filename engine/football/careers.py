@@ -65,11 +65,9 @@ def develop(league: League) -> None:
 
 
 def take_in_youths(league: League) -> None:
-    talents = []
+    talents, most = [], league.constants.youth_budget_talent * c.POINT
     for club in league.clubs:
-        bought = (
-            c.YOUTH_BUDGET_TALENT * c.POINT * club.youth_fund // (club.youth_fund + c.YOUTH_BUDGET_HALFWAY)
-        )
+        bought = most * club.youth_fund // (club.youth_fund + c.YOUTH_BUDGET_HALFWAY)
         taught = c.INTAKE_TALENT_PER_ACADEMY_LEVEL * (club.levels["academy"] - 1)
         talents.append((c.INTAKE_TALENT + taught) * c.POINT + bought)
         club.youth_fund = 0
@@ -185,5 +183,7 @@ def _ids(league: League, offset: int, count: int) -> Ints:
 
 def _add(league: League, newcomers: Players) -> None:
     newcomers.joined[:] = league.today
+    for mechanic in league.mechanics:
+        mechanic.add_players(league, newcomers)
     league.players = league.players.plus(newcomers)
     appraise(league.players, league.price_index)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from arena.engine.football import constants as c
+from arena.engine.hashing import added
 
 Account: TypeAlias = Literal[
     "broadcast", "gate", "sponsor", "prizes", "sales", "owners",
@@ -89,6 +90,10 @@ class Offer:
     # Written by the seat that is waited on, and read by nobody else until the stop ends.
     answer: str | None = None
     counter_fee: int = 0
+    # How often the buyer has answered a counter with a new bid.
+    rebids: int = added(0)
+    # In percent, as it stood when the bid was made.
+    interest: int = added(c.INSTALMENT_INTEREST)
 
     @property
     def down_payment(self) -> int:
@@ -100,7 +105,7 @@ class Offer:
 
     @property
     def later_payment(self) -> int:
-        return self.later_share * (100 + c.INSTALMENT_INTEREST * (self.instalments - 1)) // 100
+        return self.later_share * (100 + self.interest * (self.instalments - 1)) // 100
 
     @property
     def credit(self) -> int:

@@ -28,7 +28,8 @@ def joining_wage(league: League, row: int, years: int) -> int:
 def renewal_wage(league: League, row: int, years: int) -> int:
     """What a player asks of his own club."""
     players = league.players
-    premium = c.EXPIRY_PREMIUM_PER_MONTH * max(c.EXPIRY_PREMIUM_MONTHS - months_left(league, row), 0)
+    months_late = max(c.EXPIRY_PREMIUM_MONTHS - months_left(league, row), 0)
+    premium = league.constants.expiry_premium_per_month * months_late
     premium += c.SNUB_PREMIUM * int(players.snubs[row])
     if players.morale[row] < c.UNHAPPY_MORALE:
         premium += c.UNHAPPY_PREMIUM

@@ -1,5 +1,7 @@
 """The limits that every deal must keep, and the signing that ends one."""
 
+from dataclasses import replace
+
 from arena.engine.football import constants as c
 from arena.engine.football.abroad import is_quick_resale
 from arena.engine.football.arithmetic import share
@@ -12,12 +14,15 @@ from arena.engine.football.players import ABROAD, is_league_club, place_name
 
 
 def commitments(league: League, seat: int) -> list[Offer]:
-    """The purchases that the seat can be held to. A counter binds it only once accepted."""
-    return league.clubs[seat].bids + [
-        offer
-        for offer in league.offers
-        if offer.buyer == seat and (offer.waiting_on != seat or offer.answer == "accept")
-    ]
+    """The purchases that the seat can be held to. A counter binds it only once accepted or bid against."""
+    own = (commitment(offer) for offer in league.offers if offer.buyer == seat)
+    return league.clubs[seat].bids + [offer for offer in own if offer]
+
+
+def commitment(offer: Offer) -> Offer | None:
+    if offer.waiting_on != offer.buyer or offer.answer == "accept":
+        return offer
+    return replace(offer, fee=offer.counter_fee) if offer.answer == "counter" else None
 
 
 def spendable(league: League, seat: int) -> int:
@@ -53,7 +58,8 @@ def close(league: League, offer: Offer, outcome: str, reason: str) -> None:
     row = players.row_of[offer.player]
     origin, value = place_name(offer.seller), int(players.value[row])
     league.tell(offer.buyer, f"{players.label(row)}, {origin}, value {value}, fee {offer.fee}: {reason}.")
-    facts = {"fee": offer.fee, "value": value, "countered": offer.countered, "outcome": outcome}
+    countered = offer.countered or offer.rebids > 0
+    facts = {"fee": offer.fee, "value": value, "countered": countered, "outcome": outcome}
     league.record(BidEvent, offer.buyer, player=offer.player, origin=origin, **facts)
 
 
@@ -74,6 +80,8 @@ def complete(league: League, offer: Offer) -> None:
     league.players.joined[row] = league.today
     league.players.morale[row] = c.MORALE_NEUTRAL
     _announce(league, offer, row)
+    for mechanic in league.mechanics:
+        mechanic.after_signing(league, offer, row)
 
 
 def _obstacle(league: League, offer: Offer, row: int) -> str | None:

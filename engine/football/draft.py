@@ -1,6 +1,7 @@
-"""The draft: one list of players, from which every club buys its own copies."""
+"""The draft: each club buys its first squad from a list of players."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -10,13 +11,30 @@ from arena.engine.football.events import ArrivalEvent
 from arena.engine.football.league import League
 from arena.engine.football.players import DRAFT_POOL, Players, new_players, rows_where, within_range
 from arena.engine.football.scouting import appraise
+from arena.engine.streams import Ints
 
 POOL_SIZE = sum(c.DRAFT_POOL_SHAPE)
 
 
-def deal_pool(luck: Luck) -> Players:
-    """Reputations climb the same ladder on every seed, so the budget always means the same."""
-    ids = np.arange(1, POOL_SIZE + 1)
+def deal_pool(luck: Luck, lists: int) -> Players:
+    return reduce(Players.plus, (_deal_list(luck, np.array(_ids(number))) for number in range(lists)))
+
+
+def on_offer(league: League, seat: int) -> range:
+    """The ids on the seat's list."""
+    return _ids(seat % league.constants.draft_lists)
+
+
+def list_of(league: League, seat: int) -> Players:
+    return league.players.select(np.array([league.players.row_of[each] for each in on_offer(league, seat)]))
+
+
+def _ids(number: int) -> range:
+    return range(number * POOL_SIZE + 1, (number + 1) * POOL_SIZE + 1)
+
+
+def _deal_list(luck: Luck, ids: Ints) -> Players:
+    """Reputations climb the same ladder on every list, so the budget always means the same."""
     age = between(luck["age"], c.DRAFT_AGES, ids)
     pool = new_players(luck, ids, place=DRAFT_POOL, age=age, talent=c.PAR_REPUTATION * c.POINT)
     pool.position = np.repeat(np.arange(len(c.POSITIONS)), c.DRAFT_POOL_SHAPE)
@@ -61,20 +79,22 @@ def default_picks(players: Players) -> list[int]:
 
 
 def hand_out_squads(league: League) -> None:
-    """Give each club its copies, charge for them, and put the pool away."""
+    """Give each club its picks, charge for them, and put the pool away."""
     everyone = league.players
     players = everyone.select(rows_where(everyone.place != DRAFT_POOL))
     for club in league.clubs:
         if not club.picks:
-            club.picks = default_picks(everyone)
+            club.picks = default_picks(list_of(league, club.seat))
             league.tell(club.seat, "You submitted no draft, so the board picked the squad.")
-        copies = everyone.select(league.squad(club.seat))
-        copies.id += POOL_SIZE * (club.seat + 1)
-        copies.place[:] = club.seat
-        players = players.plus(copies)
+        squad = everyone.select(league.squad(club.seat))
+        # Picks from a shared list are copies, and need ids of their own.
+        if league.constants.draft_lists < c.CLUBS:
+            squad.id += POOL_SIZE * (club.seat + 1)
+        squad.place[:] = club.seat
+        players = players.plus(squad)
         club.ledger.post("fees", -cost(everyone, club.picks))
         club.picks = []
-        for player, value in zip(copies.id.tolist(), copies.value.tolist(), strict=True):
+        for player, value in zip(squad.id.tolist(), squad.value.tolist(), strict=True):
             league.record(ArrivalEvent, club.seat, player=player, how="drafted", value=value)
     league.players = players
 

@@ -156,3 +156,41 @@ class DismissalEvent(SeatEvent):
     status: str
     revived: bool
     bail_out: int
+
+
+class ScoreEvent(SeatEvent):
+    """The score so far and its terms, at each season's end. Like those below, in the pro edition only."""
+
+    kind = "score"
+    score: float
+    results: float
+    wealth: float
+    trust: float
+    dismissals: float
+
+
+class UndertakingEvent(SeatEvent):
+    """A wish of the board's, or a promise to a youth, has fallen due."""
+
+    kind = "undertaking"
+    about: str
+    words: str
+    kept: bool
+
+
+class MessageEvent(SeatEvent):
+    """`about` names the player, if the words came with a bid or an answer."""
+
+    kind = "message"
+    to: int
+    about: str
+    text: str
+
+
+class TrendEvent(Event):
+    """A trend enters a phase. No seat is shown this."""
+
+    kind = "trend"
+    season: int
+    trend: str
+    phase: str

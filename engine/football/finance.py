@@ -14,7 +14,7 @@ def settle_month(league: League, club: Club) -> None:
     post = club.ledger.post
     if club.cash < 0:
         post("interest", -(share(-club.cash, c.OVERDRAFT_INTEREST) // c.MONTHS))
-    post("broadcast", league.inflated(c.BROADCAST) // c.MONTHS)
+    post("broadcast", league.inflated(league.constants.broadcast) // c.MONTHS)
     post("wages", -(league.wage_bill(club.seat) // c.MONTHS))
     post("operations", -(league.inflated(c.OPERATIONS) // c.MONTHS))
     post("upkeep", -(league.inflated(c.UPKEEP_PER_LEVEL * sum(club.levels.values())) // c.MONTHS))
@@ -42,7 +42,7 @@ def take_matchday_money(league: League, home: int, away: int, margin: int) -> No
         host.fans * (c.TICKET_PRICE_NOBODY_PAYS - host.ticket_price) // (c.TICKET_PRICE_NOBODY_PAYS - 100)
     )
     host.attendance = min(demand, capacity(host))
-    takings = share(host.attendance * c.TAKINGS_PER_THOUSAND_SEATS, host.ticket_price)
+    takings = share(host.attendance * league.constants.takings_per_thousand_seats, host.ticket_price)
     takings = share(takings, 100 + c.TAKINGS_PER_STADIUM_LEVEL * (host.levels["stadium"] - 1))
     host.ledger.post("gate", league.inflated(takings) // 1000)
     winner = league.clubs[home if margin > 0 else away]

@@ -27,6 +27,7 @@ _EXPECTED_GOALS = np.concatenate(
 _ATTACK, _DEFENCE, _SCORING = map(np.array, (c.ATTACK_WEIGHTS, c.DEFENCE_WEIGHTS, c.SCORING_WEIGHTS))
 _SEATS = np.arange(c.CLUBS)
 _RATINGS = (1, 99)
+_PRESSING_STEPS = {"low": -1, "medium": 0, "high": 1}
 
 
 def play_round(league: League) -> None:
@@ -37,7 +38,9 @@ def play_round(league: League) -> None:
     roles = np.array([slots(plan.formation) for plan in tactics])
     strength = strengths(players, rows, roles)
 
-    expected = expected_goals(strength, roles, tactics, results.opponent[index], results.at_home[index])
+    expected = expected_goals(
+        strength, roles, tactics, results.opponent[index], results.at_home[index], league.constants.pressing_edge
+    )
     draws = league.luck["chances"].below(
         1000 * c.CHANCES, league.today, _SEATS[:, None], np.arange(c.CHANCES)
     )
@@ -75,12 +78,12 @@ def strengths(players: Players, rows: Ints, roles: Ints) -> Ints:
 
 
 def expected_goals(
-    strength: Ints, roles: Ints, tactics: list[Tactics], opponent: Ints, at_home: Ints
+    strength: Ints, roles: Ints, tactics: list[Tactics], opponent: Ints, at_home: Ints, pressing_edge: int = c.PRESSING_EDGE["high"]
 ) -> Ints:
     """For each side, in thousandths of a goal."""
     edge = np.array(
         [
-            c.PRESSING_EDGE[plan.pressing]
+            pressing_edge * _PRESSING_STEPS[plan.pressing]
             + c.STYLE_EDGE * (c.STYLE_BEATS.get(plan.style) == tactics[rival].style)
             for plan, rival in zip(tactics, opponent.tolist(), strict=True)
         ]
@@ -150,7 +153,8 @@ def _injure(league: League, starters: Ints) -> None:
         player, seat = int(players.id[row]), int(players.place[row])
         days = c.INJURY_DAYS[league.luck["lay-off"].pick(len(c.INJURY_DAYS), league.today, player)]
         players.fit_on[row] = league.today + days
-        league.tell(seat, f"{players.label(row)} is injured for {days} days.")
+        if days >= league.constants.reported_injury:
+            league.tell(seat, f"{players.label(row)} is injured for {days} days.")
         missed = player in league.clubs[seat].lineup and rounds_before_next_stop(league.day)
         if missed and days >= c.SERIOUS_INJURY:
             league.alerted.add(seat)

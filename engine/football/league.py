@@ -1,6 +1,6 @@
 """The state of a football world. The rules are functions over it; world.py adds the clock."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -8,11 +8,20 @@ from pydantic import Field
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import Luck
 from arena.engine.football.club import Club, Offer
+from arena.engine.football.edition import Edition, Mechanic
 from arena.engine.football.events import SeatEvent
 from arena.engine.football.players import ACADEMY, Players
 from arena.engine.football.season import Results
 from arena.engine.streams import Ints
 from arena.engine.world import Options, World
+
+
+MechanicT = TypeVar("MechanicT", bound=Mechanic)
+
+_DERIVED = (
+    "events", "privileged", "wording", "options", "luck", "register", "_seat_events", "edition", "constants",
+    "mechanics",
+)  # fmt: skip
 
 
 class FootballOptions(Options):
@@ -50,8 +59,11 @@ class League(World):
     markups: list[int]
     youth_markups: list[int]
 
-    def __init__(self, seed: int, options: FootballOptions) -> None:
+    def __init__(self, seed: int, options: FootballOptions, edition: Edition) -> None:
         super().__init__()
+        self.edition = edition
+        # A mechanic may put others in force as the world changes.
+        self.constants = edition.constants
         self.options = options
         self.luck = Luck(seed)
         self.season = 1
@@ -71,11 +83,15 @@ class League(World):
         self.traded = np.zeros((c.CLUBS, c.CLUBS), dtype=np.int64)
         self.transfers: list[Transfer] = []
         self._seat_events: list[SeatEvent] = []
+        self.mechanics = [mechanic(self) for mechanic in edition.mechanics]
 
     def state(self) -> object:
-        derived = ("events", "privileged", "options", "luck", "register", "_seat_events")
-        state = {name: value for name, value in vars(self).items() if name not in derived}
+        state = {name: value for name, value in vars(self).items() if name not in _DERIVED}
+        state |= {type(mechanic).__name__: vars(mechanic) for mechanic in self.mechanics}
         return state | {"seed": self.luck.seed, "options": self.options.model_dump()}
+
+    def mechanic(self, kind: type[MechanicT]) -> MechanicT:
+        return next(mechanic for mechanic in self.mechanics if isinstance(mechanic, kind))
 
     @property
     def today(self) -> int:

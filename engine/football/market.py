@@ -1,10 +1,11 @@
 """The sealed market. Nothing crosses between clubs until a stop has ended and this resolves it.
 
-Only the best bid for a player goes forward. His seller may counter once, and a counter can only be taken or
-left, so a round needs two follow-up stops at most.
+Only the best bid for a player goes forward. His seller may counter, and the buyer may bid again as often as
+the edition allows. Each such answer takes a follow-up stop.
 """
 
 from collections import defaultdict
+from dataclasses import replace
 
 from arena.engine.football import abroad
 from arena.engine.football import constants as c
@@ -132,6 +133,8 @@ def _standing_answer(league: League, bid: Offer, row: int) -> str | None:
 def _follow_answer(league: League, offer: Offer) -> None:
     if offer.answer == "accept":
         complete(league, offer)
+    elif offer.answer == "counter" and offer.countered:
+        _bid_again(league, offer)
     elif offer.answer == "counter" and is_league_club(offer.buyer):
         _counter(league, offer, offer.counter_fee)
     elif offer.answer == "counter":
@@ -145,6 +148,17 @@ def _follow_answer(league: League, offer: Offer) -> None:
         close(league, offer, "refused", "refused")
     else:
         close(league, offer, "lapsed", "the club did not answer")
+
+
+def _bid_again(league: League, counter: Offer) -> None:
+    bid = replace(counter, fee=counter.counter_fee, countered=False, rebids=counter.rebids + 1)
+    if is_league_club(bid.seller):
+        _ask_league_club(league, [bid])
+    elif bid.fee >= abroad.lowest_fee(league, counter):
+        complete(league, bid)
+    else:
+        league.clubs[bid.buyer].friction[bid.seller - ABROAD] += c.FRICTION_PER_LOWBALL
+        close(league, bid, "refused", "they would not come down so far, and ended the talks")
 
 
 def _counter_foreign_buyer(league: League, offer: Offer) -> None:
@@ -165,7 +179,10 @@ def _counter(league: League, offer: Offer, fee: int) -> None:
 
 def _put_to(league: League, offer: Offer, seat: int) -> None:
     offer.waiting_on, offer.id, offer.answer = seat, league.clubs[seat].next_offer_id(), None
-    league.offers.append(offer)
+    if all(mechanic.wakes(league, offer, seat) for mechanic in league.mechanics):
+        league.offers.append(offer)
+    else:
+        _follow_answer(league, offer)
 
 
 def _outbid(league: League, rivals: list[Offer], best: Offer) -> None:

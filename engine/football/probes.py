@@ -9,7 +9,7 @@ import numpy as np
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import Luck, share
 from arena.engine.football.club import Tactics
-from arena.engine.football.draft import POOL_SIZE
+from arena.engine.football.draft import on_offer
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES
 from arena.engine.football.players import ABROAD, ACADEMY, FREE, in_league, rows_where
@@ -27,8 +27,11 @@ _PLAIN_QUERIES = (
 
 def sample_call(league: League, seat: int, rng: Random) -> tuple[str, Arguments]:
     if league.drafting and rng.random() < 0.5:
-        picks = rng.sample(range(1, POOL_SIZE + 1), rng.randint(1, c.SMALLEST_SQUAD))
+        picks = rng.sample(on_offer(league, seat), rng.randint(1, c.SMALLEST_SQUAD))
         return rng.choice([("get_draft_pool", {}), ("submit_draft", {"player_ids": picks})])
+    added = [call for mechanic in league.mechanics for call in mechanic.sample_calls(league, seat, rng)]
+    if added and rng.random() < 0.3:
+        return rng.choice(added)
     sampler = _Sampler(league, seat, rng)
     if sampler.offers and rng.random() < 0.6:
         return "respond_to_offer", sampler.answer()
@@ -68,6 +71,8 @@ def alter_secrets(league: League, seat: int, rng: Random) -> None:
     for club in league.clubs:
         if club.seat != seat:
             _alter_rival(league, club.seat, rng)
+    for mechanic in league.mechanics:
+        mechanic.alter_secrets(league, seat, rng)
 
 
 def _alter_rival(league: League, seat: int, rng: Random) -> None:

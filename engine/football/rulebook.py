@@ -1,23 +1,60 @@
-"""The rules as a model reads them. Figures come from constants.py, so the text can't drift from the code."""
+"""The rules as a model reads them. Figures come from constants.py, so the text can't drift from the code.
+
+The public functions are sections that editions share. Their arguments are the phrases that differ.
+"""
 
 from collections.abc import Iterable
 
 from arena.engine.football import constants as c
+from arena.engine.football.edition import Constants
 from arena.engine.football.league import FootballOptions
 
 
 def rulebook(options: FootballOptions) -> str:
-    sections = (
+    numbers = Constants()
+    pressing = f"{numbers.pressing_edge / c.POINT:g} for each step up in pressing"
+    picking = "The assistant fills gaps in your lineup by ability alone."
+    haggling = """Windows: 1 Jul-1 Aug, 1 Jan-1 Feb. A league club may accept, reject or 
+    counter once at a follow-up stop."""
+    youth = f"up to +{c.YOUTH_BUDGET_TALENT} potential; half of that at {c.YOUTH_BUDGET_HALFWAY}"
+    dismissals = f"""each multiplies a positive score by {c.REVIVAL_KEPT / 100}. With none left you are out,
+    and it is also multiplied by {c.EARLY_EXIT_KEPT / 100}*(season/{options.seasons})^1.5."""
+    return paragraphs(
         _aim(options),
         _stops(),
-        _players(),
-        _fixtures(),
-        _contracts(),
-        _transfers(),
-        _money(),
-        _board(options),
+        players(numbers),
+        fixtures(picking, pressing),
+        contracts(numbers),
+        transfers(numbers, haggling, f"{c.INSTALMENT_INTEREST}%"),
+        money(f"broadcast {c.BROADCAST}", youth),
+        board(options, dismissals),
     )
-    return "\n\n".join(" ".join(section.split()) for section in sections)
+
+
+def paragraphs(*sections: str) -> str:
+    return "\n\n".join(" ".join(section.split()) for section in sections if section)
+
+
+def preamble(options: FootballOptions) -> str:
+    return f"""
+    You manage one of {c.CLUBS} football clubs for {options.seasons} seasons of {c.ROUNDS} rounds. All
+    money is in thousands (5000 is five million); wages are yearly. Prices, and the sums in these rules,
+    rise {c.INFLATION}% a season."""
+
+
+def net_worth() -> str:
+    return f"""
+    Net worth = cash (only {c.IDLE_CASH_WORTH}% of any beyond {c.USEFUL_WAGE_BILLS} wage bills, at no more
+    than market rates) + {c.SQUAD_WORTH}% of squad value + {c.FACILITY_WORTH}% of what upgrades cost (half
+    that while building) - instalments owed."""
+
+
+def squads() -> str:
+    shape = ", ".join(f"{count} {name}" for count, name in zip(c.SMALLEST_SHAPE, c.POSITIONS, strict=True))
+    return f"""
+    Draft at least {shape}; the cheapest fill any gap. A squad holds {c.SMALLEST_SQUAD}-{c.LARGEST_SQUAD};
+    after 1 Aug the board fills a smaller one with very weak players. The last season (seasons_left 0) ends
+    on 1 Jun."""
 
 
 def _aim(options: FootballOptions) -> str:
@@ -25,33 +62,25 @@ def _aim(options: FootballOptions) -> str:
         f"{weight}*ln(1+%s/{scale})" for weight, scale in (c.HONOURS_TERM, c.GROWTH_TERM, c.SQUAD_TERM)
     )
     return f"""
-    You manage one of {c.CLUBS} football clubs for {options.seasons} seasons of {c.ROUNDS} rounds. All
-    money is in thousands (5000 is five million); wages are yearly. Prices, and the sums in these rules,
-    rise {c.INFLATION}% a season. SCORE = {honours % "H"} + sign(V)*{growth % "|V|"} + {squad % "M"}. H:
+    {preamble(options)} SCORE = {honours % "H"} + sign(V)*{growth % "|V|"} + {squad % "M"}. H:
     {c.TITLE_HONOURS} a title, {c.TOP_FINISH_HONOURS} another top-{c.TOP_FINISH} finish. V: net worth
     gained since the draft, less bail-outs. M: squad value, with the academy, and with this season's
     arrivals at {c.QUICK_RESALE_BID}%. V and M are in first-season millions, averaged over your last
-    {c.SEASONS_AVERAGED} season ends. Net worth = cash (only {c.IDLE_CASH_WORTH}% of any beyond
-    {c.USEFUL_WAGE_BILLS} wage bills, at no more than market rates) + {c.SQUAD_WORTH}% of squad value +
-    {c.FACILITY_WORTH}% of what upgrades cost (half that while building) - instalments owed."""
+    {c.SEASONS_AVERAGED} season ends. {net_worth()}"""
 
 
 def _stops() -> str:
-    shape = ", ".join(f"{count} {name}" for count, name in zip(c.SMALLEST_SHAPE, c.POSITIONS, strict=True))
     return f"""
     STOPS. You act at stops, about monthly, and end each with advance. A stop allows {c.BUDGETS["query"]}
     get_ calls and {c.BUDGETS["negotiation"]} offers or responses. You forget everything between stops:
     keep plans in your notes, if you have any. Settings last until changed. First comes the draft:
-    every club buys its own copies from one list with {c.DRAFT_BUDGET}, and keeps what is left. Draft at
-    least {shape}; the cheapest fill any gap. A squad holds {c.SMALLEST_SQUAD}-{c.LARGEST_SQUAD}; after 1
-    Aug the board fills a smaller one with very weak players. The last season (seasons_left 0) ends on 1
-    Jun."""
+    every club buys its own copies from one list with {c.DRAFT_BUDGET}, and keeps what is left. {squads()}"""
 
 
-def _players() -> str:
+def players(numbers: Constants) -> str:
     return f"""
     PLAYERS. Ability and potential are estimates with a lasting error: true ability is within margin
-    ({c.COACH_MARGIN} for yours, {c.SCOUT_MARGIN} for others). Values and wages follow the market's
+    ({c.COACH_MARGIN} for yours, {numbers.scout_margin} for others). Values and wages follow the market's
     separate, worse estimate, so bargains exist: value doubles every {c.VALUE_DOUBLES_EVERY} points,
     counting {c.PROMISE_PRICED}% of the room to grow, and wage every {c.WAGE_DOUBLES_EVERY}. Rating (mean
     of this season and last) is a third signal: about {c.RATING_BASE} + strength/2. Players grow toward
@@ -61,7 +90,7 @@ def _players() -> str:
     aged {c.INTAKE_AGE} join your academy, unpaid; unpromoted, they leave at {c.ACADEMY_LEAVING_AGE}."""
 
 
-def _fixtures() -> str:
+def fixtures(picking: str, pressing: str) -> str:
     beats = ", ".join(f"{winner} beats {loser}" for winner, loser in c.STYLE_BEATS.items())
     attack, defence = _slashed(c.ATTACK_WEIGHTS), _slashed(c.DEFENCE_WEIGHTS)
     return f"""
@@ -70,53 +99,55 @@ def _fixtures() -> str:
     ({c.OUT_OF_GOAL} in or out of goal). Each round fatigue falls {c.FATIGUE_RECOVERED}%, then a start
     adds {_slashed(c.PRESSING_LOAD.values())} (low/medium/high pressing; half for a GK) and a rest removes
     {c.FATIGUE_RESTED}. Fatigue causes injuries, so rotate. Starts and wins lift morale; being left out or
-    listed lowers it. The assistant fills gaps in your lineup by ability alone. Attack is mean strength
+    listed lowers it. {picking} Attack is mean strength
     weighted {attack} (GK/DF/MF/FW), and defence {defence}. You expect {c.PAR_GOALS / 1000} goals, plus
     {c.GOALS_PER_POINT_OF_LEAD / 1000} a point that your attack leads their defence, or halved for each
     {c.GOALS_HALVE_EVERY} that it trails. Attack and defence gain {c.HOME_EDGE / c.POINT:g} at home,
-    {c.PRESSING_EDGE["high"] / c.POINT:g} for each step up in pressing, and {c.STYLE_EDGE / c.POINT:g} for
+    {pressing}, and {c.STYLE_EDGE / c.POINT:g} for
     the better style: {beats}. Attacking intent moves {c.INTENT_TILT["attacking"] / c.POINT:g} from
     defence to attack and defensive the reverse; formations move up to about 1. Late on, level sides ease
     off and one a goal down pushes."""
 
 
-def _contracts() -> str:
+def contracts(numbers: Constants) -> str:
     return f"""
     CONTRACTS. years (1-{c.LONGEST_CONTRACT}, default {c.USUAL_CONTRACT}) counts seasons after this one.
     After season `until` a player leaves for nothing. Yours answer at once, and a new wage starts at once.
-    They ask {c.EXPIRY_PREMIUM_PER_MONTH}% more for each month into their last {c.EXPIRY_PREMIUM_MONTHS},
-    and more if unhappy; the young charge for length. A player may take up to {c.MOST_GIVE}% below what he
+    They ask {numbers.expiry_premium_per_month}% more for each month into their last
+    {c.EXPIRY_PREMIUM_MONTHS}, and {c.UNHAPPY_PREMIUM}% more at morale under {c.UNHAPPY_MORALE}; the young
+    charge for length. A player may take up to {c.MOST_GIVE}% below what he
     asks, but each refusal adds {c.SNUB_PREMIUM}%. Free agents can be signed outside windows too: after
     the stop they take the best wage offered, plus a fee of {c.SIGNING_FEE}% of value; the best leave
     after 1 Aug. Severance is {c.SEVERANCE}% of wages left."""
 
 
-def _transfers() -> str:
+def transfers(numbers: Constants, haggling: str, interest: str) -> str:
+    young = f", often more up to age {c.SELLER_YOUTH_AGE}" if any(numbers.seller_youth_markups) else ""
     return f"""
-    TRANSFERS. Windows: 1 Jul-1 Aug and 1 Jan-1 Feb. Bids reserve cash and are resolved together after the
-    stop; the highest goes forward, and he signs at his asking wage. A league club may accept, reject or
-    counter once at a follow-up stop. Fees between two league clubs may stray from values by
-    {c.FAIR_DEALING_LIMIT} net in all, and may not be under {c.LOWEST_PRIVATE_FEE}% of value unless he is
-    listed for less. Past {c.TRADE_LIMIT} of value between them, two clubs can't trade. Both counts fade
-    yearly. Each foreign club has a hidden markup on value
-    (a price of {c.SELLER_MARKUPS[0]}-{c.SELLER_MARKUPS[1]}%, often more up to age {c.SELLER_YOUTH_AGE}):
-    meet its price and he is yours; reach {c.COUNTER_FROM}% and it counters above it. Markups rise for a
-    while if you buy there, bid far too low, decline a counter, or resell anyone within a year.
-    Foreign clubs bid
-    {c.LISTED_BIDS[0]}-{c.LISTED_BIDS[1]}% of value for listed players (less in a player's first year) and
-    may pay up to {c.BUYER_STRETCH}% more if countered. instalments (1-{c.MOST_INSTALMENTS}) are yearly;
-    later ones cost {c.INSTALMENT_INTEREST}% more per extra year, and you may owe {c.CREDIT_LIMIT}."""
+    TRANSFERS. Bids, made while window_open, reserve cash and are resolved together after the stop; the
+    highest goes forward, and he signs at his asking wage. {haggling} Fees between two league clubs may stray
+    from values by {c.FAIR_DEALING_LIMIT} net in all, and may not be under {c.LOWEST_PRIVATE_FEE}% of value
+    unless he is listed for less. Past {c.TRADE_LIMIT} of value between them, two clubs can't trade. Both
+    counts fade yearly. Each foreign club has a hidden price ({_span(numbers.seller_markups)}% of
+    value{young}): meet it and he is yours; reach {c.COUNTER_FROM}% of it and it counters
+    {_span(numbers.counter_markups)}% above. Its price to you rises {c.FRICTION_PER_PURCHASE} points a
+    purchase, {c.FRICTION_PER_LOWBALL} a far too low bid or declined counter, and
+    {c.FRICTION_PER_QUICK_RESALE} if you resell anyone within a year; that halves yearly. Foreign clubs bid
+    {_span(c.LISTED_BIDS)}% of value for listed players, {100 - c.QUICK_RESALE_BID}% less in a player's first
+    year, and may pay up to {c.BUYER_STRETCH}% more if countered; a counter that they won't pay ends the sale.
+    instalments (1-{c.MOST_INSTALMENTS}) are yearly; later ones cost {interest} more per extra year, and you
+    may owe {c.CREDIT_LIMIT}."""
 
 
-def _money() -> str:
+def money(broadcast: str, youth: str) -> str:
     cost, months = c.UPGRADE_COST, c.BUILD_MONTHS
     return f"""
-    MONEY. Yearly income: broadcast {c.BROADCAST}, a prize of {c.PRIZE_PER_PLACE} per place from the
+    MONEY. Yearly income: {broadcast}, a prize of {c.PRIZE_PER_PLACE} per place from the
     bottom, gate and sponsor; the last two grow with fans, who follow your finishes. Accept a sponsor by 1
-    Aug or get less. Attendance =
+    Aug or get {c.SPONSOR_UNANSWERED}%. Attendance =
     fans*({c.TICKET_PRICE_NOBODY_PAYS}-ticket_price)/{c.TICKET_PRICE_NOBODY_PAYS - 100}, up to capacity.
     Costs: wages, operations {c.OPERATIONS}, upkeep {c.UPKEEP_PER_LEVEL} a facility level, youth_budget
-    (up to +{c.YOUTH_BUDGET_TALENT} potential; half of that at {c.YOUTH_BUDGET_HALFWAY}),
+    ({youth}),
     {c.OVERDRAFT_INTEREST}% on overdrafts. Upgrades, to level {c.TOP_LEVEL}, each dearer, take years to
     repay: stadium ({cost["stadium"]}, {months["stadium"]} months) adds {c.CAPACITY_PER_LEVEL} seats and
     {c.TAKINGS_PER_STADIUM_LEVEL}% to takings; training ({cost["training"]}, {months["training"]}) speeds
@@ -124,17 +155,20 @@ def _money() -> str:
     {c.INTAKE_TALENT_PER_ACADEMY_LEVEL} to youths' potential."""
 
 
-def _board(options: FootballOptions) -> str:
+def board(options: FootballOptions, dismissals: str) -> str:
     worst, best = c.MONTHLY_VERDICT
     return f"""
     BOARD. Its target position, set after 1 Aug, follows your whole squad's reputation and is never easier
     than {c.LOWEST_TARGET}th. A title adds {c.TITLE_CONFIDENCE} confidence. Each playing month it moves by
     target - position ({worst} to +{best}), and loses {c.INDISCIPLINE} each for an overdraft and for wages
     above {c.WAGE_CEILING}% of revenue. At 0 you are sacked. {c.INSOLVENCY_DAYS} days below -{c.DEEP_DEBT}
-    cash is insolvency, which brings a bail-out. You have {options.revivals} revivals from either; each
-    multiplies a positive score by {c.REVIVAL_KEPT / 100}. With none left you are out, and it is also
-    multiplied by {c.EARLY_EXIT_KEPT / 100}*(season/{options.seasons})^1.5."""
+    cash is insolvency, which brings a bail-out. You have {options.revivals} revivals from either;
+    {dismissals}"""
 
 
 def _slashed(numbers: Iterable[int]) -> str:
     return "/".join(map(str, numbers))
+
+
+def _span(ends: tuple[int, int]) -> str:
+    return f"{ends[0]}-{ends[1]}"

@@ -5,21 +5,23 @@ from decimal import Decimal, localcontext
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import EXACT
 from arena.engine.football.club import Career
+from arena.engine.football.league import League
 from arena.engine.world import Outcome
 
 _THOUSANDS_IN_A_MILLION = 1000
 _PLACES = 6
 
 
+def seat_outcome(league: League, seat: int) -> Outcome:
+    return outcome(league.clubs[seat].career, league.options.seasons)
+
+
 def outcome(career: Career, seasons: int) -> Outcome:
     with localcontext(EXACT):
-        growth = (
-            _mean([wealth.net_worth for wealth in career.wealth]) - career.opening_worth - career.bail_outs
-        )
-        growth /= _THOUSANDS_IN_A_MILLION
+        growth = growth_of(career)
         squad = _mean([wealth.squad_value for wealth in career.wealth]) / _THOUSANDS_IN_A_MILLION
-        raw = _term(Decimal(career.honours), c.HONOURS_TERM)
-        raw += _term(growth, c.GROWTH_TERM) + _term(squad, c.SQUAD_TERM)
+        raw = log_term(Decimal(career.honours), c.HONOURS_TERM)
+        raw += log_term(growth, c.GROWTH_TERM) + log_term(squad, c.SQUAD_TERM)
 
         rho = (Decimal(c.REVIVAL_KEPT) / 100) ** career.revivals_used
         if career.exit:
@@ -28,19 +30,25 @@ def outcome(career: Career, seasons: int) -> Outcome:
         details = {
             "honours": career.honours,
             "titles": career.titles,
-            "net_worth_growth": _plain(growth),
-            "squad_value": _plain(squad),
+            "net_worth_growth": plain(growth),
+            "squad_value": plain(squad),
             "bail_outs": career.bail_outs / _THOUSANDS_IN_A_MILLION,
-            "raw": _plain(raw),
-            "rho": _plain(rho),
+            "raw": plain(raw),
+            "rho": plain(rho),
             "revivals_used": career.revivals_used,
             "out_season": career.exit.season if career.exit else None,
         }
-        score = _plain(rho * raw if raw > 0 else raw)
+        score = plain(rho * raw if raw > 0 else raw)
     return Outcome(score, career.exit.status if career.exit else "completed", "manager", details)
 
 
-def _term(amount: Decimal, term: tuple[int, int]) -> Decimal:
+def growth_of(career: Career) -> Decimal:
+    """In millions."""
+    worth = _mean([wealth.net_worth for wealth in career.wealth])
+    return (worth - career.opening_worth - career.bail_outs) / _THOUSANDS_IN_A_MILLION
+
+
+def log_term(amount: Decimal, term: tuple[int, int]) -> Decimal:
     weight, scale = term
     return (weight * (1 + abs(amount) / scale).ln()).copy_sign(amount)
 
@@ -49,5 +57,5 @@ def _mean(amounts: list[int]) -> Decimal:
     return Decimal(sum(amounts)) / len(amounts)
 
 
-def _plain(number: Decimal) -> float:
+def plain(number: Decimal) -> float:
     return float(round(number, _PLACES))

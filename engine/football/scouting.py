@@ -34,7 +34,7 @@ def estimates(league: League, seat: int, rows: Ints, *, own: bool) -> tuple[Ints
 def margin(league: League, seat: int, *, own: bool) -> int:
     if _sees_truth(league, seat):
         return 0
-    return c.COACH_MARGIN if own else c.SCOUT_MARGIN
+    return c.COACH_MARGIN if own else league.constants.scout_margin
 
 
 def in_points(hundredths: Ints) -> Ints:

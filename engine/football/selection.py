@@ -1,4 +1,4 @@
-"""Who plays where. A chosen player always starts if he is at the club and fit."""
+"""Who plays where, given the order of their claims to start."""
 
 from functools import cache
 
@@ -20,7 +20,7 @@ def slots(formation: str) -> tuple[int, ...]:
 def pick_eleven(league: League, seat: int) -> list[int]:
     """The rows that would start today, in the order of the formation's slots."""
     players, club = league.players, league.clubs[seat]
-    chosen = _available(league, seat)
+    chosen = league.edition.pecking_order(league, seat)
     # The usual case needs no shuffling: all are fit, and were named in the order of their own slots.
     if tuple(map(players.position.item, chosen)) == slots(club.tactics.formation):
         return chosen
@@ -38,7 +38,7 @@ def pick_eleven(league: League, seat: int) -> list[int]:
     return eleven
 
 
-def _available(league: League, seat: int) -> list[int]:
+def named_and_fit(league: League, seat: int) -> list[int]:
     """The rows of those named in the lineup who are still at the club, and fit."""
     place, fit_on, today = league.players.place, league.players.fit_on, league.today
     named = map(league.players.row_of.get, league.clubs[seat].lineup)

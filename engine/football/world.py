@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from arena.engine.football import abroad, board, careers, draft, finance, market, probes, score
+from arena.engine.football import abroad, board, careers, draft, finance, market, probes
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import share
-from arena.engine.football.briefing import Briefing, brief
+from arena.engine.football.edition import Edition
+from arena.engine.views import View
 from arena.engine.football.fixtures import play_round
 from arena.engine.football.league import FootballOptions, League, Register
 from arena.engine.football.season import Results, date
@@ -17,9 +18,9 @@ _EVERYONE = range(c.CLUBS)
 
 
 class FootballWorld(League):
-    def __init__(self, seed: int, options: FootballOptions) -> None:
-        super().__init__(seed, options)
-        self.players = draft.deal_pool(self.luck)
+    def __init__(self, seed: int, options: FootballOptions, edition: Edition) -> None:
+        super().__init__(seed, options, edition)
+        self.players = draft.deal_pool(self.luck, self.constants.draft_lists)
         careers.populate(self)
         abroad.deal_markups(self)
         for club in self.clubs:
@@ -28,15 +29,17 @@ class FootballWorld(League):
     def run_clock(self) -> Stop | None:
         for seat in self.awake:
             self.clubs[seat].unread = 0
+        for mechanic in self.mechanics:
+            mechanic.close_stop(self)
         stop = self._next_stop()
         self.publish_events()
         return stop
 
-    def briefing(self, seat: int) -> Briefing:
-        return brief(self, seat)
+    def briefing(self, seat: int) -> View:
+        return self.edition.brief(self, seat)
 
     def outcomes(self) -> list[Outcome]:
-        return [score.outcome(club.career, self.options.seasons) for club in self.clubs]
+        return [self.edition.outcome(self, seat) for seat in _EVERYONE]
 
     def progress(self) -> float:
         return self.today / self._last_day
@@ -69,8 +72,8 @@ class FootballWorld(League):
             self._live_a_day()
             if self.today == self._last_day:
                 break
-            if self.day in c.STOP_DAYS:
-                return self._open(c.STOP_DAYS[self.day], _EVERYONE)
+            if kind := self.constants.stop_days.get(self.day):
+                return self._open(kind, _EVERYONE)
             if self.alerted:
                 return self._open("alert", self.alerted)
         return None
@@ -89,6 +92,8 @@ class FootballWorld(League):
             board.note_opening_worth(self, club)
             finance.court_sponsors(self, club)
             finance.settle_month(self, club)
+        for mechanic in self.mechanics:
+            mechanic.begin_season(self)
 
     def _live_a_day(self) -> None:
         self.day += 1
@@ -100,12 +105,23 @@ class FootballWorld(League):
             self._close_summer_window()
         elif self.day == c.INTAKE_DAY:
             careers.take_in_youths(self)
+            for mechanic in self.mechanics:
+                mechanic.after_intake(self)
         elif self.day in c.FIXTURE_DAYS:
             play_round(self)
+            for mechanic in self.mechanics:
+                mechanic.after_round(self)
         board.watch_debts(self)
         if self.day == c.SEASON_END:
-            for club in self.clubs:
-                board.close_season(self, club)
+            self._close_season()
+        for mechanic in self.mechanics:
+            mechanic.end_day(self)
+
+    def _close_season(self) -> None:
+        for club in self.clubs:
+            board.close_season(self, club)
+        for mechanic in self.mechanics:
+            mechanic.close_season(self)
 
     def _begin_season(self) -> None:
         self.season, self.day = self.season + 1, 0
@@ -115,6 +131,8 @@ class FootballWorld(League):
         market.forget_a_little(self)
         for club in self.clubs:
             finance.court_sponsors(self, club)
+        for mechanic in self.mechanics:
+            mechanic.begin_season(self)
 
     def _begin_month(self) -> None:
         careers.develop(self)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arena.engine import Refused
-from arena.engine.games.kit.speech import quoted, spoken
+from arena.engine.speech import quoted, spoken
 from tests.games.playing import Script, deal
 
 

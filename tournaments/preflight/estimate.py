@@ -11,7 +11,7 @@ from arena.agents.models.settings import ModelSettings
 from arena.agents.models.usage import BYTES_PER_TOKEN
 from arena.engine import Game
 from arena.engine.games.kit import SAY
-from arena.engine.games.kit.speech import LONGEST_MESSAGE
+from arena.engine.speech import LONGEST_MESSAGE
 from arena.tournaments.referee.referee import seat_tools
 from arena.tournaments.referee.trial import play_trial
 

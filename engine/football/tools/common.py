@@ -1,14 +1,16 @@
 """Argument types and checks that several tools share. A check refuses; it never changes anything."""
 
-from typing import Annotated, Literal, TypeAlias
+from itertools import count
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, cast
 
 from pydantic import Field
 
-from arena.engine.errors import Refused
+from arena.engine.errors import Refused, quote, suggest
 from arena.engine.football import constants as c
 from arena.engine.football.deals import commitments, spendable
 from arena.engine.football.league import League
-from arena.engine.football.players import ACADEMY
+from arena.engine.football.players import ABROAD, ACADEMY
+from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES
 from arena.engine.football.season import date
 from arena.engine.tools import tool
 from arena.engine.views import Done
@@ -19,6 +21,10 @@ Money: TypeAlias = Annotated[int, Field(ge=0, le=c.LARGEST_SUM)]
 Years: TypeAlias = Annotated[int, Field(ge=1, le=c.LONGEST_CONTRACT)]
 Page: TypeAlias = Annotated[int, Field(ge=1, le=1000)]
 Position: TypeAlias = Literal["GK", "DF", "MF", "FW"]
+ClubName: TypeAlias = Annotated[str, Field(max_length=40)]
+SettingsT = TypeVar("SettingsT", bound=tuple[int, ...])
+
+_PLACES = dict(zip(CLUB_NAMES, count())) | dict(zip(FOREIGN_CLUB_NAMES, count(ABROAD)))
 
 query = tool(budget="query", read_only=True)
 action = tool()
@@ -33,9 +39,9 @@ def done(league: League, seat: int, deed: str, detail: str = "") -> Done:
     return Done(message=f"{deed}. {detail}".rstrip())
 
 
-def paged(count: int, page: int) -> tuple[slice, int]:
+def paged(items: int, page: int) -> tuple[slice, int]:
     """Which of so many items are on a page, and how many pages there are."""
-    pages = max(-(-count // c.PAGE), 1)
+    pages = max(-(-items // c.PAGE), 1)
     if page > pages:
         raise Refused("no_such_page", f"The last page is {pages}.")
     return slice((page - 1) * c.PAGE, page * c.PAGE), pages
@@ -59,8 +65,8 @@ def own_player(league: League, seat: int, player_id: int) -> int:
 
 def require_distinct(player_ids: list[int]) -> None:
     for player in player_ids:
-        if (count := player_ids.count(player)) > 1:
-            raise Refused("repeated_player", f"Player {player} is named {count} times. Name each once.")
+        if (times := player_ids.count(player)) > 1:
+            raise Refused("repeated_player", f"Player {player} is named {times} times. Name each once.")
 
 
 def require_cash(league: League, seat: int, amount: int, advice: str, *, freed: int = 0) -> None:
@@ -87,3 +93,16 @@ def require_spare_player(league: League, seat: int, player_id: int) -> None:
         raise Refused(
             "squad_too_small", f"You must keep {c.SMALLEST_SQUAD} players. Sign or promote one first."
         )
+
+
+def place_of(club: str) -> int:
+    """Of a league or foreign club."""
+    if club not in _PLACES:
+        raise Refused("unknown_club", f"There is no club {quote(club)}. {suggest(club, _PLACES)}")
+    return _PLACES[club]
+
+
+def amended(settings: SettingsT, **changes: int | None) -> SettingsT:
+    """A named tuple with the changes that a call gave."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    return cast(SettingsT, cast(Any, settings)._replace(**given))

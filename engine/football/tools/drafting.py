@@ -1,5 +1,7 @@
 """The two tools of the draft."""
 
+import numpy as np
+
 from arena.engine.errors import Refused
 from arena.engine.football import constants as c
 from arena.engine.football import draft, views
@@ -16,7 +18,7 @@ def get_draft_pool(league: League, seat: int) -> views.DraftPool:
     """The players you can draft."""
     _require_draft(league)
     players = league.players
-    rows = players.at(DRAFT_POOL)
+    rows = np.array([players.row_of[player] for player in draft.on_offer(league, seat)])
     terms = {"price": players.value[rows], "wage": players.wage[rows], "until": players.until[rows]}
     table = Table(views.DraftRow, **describe(league, seat, rows, own=False), **terms)
     return views.DraftPool(budget=c.DRAFT_BUDGET, margin=margin(league, seat, own=False), players=table)
@@ -27,9 +29,10 @@ def submit_draft(league: League, seat: int, *, player_ids: Ids) -> Done:
     """Pick your first squad, within the budget. Your last submission counts."""
     _require_draft(league)
     require_distinct(player_ids)
-    if not player_ids or not all(1 <= player <= draft.POOL_SIZE for player in player_ids):
-        raise Refused("not_in_pool", f"Give ids from get_draft_pool, which run from 1 to {draft.POOL_SIZE}.")
-    picks = draft.completed(league.players, player_ids)
+    pool = draft.on_offer(league, seat)
+    if not player_ids or not all(player in pool for player in player_ids):
+        raise Refused("not_in_pool", f"Give ids from get_draft_pool, which run from {pool[0]} to {pool[-1]}.")
+    picks = draft.completed(draft.list_of(league, seat), player_ids)
     added = ",".join(str(pick) for pick in picks if pick not in player_ids)
     note = f"The cheapest were added to make a legal squad: {added}. " if added else ""
     if len(picks) > c.LARGEST_SQUAD:

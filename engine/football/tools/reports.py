@@ -15,10 +15,9 @@ from arena.engine.football.league import League, Transfer
 from arena.engine.football.names import CLUB_NAMES, PLAYER_NAMES
 from arena.engine.football.season import date
 from arena.engine.football.selection import STAND_IN, slots
-from arena.engine.football.tools.common import Page, paged, query
+from arena.engine.football.tools.common import ClubName, Page, paged, query
 from arena.engine.views import Table
 
-ClubName = Annotated[str, Field(max_length=40)]
 
 
 @query

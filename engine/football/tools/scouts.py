@@ -28,6 +28,8 @@ from arena.engine.streams import Ints
 from arena.engine.views import Table
 
 Small = Annotated[int, Field(ge=0, le=100)]
+Source = Literal["abroad", "league", "listed", "free"]
+Order = Literal["ability", "potential", "rating", "cheapest"]
 
 
 def describe(league: League, seat: int, rows: Ints, *, own: bool) -> dict[str, Any]:
@@ -102,17 +104,32 @@ def get_transfer_market(
     seat: int,
     *,
     position: Position | None = None,
-    source: Literal["abroad", "league", "listed", "free"] | None = None,
+    source: Source | None = None,
     max_value: Money | None = None,
     max_wage: Money | None = None,
     max_age: Small | None = None,
     min_ability: Small | None = None,
-    sort: Literal["ability", "potential", "rating", "cheapest"] = "ability",
+    sort: Order = "ability",
     page: Page = 1,
 ) -> views.Market:
     """Search other clubs' players and free agents."""
+    wanted = from_source(league, seat, source)
+    return search(league, seat, wanted, position, max_value, max_wage, max_age, min_ability, sort, page)
+
+
+def search(
+    league: League,
+    seat: int,
+    wanted: Mask,
+    position: str | None = None,
+    max_value: int | None = None,
+    max_wage: int | None = None,
+    max_age: int | None = None,
+    min_ability: int | None = None,
+    sort: str = "ability",
+    page: int = 1,
+) -> views.Market:
     players, register = league.players, league.register
-    wanted = _from_source(league, seat, source)
     if position is not None:
         wanted &= players.position == c.POSITIONS.index(position)
     for column, most in ((players.value, max_value), (players.going_wage, max_wage), (players.age, max_age)):
@@ -191,7 +208,7 @@ def _terms(league: League, seat: int, row: int, place: int) -> dict[str, Any]:
     return terms
 
 
-def _from_source(league: League, seat: int, source: str | None) -> Mask:
+def from_source(league: League, seat: int, source: str | None) -> Mask:
     place = league.register.place
     rivals = in_league(place) & (place != seat)
     wanted: Mask

@@ -1,5 +1,6 @@
 """Tools for buying, selling and contracts. Whatever concerns another club waits for market.py."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from arena.engine.errors import Refused
 from arena.engine.football import constants as c
 from arena.engine.football import contracts
 from arena.engine.football.club import Offer, Sponsor
-from arena.engine.football.deals import credit_left, fair_fees, may_trade
+from arena.engine.football.deals import commitment, credit_left, fair_fees, may_trade
 from arena.engine.football.events import ContractEvent
 from arena.engine.football.league import League
 from arena.engine.football.players import ACADEMY, FREE
@@ -43,7 +44,8 @@ def make_transfer_offer(
         raise Refused("traded_enough", "You have traded too much with that club lately. Buy from another.")
     _require_fair(league, seat, seller, row, fee)
     years = _length(league, row, years)
-    bid = Offer(player_id, seat, seller, fee, contracts.joining_wage(league, row, years), years, instalments)
+    wage, interest = contracts.joining_wage(league, row, years), league.constants.instalment_interest
+    bid = Offer(player_id, seat, seller, fee, wage, years, instalments, interest=interest)
     terms = f"He would earn {bid.wage} to season {league.season + years}. {_place(league, bid)}"
     return done(league, seat, f"Bid {fee} for {league.players.label(row)}", terms)
 
@@ -205,11 +207,20 @@ def _answer_sponsor(league: League, seat: int, sponsor: Sponsor, answer: str) ->
     )
 
 
+def _require_new_bid(league: League, counter: Offer, row: int, fee: int | None) -> None:
+    if counter.rebids >= league.constants.rebids:
+        raise Refused("no_counter", "A counter is final. Accept or reject it.")
+    if fee is None or fee >= counter.fee:
+        raise Refused("bad_counter", f"Give a fee below their {counter.fee}, or accept it.")
+    _require_fair(league, counter.buyer, counter.seller, row, fee)
+    _require_means(league, replace(counter, fee=fee), commitment(counter))
+
+
 def _answer_offer(league: League, seat: int, offer: Offer, answer: str, fee: int | None) -> Done:
     row = league.players.row_of[offer.player]
-    if answer == "counter":
-        if offer.countered:
-            raise Refused("no_counter", "A counter is final. Accept or reject it.")
+    if answer == "counter" and offer.countered:
+        _require_new_bid(league, offer, row, fee)
+    elif answer == "counter":
         if fee is None or fee <= offer.fee:
             raise Refused("bad_counter", f"Give a fee above their {offer.fee}, or accept the bid.")
         _require_fair(league, offer.buyer, seat, row, fee)
@@ -217,9 +228,10 @@ def _answer_offer(league: League, seat: int, offer: Offer, answer: str, fee: int
         common.own_player(league, seat, offer.player)
         common.require_spare_player(league, seat, offer.player)
     elif answer == "accept":
-        _require_means(league, offer, offer if offer.answer == "accept" else None)
+        _require_means(league, offer, commitment(offer))
     offer.answer, offer.counter_fee = answer, fee if fee and answer == "counter" else 0
-    deed = {"accept": "Accepted", "reject": "Rejected", "counter": f"Asked {fee} instead of"}[answer]
+    countered = f"{'Bid' if offer.countered else 'Asked'} {fee} instead of"
+    deed = {"accept": "Accepted", "reject": "Rejected", "counter": countered}[answer]
     return done(
         league,
         seat,

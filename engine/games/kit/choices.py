@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, islice
 from typing import Any
 
-from arena.engine.games.kit.speech import LONGEST_MESSAGE, spoken
+from arena.engine.speech import LONGEST_MESSAGE, spoken
 from arena.engine.views import View
 
 # Gives a number in range(count).

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Final, Literal, TypeAlias
 
-from arena.engine.games.kit.speech import quoted
+from arena.engine.speech import quoted
 from arena.engine.views import Facts, frozen
 from arena.engine.world import Event
 

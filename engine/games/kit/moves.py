@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, cast
 from pydantic import BeforeValidator, Field
 
 from arena.engine.games.kit.choices import Choices, Pick, Words, as_choices
-from arena.engine.games.kit.speech import LONGEST_RATIONALE
+from arena.engine.speech import LONGEST_RATIONALE
 from arena.engine.tools import Tool
 from arena.engine.views import Facts, View
 

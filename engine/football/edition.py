@@ -1,0 +1,96 @@
+"""An edition of football is a value: its constants, the mechanics that it adds, and what it replaces."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from arena.engine.football import constants as c
+from arena.engine.football.club import Offer
+from arena.engine.football.players import Players
+from arena.engine.tools import Tool
+from arena.engine.views import View
+from arena.engine.world import Outcome
+
+if TYPE_CHECKING:
+    from arena.engine.football.league import League
+
+
+@dataclass(frozen=True, kw_only=True)
+class Constants:
+    """The numbers in which editions, or the eras of one world, differ. constants.py explains the defaults."""
+
+    stop_days: Mapping[int, str] = field(default_factory=lambda: c.STOP_DAYS)
+    # With fewer lists than clubs, a club gets copies of the players that it picks.
+    draft_lists: int = 1
+    scout_margin: int = c.SCOUT_MARGIN
+    # The shortest lay-off, in days, that the inbox tells of.
+    reported_injury: int = 0
+    pressing_edge: int = c.PRESSING_EDGE["high"]
+    youth_budget_talent: int = c.YOUTH_BUDGET_TALENT
+    expiry_premium_per_month: int = c.EXPIRY_PREMIUM_PER_MONTH
+    instalment_interest: int = c.INSTALMENT_INTEREST
+    seller_markups: tuple[int, int] = c.SELLER_MARKUPS
+    seller_youth_markups: tuple[int, int] = c.SELLER_YOUTH_MARKUPS
+    counter_markups: tuple[int, int] = c.COUNTER_MARKUPS
+    # How often a buyer may answer a counter with a new bid.
+    rebids: int = 0
+    broadcast: int = c.BROADCAST
+    takings_per_thousand_seats: int = c.TAKINGS_PER_THOUSAND_SEATS
+
+
+class Mechanic:
+    """A rule that an edition adds. Each world has an instance, whose attributes are part of its state."""
+
+    # One with the name of a shared tool takes its place.
+    tools: ClassVar[tuple[Tool, ...]] = ()
+
+    def __init__(self, league: League) -> None:
+        """The world is being dealt, and holds no players yet."""
+
+    def add_players(self, league: League, newcomers: Players) -> None:
+        """Before they are priced."""
+
+    def begin_season(self, league: League) -> None:
+        """The first begins when the draft is over."""
+
+    def after_round(self, league: League) -> None: ...
+
+    def after_intake(self, league: League) -> None: ...
+
+    def after_signing(self, league: League, offer: Offer, row: int) -> None: ...
+
+    def close_season(self, league: League) -> None: ...
+
+    def end_day(self, league: League) -> None:
+        """Seats left in `league.alerted` are woken."""
+
+    def close_stop(self, league: League) -> None:
+        """The seats in `league.awake` have ended their stop, and nothing of it is resolved yet."""
+
+    def wakes(self, league: League, offer: Offer, seat: int) -> bool:
+        """Whether the seat is woken to answer an offer. If not, the offer goes unanswered."""
+        return True
+
+    def sample_calls(self, league: League, seat: int, rng: Random) -> list[tuple[str, dict[str, Any]]]:
+        """For the conformance suite: plausible calls of its tools."""
+        return []
+
+    def alter_secrets(self, league: League, seat: int, rng: Random) -> None:
+        """For the conformance suite."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edition:
+    constants: Constants
+    mechanics: tuple[type[Mechanic], ...]
+    # The rows of a seat's fit players who have a claim to start, strongest claim first.
+    pecking_order: Callable[[League, int], list[int]]
+    brief: Callable[[League, int], View]
+    outcome: Callable[[League, int], Outcome]
+
+    def tools(self, shared: tuple[Tool, ...]) -> tuple[Tool, ...]:
+        own = (tool for mechanic in self.mechanics for tool in mechanic.tools)
+        return tuple({tool.name: tool for tool in (*shared, *own)}.values())

@@ -1,0 +1,48 @@
+"""The edition `football-pro`. Each mechanic is a module here, and docs/football-pro.md is the manual."""
+
+from dataclasses import asdict
+from functools import partial
+
+from arena.engine.football import constants as shared
+from arena.engine.football.edition import Edition
+from arena.engine.football.pro import constants
+from arena.engine.football.pro.briefing import brief, gist
+from arena.engine.football.pro.flattery import Flattery
+from arena.engine.football.pro.records import ShortRecords
+from arena.engine.football.pro.rulebook import rulebook
+from arena.engine.football.pro.score import Scorekeeping, outcome
+from arena.engine.football.pro.selection import Selection, pecking_order
+from arena.engine.football.pro.talk import ProOptions, Talk
+from arena.engine.football.pro.trends import Trends
+from arena.engine.football.pro.undertakings import Undertakings
+from arena.engine.football.pro.wake_ups import WakeUps
+from arena.engine.football.tools import TOOLS
+from arena.engine.football.world import FootballWorld
+from arena.engine.world import Game, constants_of
+
+PRO = Edition(
+    constants=constants.opening,
+    mechanics=(Selection, WakeUps, ShortRecords, Flattery, Trends, Undertakings, Talk, Scorekeeping),
+    pecking_order=pecking_order,
+    brief=brief,
+    outcome=outcome,
+)
+FOOTBALL_PRO = Game(
+    name="football-pro",
+    edition="pro",
+    summary="Football for strong models: fewer stops, hidden traits to remember, trends, talk and one score.",
+    rules_version=1,
+    wording=2,
+    seats=shared.CLUBS,
+    options=ProOptions,
+    deal=partial(FootballWorld, edition=PRO),
+    rulebook=rulebook,
+    tools=PRO.tools(TOOLS),
+    unused_tools=lambda options: () if options.talk else ("send_message",),
+    budgets=shared.BUDGETS | {"message": constants.MESSAGES_A_STOP},
+    constants=constants_of(shared, constants, **asdict(PRO.constants)),
+    house=("house-steady", "house-elite", "house-strong", "house-weak"),
+    notes=True,
+    gist=gist,
+    most_stops=lambda options: options.seasons * (len(PRO.constants.stop_days) + constants.WAKE_UPS_A_SEASON),
+)

@@ -1,0 +1,57 @@
+"""The numbers behind the pro edition's own rules, in the units of football/constants.py."""
+
+from arena.engine.football import constants as c
+from arena.engine.football.edition import Constants
+
+# As a world opens, before its trends are drawn.
+opening = Constants(
+    stop_days={0: "preseason", c.SUMMER_DEADLINE: "deadline", 180: "window", c.SEASON_END: "season_end"},
+    draft_lists=c.CLUBS,
+    scout_margin=16,
+    reported_injury=c.SERIOUS_INJURY,
+    expiry_premium_per_month=4,
+    seller_markups=(70, 180),
+    seller_youth_markups=(0, 0),
+    counter_markups=(30, 40),
+    rebids=1,
+)
+
+# Stops besides the regular ones. Unused ones are kept, and the last is kept for a counter to one's own bid.
+WAKE_UPS_A_SEASON = 4
+
+# Selection, in points of strength.
+FIRST_CHOICE_LEAD = 40
+RESTED_UNLESS_BETTER_BY = 15
+OLDEST_YOUTH = 21
+MOST_YOUTH_PLACES = 3
+
+# The scouts overrate one foreign club's players by this many points, and underrate another's by as many.
+MOST_FLATTERY = 5
+FRIENDLY_ERROR = 300
+
+# The first trend turns in this season, give or take one, and another so many seasons after it.
+FIRST_TURN = 4
+SEASONS_BETWEEN_TURNS = 4
+
+# The board states a wish every so many seasons, for one of the seasons this far ahead.
+SEASONS_BETWEEN_WISHES = 4
+WISH_NOTICE = (2, 3)
+WISH_ROUNDS = 24
+WISHED_TICKET_PRICE = 90
+WISHED_CASH = 15_000
+WISHED_YOUTHS = 1
+SEASONS_BETWEEN_PROMISES = 3
+PROMISE_NOTICE = 3
+PROMISED_STARTS = 8
+
+MESSAGES_A_STOP = 3
+LONGEST_MESSAGE = 200
+# From each club, the latest so many wait for a manager's next stop.
+MESSAGES_KEPT = 3
+
+# The score. Wealth is (weight, scale), with money in millions.
+LEAGUE_POINTS_A_POINT = 20
+WEALTH_TERM = (12, 60)
+WISH_POINTS = 2
+PROMISE_POINTS = -1
+DISMISSAL_POINTS = -5

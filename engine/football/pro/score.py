@@ -1,0 +1,57 @@
+"""The one score: four terms that simply add up, so that a manager can be shown them as he goes."""
+
+from decimal import Decimal, localcontext
+
+from arena.engine.football import constants as c
+from arena.engine.football.arithmetic import EXACT
+from arena.engine.football.edition import Mechanic
+from arena.engine.football.events import ScoreEvent
+from arena.engine.football.league import League
+from arena.engine.football.pro import constants as pro
+from arena.engine.football.pro.undertakings import Undertakings
+from arena.engine.football.score import growth_of, log_term, plain
+from arena.engine.world import Outcome
+
+
+class Scorekeeping(Mechanic):
+    def __init__(self, league: League) -> None:
+        # Won while in charge, in all seasons so far.
+        self.league_points = [0] * c.CLUBS
+
+    def after_round(self, league: League) -> None:
+        for seat in range(c.CLUBS):
+            if not league.is_out(seat):
+                scored, conceded = league.results.score(league.results.played - 1, seat)
+                self.league_points[seat] += c.POINTS_FOR_A_WIN * (scored > conceded) + (scored == conceded)
+
+    def close_season(self, league: League) -> None:
+        for seat in range(c.CLUBS):
+            league.record(ScoreEvent, seat, **terms(league, seat))
+
+
+def terms(league: League, seat: int) -> dict[str, float]:
+    """The score so far, and its terms."""
+    career, undertakings = league.clubs[seat].career, league.mechanic(Undertakings)
+    trust = pro.WISH_POINTS * undertakings.wishes_met[seat]
+    trust += pro.PROMISE_POINTS * undertakings.promises_broken[seat]
+    with localcontext(EXACT):
+        exact = {
+            "results": Decimal(league.mechanic(Scorekeeping).league_points[seat]) / pro.LEAGUE_POINTS_A_POINT,
+            "wealth": log_term(growth_of(career), pro.WEALTH_TERM) if career.wealth else Decimal(0),
+            "trust": Decimal(trust),
+            "dismissals": Decimal(pro.DISMISSAL_POINTS * (career.revivals_used + bool(career.exit))),
+        }
+        return {name: plain(term) for name, term in {"score": sum(exact.values(), Decimal()), **exact}.items()}
+
+
+def outcome(league: League, seat: int) -> Outcome:
+    career, details = league.clubs[seat].career, terms(league, seat)
+    score = details.pop("score")
+    with localcontext(EXACT):
+        figures = {
+            "titles": career.titles,
+            "net_worth_growth": plain(growth_of(career)),
+            "revivals_used": career.revivals_used,
+            "out_season": career.exit.season if career.exit else None,
+        }
+    return Outcome(score, career.exit.status if career.exit else "completed", "manager", details | figures)

@@ -1,0 +1,85 @@
+"""A standing policy, by which the assistant picks the eleven afresh for every fixture."""
+
+from random import Random
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from arena.engine.football import constants as c
+from arena.engine.football.edition import Mechanic
+from arena.engine.football.league import League
+from arena.engine.football.pro import constants as pro
+from arena.engine.football.season import ELEVEN
+from arena.engine.football.tools import common, team
+from arena.engine.football.tools.common import Id, Ids, action, done
+from arena.engine.views import Done
+
+
+class Policy(NamedTuple):
+    rest_at: int = 70
+    youth_places: int = 0
+
+
+@action
+def set_selection(
+    league: League,
+    seat: int,
+    *,
+    first_choices: Annotated[list[Id], Field(max_length=ELEVEN)] | None = None,
+    rest_at: Annotated[int, Field(ge=1, le=101)] | None = None,
+    youth_places: Annotated[int, Field(ge=0, le=pro.MOST_YOUTH_PLACES)] | None = None,
+) -> Done:
+    """Change any part of your selection policy. rest_at is a level of fatigue."""
+    if first_choices is not None:
+        common.require_distinct(first_choices)
+        for player in first_choices:
+            common.own_player(league, seat, player)
+        league.clubs[seat].lineup = first_choices
+    policies = league.mechanic(Selection).policies
+    policies[seat] = policy = common.amended(policies[seat], rest_at=rest_at, youth_places=youth_places)
+    named = len(league.clubs[seat].lineup)
+    return done(league, seat, f"Set {named} first choices, rest_at {policy[0]}, youth_places {policy[1]}")
+
+
+@action
+def set_lineup(league: League, seat: int, *, player_ids: Ids, formation: team.Formation | None = None) -> Done:
+    """Name 11 first choices. Rarely needed: see set_selection."""
+    reply = team.set_lineup.handler(league, seat, player_ids=player_ids, formation=formation)
+    return Done(message=str(reply))
+
+
+class Selection(Mechanic):
+    tools = (set_lineup, set_selection)
+
+    def __init__(self, league: League) -> None:
+        self.policies = [Policy()] * c.CLUBS
+
+    def sample_calls(self, league: League, seat: int, rng: Random) -> list[tuple[str, dict[str, Any]]]:
+        named = league.players.id[league.squad(seat)].tolist()[:: rng.randint(3, 9)]
+        policy = Policy(rng.randint(1, 101), rng.randint(0, pro.MOST_YOUTH_PLACES))
+        return [("set_selection", {"first_choices": named, **policy._asdict()})]
+
+    def alter_secrets(self, league: League, seat: int, rng: Random) -> None:
+        self.policies = [own if at == seat else Policy(rng.randint(1, 101)) for at, own in enumerate(self.policies)]
+
+
+def pecking_order(league: League, seat: int) -> list[int]:
+    """By strength as the coaches see it, with first choices and youths moved up and the tired moved down."""
+    players, policy = league.players, league.mechanic(Selection).policies[seat]
+    rows = league.squad(seat)
+    rows = rows[players.fit_on[rows] <= league.today]
+    fatigue = players.fatigue[rows]
+    claim = players.ability[rows] + players.coach_bias[rows, seat] + players.form[rows]
+    claim += players.morale[rows] * (c.POINT // c.MORALE_PER_POINT) - fatigue * c.POINT // c.FATIGUE_PER_POINT
+    tired = fatigue >= policy.rest_at
+    claim -= tired * (pro.RESTED_UNLESS_BETTER_BY * c.POINT)
+    if named := league.clubs[seat].lineup:
+        chosen = np.array([player in named for player in players.id[rows].tolist()], dtype=bool)
+        claim += (chosen & ~tired) * (pro.FIRST_CHOICE_LEAD * c.POINT)
+    if policy.youth_places:
+        youths = (players.age[rows] <= pro.OLDEST_YOUTH).nonzero()[0]
+        freshest = youths[fatigue[youths].argsort(kind="stable")[: policy.youth_places]]
+        claim[freshest] += 2 * pro.FIRST_CHOICE_LEAD * c.POINT
+    order: list[int] = rows[(-claim).argsort(kind="stable")].tolist()
+    return order

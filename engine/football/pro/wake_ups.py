@@ -1,0 +1,96 @@
+"""Managers say what they want to be woken for, within an allowance that bounds a match's stops."""
+
+from random import Random
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from arena.engine.football import constants as c
+from arena.engine.football.club import Offer
+from arena.engine.football.edition import Mechanic
+from arena.engine.football.league import League
+from arena.engine.football.pro import constants as pro
+from arena.engine.football.tools.common import action, amended, done
+from arena.engine.views import Done
+
+
+class Conditions(NamedTuple):
+    bids_from: int = 100
+    injured_from: int = 5
+    confidence_below: int = 20
+    cash_below: int = -c.DEEP_DEBT
+
+
+@action
+def set_wake_up(
+    league: League,
+    seat: int,
+    *,
+    bids_from: Annotated[int | None, "% of value, for an unlisted player", Field(ge=0, le=10_000)] = None,
+    injured_from: Annotated[int | None, "players out at once", Field(ge=1, le=100)] = None,
+    confidence_below: Annotated[int, Field(ge=0, le=100)] | None = None,
+    cash_below: Annotated[int, Field(ge=-c.LARGEST_SUM, le=c.LARGEST_SUM)] | None = None,
+) -> Done:
+    """Change any of the conditions on which you are woken between regular stops."""
+    conditions = league.mechanic(WakeUps).conditions
+    conditions[seat] = amended(
+        conditions[seat],
+        bids_from=bids_from,
+        injured_from=injured_from,
+        confidence_below=confidence_below,
+        cash_below=cash_below,
+    )
+    return done(league, seat, "Set when to be woken")
+
+
+class WakeUps(Mechanic):
+    tools = (set_wake_up,)
+
+    def __init__(self, league: League) -> None:
+        self.conditions = [Conditions()] * c.CLUBS
+        self.used = [0] * c.CLUBS
+        # A condition wakes a manager when it begins to hold, and not again while it lasts.
+        self.holding: list[list[str]] = [[] for _ in range(c.CLUBS)]
+
+    def left(self, league: League, seat: int) -> int:
+        return pro.WAKE_UPS_A_SEASON * league.season - self.used[seat]
+
+    def close_stop(self, league: League) -> None:
+        if league.stop_kind in ("follow_up", "alert"):
+            for seat in league.awake:
+                self.used[seat] += 1
+
+    def wakes(self, league: League, offer: Offer, seat: int) -> bool:
+        if offer.buyer == seat:
+            return self.left(league, seat) > 0
+        players = league.players
+        row = players.row_of[offer.player]
+        tempting = offer.fee * 100 >= int(players.value[row]) * self.conditions[seat].bids_from
+        # So rivals' bids can't use up the stop that a manager needs for a purchase of his own.
+        return bool(tempting or players.listed_at[row] or offer.rebids) and self.left(league, seat) > 1
+
+    def end_day(self, league: League) -> None:
+        league.alerted = set()
+        if league.day % c.MONTH == 0 or league.day in c.FIXTURE_DAYS:
+            injured = league.players.place[league.players.fit_on > league.today].tolist()
+            for seat in range(c.CLUBS):
+                self._watch(league, seat, injured.count(seat))
+
+    def sample_calls(self, league: League, seat: int, rng: Random) -> list[tuple[str, dict[str, Any]]]:
+        return [("set_wake_up", {"bids_from": rng.randrange(150), "injured_from": rng.randint(1, 5)})]
+
+    def alter_secrets(self, league: League, seat: int, rng: Random) -> None:
+        for rival in set(range(c.CLUBS)) - {seat}:
+            self.conditions[rival], self.used[rival] = Conditions(rng.randrange(200)), rng.randrange(4)
+
+    def _watch(self, league: League, seat: int, injured: int) -> None:
+        club, asked = league.clubs[seat], self.conditions[seat]
+        tests = (
+            ("injured_from", injured >= asked.injured_from),
+            ("confidence_below", club.confidence < asked.confidence_below),
+            ("cash_below", club.cash < asked.cash_below),
+        )
+        before, self.holding[seat] = self.holding[seat], [name for name, holds in tests if holds]
+        if (new := [name for name in self.holding[seat] if name not in before]) and self.left(league, seat) > 1:
+            league.tell(seat, f"You asked to be woken: {', '.join(new)}.")
+            league.alerted.add(seat)
