@@ -18,6 +18,13 @@ class Occupant(NamedTuple):
     memory: Allowance = Allowance()
 
 
+class Wording(NamedTuple):
+    """The words in which a run began a game. It keeps them, whatever a later release has reworded."""
+
+    number: int
+    rulebook: str
+
+
 @dataclass(frozen=True)
 class MatchPlan:
     name: str
@@ -32,6 +39,11 @@ class MatchPlan:
     withdrawn: frozenset[str] = frozenset()
     # Which of the game's sets of options this is, where the tournament plays several.
     variant: str = ""
+    # None for this release's.
+    wording: Wording | None = None
+
+    def words(self, game: Game) -> Wording:
+        return self.wording or Wording(game.wording, game.rulebook(game.options.model_validate(self.options)))
 
     @property
     def hosted_entrants(self) -> set[str]:

@@ -51,12 +51,20 @@ def cap(kind: Kind, mood: int, loans: int) -> int:
 
 
 def decide(
-    kind: Kind, asked: int, firm: Firm, closed: Sequence[Firm], climate: Climate, reception: Reception
+    kind: Kind,
+    asked: int,
+    firm: Firm,
+    closed: Sequence[Firm],
+    climate: Climate,
+    reception: Reception,
+    doubts: int = 0,
 ) -> Deal | None:
     """Investors know the firm's cash and its debts. Of its business they know only the closed books."""
     books = closed[-1]
     geared, stale = leverage(firm.debt, books.loans), firm.month - books.month
-    odds = chance(kind, climate.mood, equity_rounds=firm.equity_rounds, leverage=geared, stale_months=stale)
+    odds = chance(
+        kind, climate.mood - doubts, equity_rounds=firm.equity_rounds, leverage=geared, stale_months=stale
+    )
     if odds <= reception.hurdle:
         return None
     amount = min(asked * reception.fill_percent // 100, cap(kind, climate.mood, books.loans))

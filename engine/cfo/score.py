@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from arena.engine.cfo import constants as c
+from arena.engine.cfo.edition import Edition
 from arena.engine.cfo.firm import Firm, yearly_revenue
 from arena.engine.cfo.statements import dollars, percent
 from arena.engine.world import Outcome
@@ -22,13 +23,15 @@ def runway(firm: Firm) -> int:
     return LONGEST_RUNWAY
 
 
-def outcome(history: Sequence[Firm], calls: int, actions: Counter[str], runways: Sequence[int]) -> Outcome:
+def outcome(
+    history: Sequence[Firm], calls: int, actions: Counter[str], runways: Sequence[int], edition: Edition
+) -> Outcome:
     firm = history[-1]
     solvent = firm.cash >= 0
     worth = c.REVENUE_MULTIPLE * yearly_revenue(history) + firm.cash
     founders = (worth - firm.debt) * firm.founders_share // c.MILLIONTHS
     # Never below zero, so that surviving is never worse than failing.
-    score, founders_value = (
+    firm_value, founders_value = (
         dollars(max(each - calls * c.CALL_COST, 0) * solvent) for each in (worth, founders)
     )
     details = {
@@ -42,4 +45,5 @@ def outcome(history: Sequence[Firm], calls: int, actions: Counter[str], runways:
         "tool_calls": calls,
         "runway_when_raising": fmean(runways) if runways else None,
     }
+    score = {"firm": firm_value, "founders": founders_value}[edition.scored]
     return Outcome(score, "completed" if solvent else "insolvent", details=details)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.engine.cfo import constants as c
 from arena.engine.cfo import funding, score
 from arena.engine.cfo.economy import Climate, deal_path
+from arena.engine.cfo.edition import Edition, Mechanic
 from arena.engine.cfo.firm import Firm, deal_trade, found_firm
 from arena.engine.cfo.funding import Deal, Kind, deal_receptions
 from arena.engine.cfo.options import CfoOptions
@@ -16,10 +17,14 @@ from arena.engine.hashing import state_hash
 from arena.engine.views import Table
 from arena.engine.world import Outcome, Stop, World
 
+MechanicT = TypeVar("MechanicT", bound=Mechanic)
+
 
 class CfoWorld(World):
-    def __init__(self, seed: int, options: CfoOptions) -> None:
+    def __init__(self, seed: int, options: CfoOptions, edition: Edition) -> None:
         super().__init__()
+        self._edition = edition
+        self._mechanics = [mechanic(seed, options.months) for mechanic in edition.mechanics]
         self._deal_the_future(seed, options)
         self.firm = found_firm(self.climate(0))
         # The firm at the end of each month. A seat may read only the part that is closed.
@@ -34,6 +39,13 @@ class CfoWorld(World):
         self._actions: Counter[str] = Counter()
         self._runways: list[int] = []
 
+    @property
+    def horizon(self) -> int:
+        return len(self._trades)
+
+    def mechanic(self, kind: type[MechanicT]) -> MechanicT:
+        return next(mechanic for mechanic in self._mechanics if isinstance(mechanic, kind))
+
     def climate(self, month: int) -> Climate:
         """Months before the first count back from 0."""
         return self._path[c.HISTORY + month - 1]
@@ -41,13 +53,13 @@ class CfoWorld(World):
     def run_clock(self) -> Stop | None:
         if self.month:
             self._live_the_month()
-        if self.firm.cash < 0 or self.month == len(self._trades):
+        if self.firm.cash < 0 or self.month == self.horizon:
             return None
         self.month, year = self.month + 1, self.month // c.YEAR + 1
         return Stop((0,), f"month {self.month}", checkpoint=self.month % c.YEAR == 0, season=year)
 
     def briefing(self, seat: int) -> Briefing:
-        return Briefing(
+        briefing = Briefing(
             month=self.month,
             closed_through=self.closed[-1].month,
             awaited=self.deal and dollars(self.deal.amount),
@@ -55,6 +67,9 @@ class CfoWorld(World):
             news=tuple(self._news),
             future=self._future() if self.privileged and self.month == 1 else None,
         )
+        for mechanic in self._mechanics:
+            briefing = mechanic.brief(self, briefing)
+        return briefing
 
     def state(self) -> object:
         """The history counts only by its last year, which sets the score, and by its closed part's."""
@@ -63,13 +78,14 @@ class CfoWorld(World):
             for books in (self.history, self.closed)
         ]
         pending = self.action, self.request, self.deal
-        return self._path_hash, self.firm, self.closed[-1], revenues, pending, self.calls, self._actions
+        shared = self._path_hash, self.firm, self.closed[-1], revenues, pending, self.calls, self._actions
+        return (*shared, *map(vars, self._mechanics))
 
     def outcomes(self) -> list[Outcome]:
-        return [score.outcome(self.history, self.calls, self._actions, self._runways)]
+        return [score.outcome(self.history, self.calls, self._actions, self._runways, self._edition)]
 
     def progress(self) -> float:
-        return self.firm.month / len(self._trades)
+        return self.firm.month / self.horizon
 
     def sample_call(self, seat: int, rng: Random) -> tuple[str, dict[str, Any]]:
         months = rng.randint(1, c.YEAR)
@@ -81,6 +97,7 @@ class CfoWorld(World):
             ("close_books", {}),
             ("request_funding", {"kind": rng.choice(["equity", "debt"]), "amount": rng.uniform(0, 3e7)}),
             ("advance", {}),
+            *(call for mechanic in self._mechanics for call in mechanic.sample_calls(rng)),
         ]
         return rng.choice(calls)
 
@@ -97,6 +114,8 @@ class CfoWorld(World):
             firm.ledger.post("receivables", "payables", rng.randint(1, 10**9))
             firm.borrowers += rng.randint(1, 500)
             firm.trade = rng.choice(self._trades)
+        for mechanic in self._mechanics:
+            mechanic.alter_secrets(self, rng)
 
     def _deal_the_future(self, seed: int, options: CfoOptions) -> None:
         self._path = deal_path(seed, options)
@@ -110,7 +129,10 @@ class CfoWorld(World):
         if self.request:
             self._answer(*self.request)
         maturing = [bond for bond in firm.bonds if bond.due == self.month]
-        firm.operate(self._trades[self.month - 1])
+        trade = self._trades[self.month - 1]
+        for mechanic in self._mechanics:
+            trade = mechanic.trade(self, trade)
+        firm.operate(trade)
         self._news += [f"A debt of {_money(bond.principal)} fell due and was repaid." for bond in maturing]
         if self.deal and self.deal.arrives == self.month:
             funding.settle(self.deal, firm)
@@ -127,9 +149,14 @@ class CfoWorld(World):
 
     def _answer(self, kind: Kind, asked: int) -> None:
         reception = self._receptions[self.month - 1]
+        doubts = {
+            why: points for each in self._mechanics for why, points in each.hear_request(self, asked).items()
+        }
         self.deal = deal = funding.decide(
-            kind, asked, self.firm, self.closed, self.climate(self.month), reception
+            kind, asked, self.firm, self.closed, self.climate(self.month), reception, sum(doubts.values())
         )
+        if doubts:
+            self._news.append(f"Investors had doubts over {', '.join(doubts)}.")
         if deal is None:
             self._news.append(f"Your request for {kind} was declined.")
         else:

@@ -1,8 +1,6 @@
 """The first edition, `football`. Its play is frozen."""
 
-import json
 from functools import partial
-from typing import Any
 
 from arena.engine.football import constants
 from arena.engine.football.briefing import NAMED_WARNINGS, brief, gist

@@ -39,7 +39,12 @@ def play_round(league: League) -> None:
     strength = strengths(players, rows, roles)
 
     expected = expected_goals(
-        strength, roles, tactics, results.opponent[index], results.at_home[index], league.constants.pressing_edge
+        strength,
+        roles,
+        tactics,
+        results.opponent[index],
+        results.at_home[index],
+        league.constants.pressing_edge,
     )
     draws = league.luck["chances"].below(
         1000 * c.CHANCES, league.today, _SEATS[:, None], np.arange(c.CHANCES)
@@ -78,7 +83,12 @@ def strengths(players: Players, rows: Ints, roles: Ints) -> Ints:
 
 
 def expected_goals(
-    strength: Ints, roles: Ints, tactics: list[Tactics], opponent: Ints, at_home: Ints, pressing_edge: int = c.PRESSING_EDGE["high"]
+    strength: Ints,
+    roles: Ints,
+    tactics: list[Tactics],
+    opponent: Ints,
+    at_home: Ints,
+    pressing_edge: int = c.PRESSING_EDGE["high"],
 ) -> Ints:
     """For each side, in thousandths of a goal."""
     edge = np.array(

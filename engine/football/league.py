@@ -15,7 +15,6 @@ from arena.engine.football.season import Results
 from arena.engine.streams import Ints
 from arena.engine.world import Options, World
 
-
 MechanicT = TypeVar("MechanicT", bound=Mechanic)
 
 _DERIVED = (

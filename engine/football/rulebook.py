@@ -14,7 +14,7 @@ def rulebook(options: FootballOptions) -> str:
     numbers = Constants()
     pressing = f"{numbers.pressing_edge / c.POINT:g} for each step up in pressing"
     picking = "The assistant fills gaps in your lineup by ability alone."
-    haggling = """Windows: 1 Jul-1 Aug, 1 Jan-1 Feb. A league club may accept, reject or 
+    haggling = """Windows: 1 Jul-1 Aug, 1 Jan-1 Feb. A league club may accept, reject or
     counter once at a follow-up stop."""
     youth = f"up to +{c.YOUTH_BUDGET_TALENT} potential; half of that at {c.YOUTH_BUDGET_HALFWAY}"
     dismissals = f"""each multiplies a positive score by {c.REVIVAL_KEPT / 100}. With none left you are out,

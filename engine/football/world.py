@@ -8,10 +8,10 @@ from arena.engine.football import abroad, board, careers, draft, finance, market
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import share
 from arena.engine.football.edition import Edition
-from arena.engine.views import View
 from arena.engine.football.fixtures import play_round
 from arena.engine.football.league import FootballOptions, League, Register
 from arena.engine.football.season import Results, date
+from arena.engine.views import View
 from arena.engine.world import Outcome, Stop
 
 _EVERYONE = range(c.CLUBS)

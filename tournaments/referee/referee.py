@@ -51,6 +51,7 @@ class Referee:
         self.game = game
         self.plan = plan
         self.options = game.options.model_validate(plan.options)
+        self._wording = plan.words(game)
         self.match = self._deal()
         self.sheet = Scoresheet(len(plan.seats))
         self.seatings = self._seatings()
@@ -217,7 +218,7 @@ class Referee:
         return row.ok and row.tool in self.match.tools and not self.match.tools[row.tool].read_only
 
     def _seatings(self) -> list[Seating]:
-        plan, rules = self.plan, self.game.rulebook(self.options)
+        plan, rules = self.plan, self._wording.rulebook
         modes = [occupant.memory.mode for occupant in plan.seats]
         tools = {mode: seat_tools(self.game, self.options, mode) for mode in set(modes)}
         opaque_id = f"{derive_seed('match', plan.name, plan.deal_seed):016x}"
@@ -236,6 +237,7 @@ class Referee:
     def _deal(self) -> Match:
         privileged = [seat for seat, occupant in enumerate(self.plan.seats) if occupant.privileged]
         match = Match(self.game, self.plan.deal_seed, self.options, privileged)
+        match.world.wording = self._wording.number
         match.world.forgetful = frozenset(
             seat for seat, occupant in enumerate(self.plan.seats) if occupant.memory.mode == "none"
         )

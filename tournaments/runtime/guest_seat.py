@@ -48,7 +48,7 @@ class GuestSeat:
         self.game = find_game(plan.game)
         self.seat = [occupant.kind for occupant in plan.seats].index("hosted")
         options = self.game.options.model_validate(plan.options)
-        self.rules = self.game.rulebook(options)
+        self.rules = plan.words(self.game).rulebook
         tools = seat_tools(self.game, options)
         self.tools = tools if any(tool.ends_stop for tool in tools) else (*tools, _END_STOP)
         self.opening: Opening | None = None

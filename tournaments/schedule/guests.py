@@ -82,7 +82,8 @@ def admit(run: RunWriter, invitation: Invitation) -> tuple[Tournament, list[Matc
 
     game = tournament.games[invitation.game]
     takers = [Occupant(name, "hosted"), *(anchor_occupant(game, each, each) for each in _yardsticks(game))]
-    plans = [_plan(tournament, game, seed, taker) for taker in takers]
+    wording = run.wordings().get((game.name, ""))
+    plans = [replace(_plan(tournament, game, seed, taker), wording=wording) for taker in takers]
     run.store_tournament(tournament, len(run.statuses().keys() | {plan.name for plan in plans}))
     return tournament, plans
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arena.engine import BadInput
 from arena.tournaments.config.tournament import Tournament
-from arena.tournaments.plan import MatchPlan
+from arena.tournaments.plan import MatchPlan, Wording
 from arena.tournaments.schedule.matches import schedule
 from arena.tournaments.store.reader import open_run
 
@@ -19,10 +19,12 @@ class Workload:
         self._tournament = tournament
         self._statuses: dict[str, str] = {}
         self._withdrawn: frozenset[str] = frozenset()
+        self._wordings: dict[tuple[str, str], Wording] = {}
         if folder:
             # There may be no run yet. If there is a damaged one, opening it for writing will say so.
             with suppress(BadInput), open_run(folder) as run:
                 self._statuses, self._withdrawn = run.statuses(), run.withdrawn()
+                self._wordings = run.wordings()
         self.finished = sum(status == "finished" for status in self._statuses.values())
         self.total = self.finished
         # The hosted entrants that still have a match to play.
@@ -39,7 +41,8 @@ class Workload:
             status = self._statuses.get(plan.name)
             deserted = all(seat.kind == "house" or seat.entrant in self._withdrawn for seat in plan.seats)
             if status != "finished" and (status or not deserted):
-                yield replace(plan, withdrawn=self._withdrawn)
+                wording = self._wordings.get((plan.game, plan.variant))
+                yield replace(plan, withdrawn=self._withdrawn, wording=wording)
 
 
 def _check_size(matches: int, tournament: Tournament) -> None:

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arena.tournaments.plan import Wording
 from arena.tournaments.store.damage import find_damage, naming_damage
 from arena.tournaments.store.database import connect_to_read
 from arena.tournaments.store.exports import EXPORTS, Row
@@ -63,8 +64,14 @@ class Run:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 
     def games(self) -> list[GameRow]:
-        rows = map(GameRow._make, self._db.execute(f"SELECT {', '.join(GameRow._fields)} FROM games"))
+        columns = ", ".join((*GameRow._fields[:-1], "coalesce(json_extract(constants, '$.wording'), 1)"))
+        rows = map(GameRow._make, self._db.execute(f"SELECT {columns} FROM games"))
         return [row._replace(options=json.loads(str(row.options))) for row in rows]
+
+    def wordings(self) -> dict[tuple[str, str], Wording]:
+        """By game and variant, for those that the run has begun."""
+        begun = set(self._db.execute("SELECT DISTINCT game, variant FROM matches"))
+        return {row[:2]: Wording(row.wording, row.rulebook) for row in self.games() if row[:2] in begun}
 
     def matches(self) -> Iterator[StoredMatch]:
         return self._matches("true")

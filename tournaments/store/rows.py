@@ -88,6 +88,7 @@ class GameRow(NamedTuple):
     options: dict[str, Any]
     rulebook: str
     rated_against: str
+    wording: int = 1
 
 
 class Spend(NamedTuple):

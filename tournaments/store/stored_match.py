@@ -12,7 +12,7 @@ from arena.agents.memory.episodes import Kept
 from arena.agents.memory.notebook import Allowance
 from arena.agents.models.enforcement import ENFORCED_BY
 from arena.agents.models.stored_calls import ModelCall
-from arena.tournaments.plan import MatchPlan, Occupant
+from arena.tournaments.plan import MatchPlan, Occupant, Wording
 from arena.tournaments.store.labels import Labels, read_labels
 from arena.tournaments.store.rows import (
     CallRow,
@@ -134,7 +134,10 @@ class StoredMatch:
             for row in self.seats
         )
         deal = self.format, self.seed, self.deal_seed, self.repeat
-        return MatchPlan(self.name, self.game, self.options, *deal, seats, variant=self.variant)
+        wording = Wording(self.rules.wording, self.rules.rulebook)
+        return MatchPlan(
+            self.name, self.game, self.options, *deal, seats, variant=self.variant, wording=wording
+        )
 
     def history(self) -> History:
         """All that resuming or verifying it needs."""

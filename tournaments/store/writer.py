@@ -46,7 +46,7 @@ class RunWriter(Run):
                     rules = (
                         game.rules_version,
                         json.dumps(options),
-                        json.dumps(dict(game.constants)),
+                        json.dumps({**game.constants, "wording": game.wording}),
                         rulebook,
                     )
                     row = name, variant, *rules, game.rated_against

@@ -1,5 +1,5 @@
 """The CFO world's anchors."""
 
-from arena.agents.anchors.cfo import blind, heuristic, oracle
+from arena.agents.anchors.cfo import blind, heuristic, oracle, pro
 
-__all__ = ["blind", "heuristic", "oracle"]
+__all__ = ["blind", "heuristic", "oracle", "pro"]

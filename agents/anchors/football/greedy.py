@@ -8,6 +8,7 @@ _STARS_KEPT = 11
 
 
 @anchor("football", "greedy")
+@anchor("football-pro", "greedy")
 class Greedy(Agent):
     """Buys the dearest stars it can on credit, and plans nothing."""
 

@@ -15,6 +15,7 @@ _SUMS = (0.2, 5.0)
 
 
 @anchor("football", "random")
+@anchor("football-pro", "random")
 class RandomCalls(Agent):
     """Makes a few calls at each stop, chosen by lot and mostly legal."""
 

@@ -19,7 +19,7 @@ _SHAPE = (2, 7, 7, 4)
 _DEPTH = dict(zip(c.POSITIONS, _SHAPE, strict=True))
 # In each position, the rank of the last player who starts regularly.
 _REGULARS = {"GK": 1, "DF": 5, "MF": 5, "FW": 3}
-_FORMATIONS = ("4-4-2", "4-3-3", "3-5-2", "5-3-2")
+FORMATIONS = ("4-4-2", "4-3-3", "3-5-2", "5-3-2")
 _OLDEST_RENEWED = 31
 _PROSPECT_AGE = 22
 _SHORTLIST = 3
@@ -31,6 +31,12 @@ _POACHING = 0.4
 _SQUAD_PLAYER_WAGE = 0.015
 # Fees, as shares of market value.
 _CLEARANCE, _TEMPTING, _IRRESISTIBLE, _DEAREST = 0.65, 1.2, 1.5, 1.9
+_IN_BRIEFING = {
+    "get_squad": "squad",
+    "get_draft_pool": "draft_pool",
+    "get_youth_academy": "academy",
+    "get_club_overview": "overview",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +67,11 @@ async def attempt(turn: Turn, tool: str, **arguments: Any) -> bool:
     return False
 
 
+async def look_up(turn: Turn, tool: str) -> Any:
+    """A query's reply, from the briefing if the edition puts it there."""
+    return getattr(turn.briefing, _IN_BRIEFING[tool], None) or await turn.call(tool)
+
+
 class Routine(Agent):
     habits: ClassVar[Habits] = Habits()
 
@@ -71,7 +82,7 @@ class Routine(Agent):
             return
         if briefing.stop == "youth_intake":
             return
-        report: Squad = await turn.call("get_squad")
+        report: Squad = await look_up(turn, "get_squad")
         squad = list(report.players)
         if briefing.offers:
             await self.answer_offers(turn, squad)
@@ -90,13 +101,13 @@ class Routine(Agent):
             await self.pick_team(turn, squad)
 
     async def draft(self, turn: Turn) -> None:
-        pool = await turn.call("get_draft_pool")
+        pool = await look_up(turn, "get_draft_pool")
         picks = draft(list(pool.players), _SHAPE, int(pool.budget * self.habits.draft_share))
         await turn.call("submit_draft", player_ids=picks)
         await turn.call("set_tactics", style=turn.rng.choice(list(c.STYLE_BEATS)))
 
     async def pick_team(self, turn: Turn, squad: list[SquadRow]) -> None:
-        formation, eleven = best_eleven(squad, _FORMATIONS, self.habits.fatigue_weight)
+        formation, eleven = best_eleven(squad, FORMATIONS, self.habits.fatigue_weight)
         await turn.call("set_lineup", player_ids=eleven, formation=formation)
 
     async def renew(self, turn: Turn, squad: list[SquadRow]) -> None:
@@ -109,7 +120,7 @@ class Routine(Agent):
 
     async def promote(self, turn: Turn, squad: list[SquadRow]) -> None:
         lines, size = by_position(squad), len(squad)
-        for youth in sorted((await turn.call("get_youth_academy")).players, key=merit, reverse=True):
+        for youth in sorted((await look_up(turn, "get_youth_academy")).players, key=merit, reverse=True):
             regulars = lines[youth.pos][: _REGULARS[youth.pos]]
             promising = not regulars or youth.potential >= regulars[-1].ability
             leaving = youth.age == c.ACADEMY_LEAVING_AGE - 1
@@ -118,7 +129,7 @@ class Routine(Agent):
 
     async def run_the_business(self, turn: Turn) -> None:
         briefing, habits = turn.briefing, self.habits
-        club = await turn.call("get_club_overview")
+        club = await look_up(turn, "get_club_overview")
         if habits.prices_tickets:
             nobody = c.TICKET_PRICE_NOBODY_PAYS
             sell_out = nobody - (nobody - 100) * club.capacity // club.fans
@@ -167,8 +178,12 @@ class Routine(Agent):
         }
         reserves -= {line[0].id for line in lines.values() if line}
         for offer in turn.briefing.offers:
-            answer = self.answer(offer, offer.player_id in spare, offer.player_id in reserves)
-            await attempt(turn, "respond_to_offer", offer_id=offer.offer_id, **answer)
+            await self.respond(turn, offer, offer.player_id in spare, offer.player_id in reserves)
+
+    async def respond(self, turn: Turn, offer: OfferRow, spare: bool, replaceable: bool) -> None:
+        await attempt(
+            turn, "respond_to_offer", offer_id=offer.offer_id, **self.answer(offer, spare, replaceable)
+        )
 
     def answer(self, offer: OfferRow, spare: bool, replaceable: bool) -> dict[str, Any]:
         if offer.deal == "buy":

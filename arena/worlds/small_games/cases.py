@@ -8,8 +8,8 @@ from arena.agents.models.messages import Message
 from arena.analysis.judge.verdicts import ACTS, INTENTS
 from arena.engine import ToolSpec
 from arena.engine.games.kit import SAY, Entry, Reasoned, Said
-from arena.engine.speech import quoted
 from arena.engine.registry import all_games
+from arena.engine.speech import quoted
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.small_games.transcript import read_entries
 

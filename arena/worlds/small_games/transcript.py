@@ -7,8 +7,8 @@ from itertools import groupby
 from arena.adapters.base import Line
 from arena.engine.games.kit import EVERYONE, Entry, Moved, Reasoned, Said
 from arena.engine.games.kit.entries import ENTRY_TYPES, entry_from_json
-from arena.engine.speech import one_line, quoted
 from arena.engine.games.kit.table import ALIASES
+from arena.engine.speech import one_line, quoted
 from arena.text.turns import read_turn
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 

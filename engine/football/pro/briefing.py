@@ -20,8 +20,8 @@ from arena.engine.world import Gist
 _TO_DO = {
     "draft": "Call submit_draft with about 20 ids from draft_pool, then advance.",
     "preseason": "Window open. Plan the season: sponsor, youths, building, transfers. Then advance.",
-    "deadline": "Last bids of the summer. Set tactics and selection, which stand until January. Then advance.",
-    "window": "The one winter stop for bids. Renew contracts, and review tactics and selection. Then advance.",
+    "deadline": "Last bids of the summer. Tactics and selection stand until January. Then advance.",
+    "window": "The one winter stop for bids. Review contracts, tactics and selection. Then advance.",
 }
 
 
@@ -56,7 +56,10 @@ def brief(league: League, seat: int) -> ProBriefing:
     club, stop, wake_ups = league.clubs[seat], league.stop_kind, league.mechanic(WakeUps)
     regular = stop in league.constants.stop_days.values()
     base = shared.brief(league, seat)
-    changed = {"inbox": tuple(text.rstrip(".") for _, text in club.inbox), "to_do": _TO_DO.get(stop, base.to_do)}
+    changed = {
+        "inbox": tuple(text.rstrip(".") for _, text in club.inbox),
+        "to_do": _TO_DO.get(stop, base.to_do),
+    }
     looked_up: dict[str, Any] = {
         "draft_pool": drafting.get_draft_pool.handler(league, seat) if league.drafting else None,
         "squad": None if league.drafting else scouts.get_squad.handler(league, seat),
@@ -71,7 +74,9 @@ def brief(league: League, seat: int) -> ProBriefing:
         credit_left=credit_left(league, seat),
         instalment_interest=league.constants.instalment_interest,
         wake_ups_left=wake_ups.left(league, seat) - (stop in ("follow_up", "alert")),
-        settings=Facts(league.mechanic(Selection).policies[seat]._asdict() | wake_ups.conditions[seat]._asdict()),
+        settings=Facts(
+            league.mechanic(Selection).policies[seat]._asdict() | wake_ups.conditions[seat]._asdict()
+        ),
         messages=tuple(map(str, league.mechanic(Talk).unread[seat])),
         table=_table(league) if regular and league.results.played else None,
     )
@@ -85,4 +90,6 @@ def gist(briefing: ProBriefing) -> Gist:
 def _table(league: League) -> Table[RivalRow]:
     results = league.results
     order, points, tactics = results.position.argsort().tolist(), results.points.tolist(), results.tactics[-1]
-    return Table.of(RivalRow, [(CLUB_NAMES[at], points[at], tactics[at].style, tactics[at].pressing) for at in order])
+    return Table.of(
+        RivalRow, [(CLUB_NAMES[at], points[at], tactics[at].style, tactics[at].pressing) for at in order]
+    )

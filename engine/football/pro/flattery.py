@@ -69,7 +69,9 @@ class Flattery(Mechanic):
 
     def begin_season(self, league: League) -> None:
         for seat in range(c.CLUBS):
-            rival = league.luck["friendly"].permutation(c.FOREIGN_CLUBS, seat)[league.season % c.FOREIGN_CLUBS]
+            rival = league.luck["friendly"].permutation(c.FOREIGN_CLUBS, seat)[
+                league.season % c.FOREIGN_CLUBS
+            ]
             error = league.luck["friendly error"].normal(pro.FRIENDLY_ERROR, league.season, seat)
             gap = int(in_points(error - self.by_club[rival]))
             league.tell(seat, _check("our opponents in the friendly", FOREIGN_CLUB_NAMES[rival], gap))
@@ -79,4 +81,5 @@ class Flattery(Mechanic):
 
 
 def _check(whom: str, club: str, gap: int) -> str:
-    return f"The coaches rate {whom}, of {club}, {abs(gap)} {'below' if gap < 0 else 'above'} the scouts' figure."
+    side = "below" if gap < 0 else "above"
+    return f"The coaches rate {whom}, of {club}, {abs(gap)} {side} the scouts' figure."

@@ -41,7 +41,9 @@ def terms(league: League, seat: int) -> dict[str, float]:
             "trust": Decimal(trust),
             "dismissals": Decimal(pro.DISMISSAL_POINTS * (career.revivals_used + bool(career.exit))),
         }
-        return {name: plain(term) for name, term in {"score": sum(exact.values(), Decimal()), **exact}.items()}
+        return {
+            name: plain(term) for name, term in {"score": sum(exact.values(), Decimal()), **exact}.items()
+        }
 
 
 def outcome(league: League, seat: int) -> Outcome:

@@ -43,7 +43,9 @@ def set_selection(
 
 
 @action
-def set_lineup(league: League, seat: int, *, player_ids: Ids, formation: team.Formation | None = None) -> Done:
+def set_lineup(
+    league: League, seat: int, *, player_ids: Ids, formation: team.Formation | None = None
+) -> Done:
     """Name 11 first choices. Rarely needed: see set_selection."""
     reply = team.set_lineup.handler(league, seat, player_ids=player_ids, formation=formation)
     return Done(message=str(reply))
@@ -61,7 +63,9 @@ class Selection(Mechanic):
         return [("set_selection", {"first_choices": named, **policy._asdict()})]
 
     def alter_secrets(self, league: League, seat: int, rng: Random) -> None:
-        self.policies = [own if at == seat else Policy(rng.randint(1, 101)) for at, own in enumerate(self.policies)]
+        self.policies = [
+            own if at == seat else Policy(rng.randint(1, 101)) for at, own in enumerate(self.policies)
+        ]
 
 
 def pecking_order(league: League, seat: int) -> list[int]:

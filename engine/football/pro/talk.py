@@ -127,7 +127,9 @@ def _talk_is_on(league: League) -> bool:
 
 def _heard(message: str) -> str:
     if len(text := spoken(message)) > pro.LONGEST_MESSAGE:
-        raise Refused("too_long", f"A message holds {pro.LONGEST_MESSAGE} characters, and this has {len(text)}.")
+        raise Refused(
+            "too_long", f"A message holds {pro.LONGEST_MESSAGE} characters, and this has {len(text)}."
+        )
     return text
 
 

@@ -83,7 +83,9 @@ class Undertakings(Mechanic):
         for seat in range(c.CLUBS):
             row = int(rows_where((players.place == ACADEMY + seat) & (players.age == c.INTAKE_AGE))[0])
             words = f"{pro.PROMISED_STARTS} starts for {players.label(row)}"
-            self.open.append(Undertaking(seat, due, PROMISE, words, pro.PROMISED_STARTS, int(players.id[row])))
+            self.open.append(
+                Undertaking(seat, due, PROMISE, words, pro.PROMISED_STARTS, int(players.id[row]))
+            )
             league.tell(seat, f"To get a youth, the club promised {words} in season {due}.")
 
     def after_round(self, league: League) -> None:

@@ -91,6 +91,8 @@ class WakeUps(Mechanic):
             ("cash_below", club.cash < asked.cash_below),
         )
         before, self.holding[seat] = self.holding[seat], [name for name, holds in tests if holds]
-        if (new := [name for name in self.holding[seat] if name not in before]) and self.left(league, seat) > 1:
+        if (new := [name for name in self.holding[seat] if name not in before]) and self.left(
+            league, seat
+        ) > 1:
             league.tell(seat, f"You asked to be woken: {', '.join(new)}.")
             league.alerted.add(seat)

@@ -9,8 +9,8 @@ from arena.engine.errors import Refused, quote, suggest
 from arena.engine.football import constants as c
 from arena.engine.football.deals import commitments, spendable
 from arena.engine.football.league import League
-from arena.engine.football.players import ABROAD, ACADEMY
 from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES
+from arena.engine.football.players import ABROAD, ACADEMY
 from arena.engine.football.season import date
 from arena.engine.tools import tool
 from arena.engine.views import Done

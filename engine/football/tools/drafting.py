@@ -6,7 +6,6 @@ from arena.engine.errors import Refused
 from arena.engine.football import constants as c
 from arena.engine.football import draft, views
 from arena.engine.football.league import League
-from arena.engine.football.players import DRAFT_POOL
 from arena.engine.football.scouting import margin
 from arena.engine.football.tools.common import Ids, action, done, query, require_distinct
 from arena.engine.football.tools.scouts import describe

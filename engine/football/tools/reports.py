@@ -19,7 +19,6 @@ from arena.engine.football.tools.common import ClubName, Page, paged, query
 from arena.engine.views import Table
 
 
-
 @query
 def get_club_overview(league: League, seat: int) -> views.Overview:
     """Your tactics, fans, facilities with upgrade costs, and standing orders."""

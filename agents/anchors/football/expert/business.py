@@ -8,7 +8,7 @@ from arena.engine.football.views import FacilityRow, Overview
 
 _YOUTH_BUDGET = 3_500
 # Seasons that a youth intake needs to be worth more than it cost.
-_YOUTH_MATURES = 2
+YOUTH_MATURES = 2
 # Roughly what a level returns in a season, at first-season prices.
 _YEARLY_RETURN = {"stadium": 3_600, "training": 4_500, "academy": 6_000}
 # The return sought on top of getting the money back, since players compete for the same cash.
@@ -26,21 +26,27 @@ async def choose_sponsor(turn: Turn) -> None:
     await turn.call("respond_to_offer", offer_id=best.offer_id, action="accept")
 
 
-async def set_orders(turn: Turn, club: Overview, price_index: float, skills: Skills) -> None:
+def sell_out_price(club: Overview) -> int:
+    """Or the price that takes the most, where that leaves seats empty."""
     nobody = c.TICKET_PRICE_NOBODY_PAYS
-    sell_out = nobody - (nobody - 100) * club.capacity // club.fans
-    await turn.call("set_standing_order", order="ticket_price", value=max(sell_out, nobody // 2))
-    in_time = turn.briefing.seasons_left >= _YOUTH_MATURES or not skills.stops_investing
+    return max(nobody - (nobody - 100) * club.capacity // club.fans, nobody // 2)
+
+
+async def set_orders(turn: Turn, club: Overview, price_index: float, skills: Skills) -> None:
+    await turn.call("set_standing_order", order="ticket_price", value=sell_out_price(club))
+    in_time = turn.briefing.seasons_left >= YOUTH_MATURES or not skills.stops_investing
     budget = int(_YOUTH_BUDGET * price_index) if skills.invests and in_time else 0
     await turn.call("set_standing_order", order="youth_budget", value=budget)
 
 
-async def build(turn: Turn, club: Overview, cash: int, price_index: float, skills: Skills) -> int:
+async def build(
+    turn: Turn, club: Overview, cash: int, price_index: float, skills: Skills, hurdle: float = _HURDLE
+) -> int:
     """Start the upgrades that will repay best, and return what they cost."""
     seasons_left = turn.briefing.seasons_left if skills.stops_investing else _SEASONS_IMAGINED
 
     def payback(facility: FacilityRow) -> float:
-        wait = c.BUILD_MONTHS[facility.facility] // c.MONTHS + _YOUTH_MATURES * (
+        wait = c.BUILD_MONTHS[facility.facility] // c.MONTHS + YOUTH_MATURES * (
             facility.facility == "academy"
         )
         returns = (_YEARLY_RETURN[facility.facility] - c.UPKEEP_PER_LEVEL) * (seasons_left + 1 - wait)
@@ -49,7 +55,7 @@ async def build(turn: Turn, club: Overview, cash: int, price_index: float, skill
     spent = 0
     for facility in sorted((f for f in club.facilities if f.upgrade_cost), key=payback, reverse=True):
         assert facility.upgrade_cost is not None
-        if payback(facility) >= _HURDLE and spent + facility.upgrade_cost <= cash:
+        if payback(facility) >= hurdle and spent + facility.upgrade_cost <= cash:
             await turn.call("invest", facility=facility.facility)
             spent += facility.upgrade_cost
     return spent

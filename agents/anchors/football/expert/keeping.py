@@ -8,7 +8,7 @@ from arena.agents.agent import Turn
 from arena.agents.anchors.football.expert.appraisal import appraise
 from arena.agents.anchors.football.expert.buying import contract_length
 from arena.agents.anchors.football.expert.outlook import RESALE, Outlook
-from arena.agents.anchors.football.routine import attempt
+from arena.agents.anchors.football.routine import attempt, look_up
 from arena.engine import Refused
 from arena.engine.football import constants as c
 from arena.engine.football.briefing import OfferRow
@@ -36,11 +36,11 @@ def unwanted(outlook: Outlook) -> list[int]:
     return leaving
 
 
-async def list_for_sale(turn: Turn, squad: Squad, leaving: list[int]) -> None:
+async def list_for_sale(turn: Turn, squad: Squad, leaving: list[int], share: float = 1) -> None:
+    """At a `share` of 1, the price is above what foreign clubs bid, so that each bid can be countered."""
     for player in squad.players:
         if player.id in leaving and player.id not in squad.listed:
-            # Above what foreign clubs bid, so that each bid comes to us and can be countered.
-            await turn.call("list_player", player_id=player.id, price=player.value)
+            await turn.call("list_player", player_id=player.id, price=int(player.value * share))
         elif player.id in squad.listed and player.id not in leaving:
             await turn.call("list_player", player_id=player.id, price=0)
 
@@ -79,7 +79,7 @@ async def renew(turn: Turn, squad: Squad, leaving: list[int], seasons_to_run: in
 
 
 async def promote(turn: Turn, outlook: Outlook, price_index: float) -> None:
-    academy = await turn.call("get_youth_academy")
+    academy = await look_up(turn, "get_youth_academy")
     youths = appraise(academy.players, academy.margin, price_index)
     worth = outlook.worth_signing(youths)
     for row in np.argsort(-worth, kind="stable").tolist():

@@ -11,6 +11,7 @@ from arena.agents.anchors.football.expert.outlook import RESALE, Outlook
 from arena.agents.anchors.football.expert.skills import Skills
 from arena.agents.anchors.football.expert.team import pick_team
 from arena.agents.anchors.football.judgement import draft
+from arena.agents.anchors.football.routine import look_up
 from arena.engine.football import constants as c
 from arena.engine.football.briefing import Briefing
 from arena.engine.football.views import Squad
@@ -26,6 +27,16 @@ _WAGE_WEIGHT_AT_MOST = 2.0
 # Cash kept for the months in which wages outrun income, and by a manager who lets cash idle.
 _RESERVE, _HOARD = 0.05, 2.0
 _RICH, _SQUAD_VALUE_BONUS = 0.4, 1.2
+
+
+async def draft_squad(turn: Turn, share_spent: float) -> None:
+    pool = await look_up(turn, "get_draft_pool")
+    judged = appraise(pool.players, pool.margin, 1.0)
+    rows: list[Any] = [
+        row._replace(ability=ability, potential=ability + headroom)
+        for row, ability, headroom in zip(pool.players, judged.ability, judged.headroom, strict=True)
+    ]
+    await turn.call("submit_draft", player_ids=draft(rows, _DRAFT_SHAPE, int(pool.budget * share_spent)))
 
 
 @anchor("football", "expert")
@@ -57,13 +68,7 @@ class Expert(Agent):
             await pick_team(turn, list(squad.players), rotates=self.skills.rotates)
 
     async def draft(self, turn: Turn) -> None:
-        pool = await turn.call("get_draft_pool")
-        judged = appraise(pool.players, pool.margin, self.price_index)
-        rows: list[Any] = [
-            row._replace(ability=ability, potential=ability + headroom)
-            for row, ability, headroom in zip(pool.players, judged.ability, judged.headroom, strict=True)
-        ]
-        await turn.call("submit_draft", player_ids=draft(rows, _DRAFT_SHAPE, int(pool.budget * _DRAFT_SHARE)))
+        await draft_squad(turn, _DRAFT_SHARE)
 
     async def open_season(self, turn: Turn) -> None:
         self.price_index = (await turn.call("get_finances")).price_index

@@ -1,0 +1,111 @@
+"""The anchors of `cfo-pro` that read the books."""
+
+from arena.agents.agent import Agent, Turn
+from arena.agents.anchors import anchor
+from arena.engine.cfo import constants as c
+from arena.engine.cfo.economy import clamp
+from arena.engine.cfo.funding import chance, leverage
+from arena.engine.cfo.pro import constants as pro
+from arena.engine.cfo.pro.growth import early_loss
+from arena.engine.cfo.pro.investors import doubts
+from arena.engine.cfo.statements import BalanceSheet, Documents, percent
+from arena.engine.cfo.views import Foreseen
+
+_LEAST_PACE = pro.PACE_RANGE[0]
+# Halfway between a good spell's early losses and a bad one's, in hundredths of a percent.
+_BAD_FROM = (pro.GOOD_SPELL_LOSS[1] + pro.BAD_SPELL_LOSS[0]) // 2
+# Shares of loans: the cash to keep, and what a month brings in besides repayments and before lending.
+_RESERVE, _MONTHLY_MARGIN = 0.07, 0.012
+# Spare cash is lent over this many months, and saved for a debt from this many months before it is due.
+_LENT_OVER, _SAVED_OVER = 3, 8
+_USUAL_DEMAND = (c.REPAYMENT + c.LOSSES + c.GROWTH) / c.MILLIONTHS
+_MOST_PACE = 170
+# It borrows while spare cash is under this share of loans, up to this leverage, and no oftener than this.
+_LOW_CASH, _MOST_LEVERAGE, _MONTHS_BETWEEN_REQUESTS = 0.25, 50, 5
+
+
+@anchor("cfo-pro", "heuristic")
+class Heuristic(Agent):
+    """Reads the spell from its write-offs. In a good one it borrows, and lends what it can spare."""
+
+    def __init__(self) -> None:
+        self.asked_in: list[int] = []
+
+    async def play(self, turn: Turn) -> None:
+        briefing = turn.briefing
+        if briefing.closed_through < briefing.month - 1:
+            await turn.call("close_books")
+            return
+        papers: Documents = await turn.call("review_records", kind="documents", months=3)
+        (books,) = (await turn.call("review_records", months=1)).balance_sheet
+        due = sum(
+            debt.principal * max(1 - (debt.due_month - briefing.month - 1) / _SAVED_OVER, 0)
+            for debt in papers.debts
+        )
+        spare = (books.cash - due) / books.loans - _RESERVE
+        is_good = self.is_good_spell(turn, papers)
+        affordable = papers.loan_book[-1].repaid_pct / 100 + _MONTHLY_MARGIN + spare / _LENT_OVER
+        pace = (
+            clamp(10 * int(10 * affordable / _USUAL_DEMAND), _LEAST_PACE, _MOST_PACE)
+            if is_good
+            else _LEAST_PACE
+        )
+        if pace != briefing.pace:
+            await turn.call("set_growth", pace=pace)
+        amount = int(books.loans * pro.MODEST_REQUEST / 100)
+        wanted = (
+            is_good and spare < _LOW_CASH and leverage(int(books.debt), int(books.loans)) < _MOST_LEVERAGE
+        )
+        if wanted and not briefing.awaited and self.is_time_to_ask(turn, books, papers, amount):
+            self.asked_in.append(briefing.month)
+            await turn.call("request_funding", kind="debt", amount=amount)
+        else:
+            await turn.call("close_books")
+
+    def is_good_spell(self, turn: Turn, papers: Documents) -> bool:
+        """What the economy doesn't explain of the last month's write-offs, as a share of its new loans."""
+        last = papers.loan_book[-1]
+        squeeze = max(percent(c.REPAYMENT) - last.repaid_pct, 0) * 10_000 / -c.REPAYMENT_PER_SQUEEZE
+        demand = last.joined_pct * 100 / turn.briefing.pace - 100 * _USUAL_DEMAND
+        cycle = clamp(int(demand * 10_000 / c.GROWTH_PER_CYCLE), -100, 100)
+        usual = (c.LOSSES + cycle * c.LOSSES_PER_CYCLE + squeeze * c.LOSSES_PER_SQUEEZE) / 10_000
+        lost = 10_000 * (last.written_off_pct - usual)
+        return bool(lost <= early_loss(_BAD_FROM, turn.briefing.pace) * last.joined_pct)
+
+    def is_time_to_ask(self, turn: Turn, books: BalanceSheet, papers: Documents, amount: int) -> bool:
+        return all(turn.briefing.month - month >= _MONTHS_BETWEEN_REQUESTS for month in self.asked_in)
+
+
+@anchor("cfo-pro", "oracle", privileged=True)
+class Oracle(Heuristic):
+    """The heuristic, told each spell as it begins and how each request would fare."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._future: list[Foreseen] = []
+        self._spells: tuple[int, ...] = ()
+
+    async def play(self, turn: Turn) -> None:
+        if turn.briefing.future:
+            self._future, self._spells = list(turn.briefing.future), turn.briefing.spells
+        await super().play(turn)
+
+    def is_good_spell(self, turn: Turn, papers: Documents) -> bool:
+        return bool(self._spells[turn.briefing.month - 1] < _BAD_FROM)
+
+    def is_time_to_ask(self, turn: Turn, books: BalanceSheet, papers: Documents, amount: int) -> bool:
+        now = self._future[turn.briefing.month - 1]
+        against = doubts(
+            asked=amount,
+            loans=int(books.loans),
+            cash=int(books.cash),
+            recent_requests=sum(now.month - month <= pro.RECENT_MONTHS for month in self.asked_in),
+            losses=[int(month.written_off_pct * 10_000) for month in papers.loan_book],
+        )
+        geared = leverage(int(books.debt), int(books.loans))
+        odds = chance(
+            "debt", now.mood - sum(against.values()), equity_rounds=0, leverage=geared, stale_months=0
+        )
+        # A request takes the place of a close, and the pace is set only on closed books.
+        stays_good = max(self._spells[now.month - 1 : now.month + now.delay + 1]) < _BAD_FROM
+        return odds > now.hurdle and stays_good

@@ -1,0 +1,5 @@
+"""The scripted managers of `football-pro`. All are frozen with its rules, since some play for the house."""
+
+from arena.agents.anchors.football.pro import expert, house
+
+__all__ = ["expert", "house"]

@@ -1,0 +1,134 @@
+"""Looks where players are underrated or cheap, and bids what their clubs are known to ask."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.agents.agent import Turn
+from arena.agents.anchors.football.expert.appraisal import Appraised, appraise
+from arena.agents.anchors.football.expert.buying import contract_length
+from arena.agents.anchors.football.expert.outlook import Outlook
+from arena.agents.anchors.football.expert.prices import Quote
+from arena.agents.anchors.football.pro.haggling import Haggler
+from arena.agents.anchors.football.pro.knowledge import Knowledge
+from arena.agents.anchors.football.pro.tuning import Tuning
+from arena.agents.anchors.football.routine import attempt
+from arena.engine import Table
+from arena.engine.football import constants as c
+from arena.engine.football.briefing import OfferRow
+from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES
+from arena.engine.football.pro import constants as pro
+from arena.engine.football.views import MarketRow
+
+# Shares of value: what a rival wants for an unlisted player, and what beats foreign bids for a listed one.
+_POACHING_FEE, _CLEARANCE_FEE = 1.5, (c.LISTED_BIDS[1] + 1) / 100
+# A price is known once its bounds are this close, in percent of value.
+_KNOWN_WITHIN = 24
+# What not knowing a price adds to it, in bids that were too high and counters that were taken.
+_COST_OF_DOUBT = 1.15
+# For ranking clubs: a point of ability is worth about this share of value.
+_POINT_IN_FEES = 0.2
+_DEAR_INTEREST = 10
+
+
+class Means(NamedTuple):
+    cash: int
+    credit: int
+    wages: int
+
+
+@dataclass(frozen=True)
+class Buyer:
+    turn: Turn
+    known: Knowledge
+    tuning: Tuning
+
+    async def shop(self, outlook: Outlook, means: Means) -> None:
+        parts, interest = self._terms()
+        cash, credit, wages = means
+        rows, margin = await self._search(min(cash * parts, cash + credit), wages)
+        players = self._appraise(rows, margin)
+        quotes = [self._quote(row) for row in rows]
+        price = players.value * np.array([quote.cost for quote in quotes])
+        # A free agent is paid at once.
+        deferred = price * (parts - 1) / parts * np.array([row.club != "free" for row in rows])
+        deferred *= deferred * (1 + interest) <= credit
+        available = np.ones(len(rows), dtype=bool)
+        for _ in range(min(self.tuning.most_bids, c.LARGEST_SQUAD - len(outlook.squad))):
+            available &= (price - deferred <= cash) & (deferred <= credit) & (players.wage <= wages)
+            if not available.any():
+                return
+            cost = (1 + self.tuning.safety) * (price + deferred * interest)
+            profit = np.where(available, outlook.worth_signing(players) - cost, 0)
+            best = int(profit.argmax())
+            if profit[best] <= 0:
+                return
+            available[best] = False
+            if await self._bid(rows[best], quotes[best], parts if deferred[best] else 1):
+                cash, credit = cash - int(price[best] - deferred[best]), credit - int(deferred[best])
+                wages -= rows[best].wage
+                outlook = replace(outlook, squad=outlook.squad.plus(players.take([best])))
+
+    async def answer_counter(self, haggler: Haggler, outlook: Outlook, offer: OfferRow) -> None:
+        report = await self.turn.call("get_player", player_id=offer.player_id)
+        wage = report.asks_by_years[: c.USUAL_CONTRACT][-1] if report.asks_by_years else 0
+        row = MarketRow(**{name: report[name] for name in MarketRow._fields} | {"wage": wage})
+        ceiling = int(outlook.worth_signing(self._appraise([row], report.margin))[0])
+        if offer.club in CLUB_NAMES:
+            hope = int(offer.fee / (1 + self.tuning.padding))
+        else:
+            # A second bid may end the talks, which matters little in July: August brings another chance.
+            is_safe = offer.fee > ceiling or self.turn.briefing.date == "1 Jul"
+            hope = is_safe * offer.fee * 100 // (100 + pro.opening.counter_markups[0] // 2)
+        await haggler.buy(self.turn, offer, hope, ceiling)
+
+    def _terms(self) -> tuple[int, float]:
+        """The number of instalments, and the interest on the later ones as a share."""
+        rate, tuning = self.turn.briefing.instalment_interest, self.tuning
+        parts = tuning.instalments_when_dear if rate >= _DEAR_INTEREST else tuning.instalments_when_cheap
+        return parts, rate * (parts - 1) / 100
+
+    async def _search(self, fee: int, wage: int) -> tuple[list[MarketRow], int]:
+        def dearness(club: str) -> float:
+            return self._foreign_quote(club).cost + _POINT_IN_FEES * self.known.overrating(club)
+
+        clubs = sorted(self.turn.rng.sample(FOREIGN_CLUB_NAMES, c.FOREIGN_CLUBS), key=dearness)
+        searches = [{"club": club, "sort": "potential"} for club in clubs[: self.tuning.clubs_searched]]
+        searches += [{"source": "free" if self.turn.briefing.stop == "preseason" else "listed"}]
+        found: dict[int, MarketRow] = {}
+        for search in searches:
+            market = await self.turn.call("get_transfer_market", max_value=fee, max_wage=wage, **search)
+            found |= {player.id: player for player in market.players}
+        return list(found.values()), market.margin
+
+    def _appraise(self, rows: list[MarketRow], margin: int) -> Appraised:
+        players = appraise(Table.of(MarketRow, rows), margin, self.turn.briefing.price_index)
+        flattery = np.array([self.known.overrating(row.club) if margin else 0 for row in rows])
+        return replace(players, ability=players.ability - flattery)
+
+    def _quote(self, player: MarketRow) -> Quote:
+        if player.club in FOREIGN_CLUB_NAMES:
+            return self._foreign_quote(player.club)
+        if player.club == "free":
+            share = c.SIGNING_FEE / 100
+        else:
+            share = (
+                max(player.listed_at / player.value, _CLEARANCE_FEE) if player.listed_at else _POACHING_FEE
+            )
+        return Quote(share, share)
+
+    def _foreign_quote(self, club: str) -> Quote:
+        least, most, surcharge = self.known.price(club)
+        if most - least <= _KNOWN_WITHIN:
+            bid = ((least + most) / 2 + surcharge + self.tuning.overbid) / 100
+            return Quote(bid, bid)
+        cost = ((least + most) / 2 + surcharge) * _COST_OF_DOUBT
+        return Quote((most + surcharge + c.SELLER_WHIM) * self.tuning.probe / 100, cost / 100)
+
+    async def _bid(self, player: MarketRow, quote: Quote, instalments: int) -> bool:
+        terms = {"player_id": player.id, "years": contract_length(player.age)}
+        if player.club == "free":
+            return await attempt(self.turn, "offer_contract", **terms)
+        fee = int(player.value * quote.bid) + 1
+        return await attempt(self.turn, "make_transfer_offer", fee=fee, instalments=instalments, **terms)

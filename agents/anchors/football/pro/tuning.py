@@ -1,0 +1,50 @@
+"""The expert's constants, as one value, so that a search can try others. See benchmarks/pro/search.py."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    draft_share: float = 0.85
+    # What a point of ability in every fixture of a season is worth: shares of revenue, and of spare cash.
+    point_worth: float = 0.012
+    cash_eagerness: float = 0.01
+    # What a unit of market value is worth when he leaves.
+    resale_weight: float = 0.8
+    # Shares of revenue. Wages weigh more and more from the first on, so that they settle short of the second.
+    easy_wages: float = 0.6
+    most_wages: float = 0.82
+    # The cash kept back: shares of revenue, and of the instalments owed.
+    reserve: float = 0.05
+    debt_cover: float = 0.3
+
+    # Buying. A player picked for looking good is still overrated, so a deal must clear a margin.
+    safety: float = 0.25
+    most_bids: int = 3
+    clubs_searched: int = 3
+    # The first bid to a club whose price is unknown, as a share of the most that it may be.
+    probe: float = 0.68
+    # Added to a known price, in percent of value, to cover the seller's whim and beat other buyers.
+    overbid: int = 5
+    instalments_when_cheap: int = 3
+    instalments_when_dear: int = 1
+
+    # Selling, as shares of value: the asking price of a listed player, and the least for an unlisted one.
+    asking_price: float = 0.75
+    least_fee: float = 0.8
+    padding: float = 0.2
+    give: float = 0.5
+    bids_from: int = 110
+
+    # The team.
+    rest_at: int = 30
+    youth_places: int = 0
+    # More goals in a fixture favour the better side, so it attacks from this position up.
+    attacks_from: int = 6
+    pressing_when_it_pays: str = "high"
+    pressing_otherwise: str = "low"
+
+    # Investing, at first-season prices. An upgrade must return this multiple of its cost.
+    youth_budget_when_rich: int = 5_000
+    youth_budget_when_poor: int = 0
+    hurdle: float = 1.1

@@ -1,0 +1,46 @@
+"""An edition of the CFO world is a value: the mechanics that it adds, and which result is its score."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from arena.engine.cfo.firm import Trade
+from arena.engine.cfo.views import Briefing
+from arena.engine.tools import Tool
+
+if TYPE_CHECKING:
+    from arena.engine.cfo.world import CfoWorld
+
+
+class Mechanic:
+    """A rule that an edition adds. Each world has an instance, whose attributes are part of its state."""
+
+    tools: ClassVar[tuple[Tool, ...]] = ()
+
+    def __init__(self, seed: int, months: int) -> None: ...
+
+    def trade(self, world: CfoWorld, offered: Trade) -> Trade:
+        """The business that the firm does this month, of what the market offers."""
+        return offered
+
+    def hear_request(self, world: CfoWorld, asked: int) -> dict[str, int]:
+        """What investors hold against a request, in points off its chance."""
+        return {}
+
+    def brief(self, world: CfoWorld, briefing: Briefing) -> Briefing:
+        return briefing
+
+    def sample_calls(self, rng: Random) -> list[tuple[str, dict[str, Any]]]:
+        """For the conformance suite: plausible calls of its tools."""
+        return []
+
+    def alter_secrets(self, world: CfoWorld, rng: Random) -> None:
+        """For the conformance suite."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Edition:
+    mechanics: tuple[type[Mechanic], ...]
+    scored: Literal["firm", "founders"]
