@@ -89,7 +89,7 @@ class Adapter:
 
     # The name of its game, or a pattern such as "mine/*".
     games: ClassVar[str] = ""
-    # What else than the score may decide a match, for --basis: each name, in words. The first is the default.
+    # What else than the score may decide a match, for --basis: each name, in words.
     bases: ClassVar[Mapping[str, str]] = {}
     # The outcomes' details that may stand in for the score, for --score: each name, in words.
     scores: ClassVar[Mapping[str, str]] = {}
@@ -104,6 +104,10 @@ class Adapter:
     tables: ClassVar[Mapping[str, EventTable]] = {}
     # A JavaScript module that draws the page of `arena play`. The files beside it are served too.
     seat_script: ClassVar[Path | None] = None
+
+    @property
+    def default_basis(self) -> str:
+        return next(iter(self.bases), "score")
 
     def covers(self, game: str) -> bool:
         return fnmatchcase(game, self.games)

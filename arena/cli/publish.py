@@ -17,7 +17,7 @@ def publish(
     transcripts: Annotated[bool, typer.Option(help="Include what each seat saw, thought and did.")] = True,
     prior: Annotated[float, typer.Option(metavar="N", help="As for `arena rate`.")] = 1.0,
     anchor: Annotated[str | None, typer.Option(metavar="NAME", help="As for `arena rate`.")] = None,
-    basis: Annotated[str, typer.Option(metavar="NAME", help="As for `arena rate`.")] = "seasons",
+    basis: Annotated[str | None, typer.Option(metavar="NAME", help="As for `arena rate`.")] = None,
     score: Annotated[str, typer.Option(metavar="NAME", help="As for `arena rate`.")] = "score",
     mix_rules: Annotated[bool, typer.Option("--mix-rules", help="As for `arena rate`.")] = False,
 ) -> None:

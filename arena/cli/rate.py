@@ -32,8 +32,9 @@ def rate(
     ] = None,
     by: Annotated[Literal["game", "role"] | None, typer.Option(help="A table for each game or role.")] = None,
     basis: Annotated[
-        str, typer.Option(metavar="NAME", help="What decides a shared world: `score`, or a basis of its own.")
-    ] = "seasons",
+        str | None,
+        typer.Option(metavar="NAME", help="What decides a shared world: `score`, or a basis of its own."),
+    ] = None,
     score: Annotated[
         str, typer.Option(metavar="NAME", help="Which result decides, in a world that has several.")
     ] = "score",

@@ -12,7 +12,7 @@ from arena.ratings.runs import Record
 _DEAL = ["game", "rules", "deal_seed", "repeat"]
 
 
-def compare(record: Record, basis: str, *, by_role: bool = False) -> tuple[pd.DataFrame, list[str]]:
+def compare(record: Record, basis: str | None, *, by_role: bool = False) -> tuple[pd.DataFrame, list[str]]:
     """The comparisons, and in words each basis other than the score that they rest on."""
     seats = record.seats[
         (record.seats["rated_against"] != "nobody") & (record.seats["format"] != "self-play")
@@ -21,7 +21,7 @@ def compare(record: Record, basis: str, *, by_role: bool = False) -> tuple[pd.Da
     left, parts, bases = ~solo, [], []
     for game, met in seats[left].groupby("game"):
         adapter = adapter_for(str(game))
-        own_basis = basis if basis in ("score", *adapter.bases) else next(iter(adapter.bases), "score")
+        own_basis = basis if basis and basis in ("score", *adapter.bases) else adapter.default_basis
         compared = adapter.compare(Results(met, partial(record.events, str(game))), own_basis)
         if compared is not None:
             left &= seats["game"] != game

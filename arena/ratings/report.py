@@ -74,7 +74,7 @@ def rate(
     prior: float = 1.0,
     anchor: str | None = None,
     by: Split | None = None,
-    basis: str = "seasons",
+    basis: str | None = None,
     score: str = "score",
     mix_rules: bool = False,
 ) -> pd.DataFrame:
@@ -82,6 +82,7 @@ def rate(
 
     Sources are run folders and comparison files. `prior` is a number of virtual drawn games for each
     entrant. Ratings have a mean of 1000, or else the reference, which `anchor` names, has that rating.
+    Without a `basis`, each game is rated on its own default.
     """
     result = report(
         *sources, prior=prior, anchor=anchor, by=by, basis=basis, score=score, mix_rules=mix_rules
@@ -95,7 +96,7 @@ def report(
     prior: float = 1.0,
     anchor: str | None = None,
     by: Split | None = None,
-    basis: str = "seasons",
+    basis: str | None = None,
     score: str = "score",
     mix_rules: bool = False,
     renames: Renames = MappingProxyType({}),
@@ -150,13 +151,13 @@ def report(
     return Report(ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by)
 
 
-def _check_settings(prior: float, by: Split | None, basis: str, score: str) -> None:
+def _check_settings(prior: float, by: Split | None, basis: str | None, score: str) -> None:
     if not (math.isfinite(prior) and 0 <= prior <= _LARGEST_PRIOR):
         raise BadInput(f"--prior is a number of drawn games from 0 to {_LARGEST_PRIOR:,}, not {prior:g}.")
     if by not in _SPLIT_COLUMNS:
         raise BadInput(f"Can't rate by {quote(by)}. {suggest(str(by), get_args(Split))}")
-    bases = ["score", *(name for adapter in all_adapters() for name in adapter.bases)]
-    if basis not in bases:
+    bases = ["score", *dict.fromkeys(name for adapter in all_adapters() for name in adapter.bases)]
+    if basis is not None and basis not in bases:
         raise BadInput(f"There is no basis {quote(basis)}. {suggest(str(basis), bases)}")
     if score not in (known := ["score", *_other_scores()]):
         raise BadInput(f"There is no score {quote(score)}. {suggest(str(score), known)}")

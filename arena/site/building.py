@@ -38,7 +38,7 @@ def publish(
     transcripts: bool = True,
     prior: float = 1.0,
     anchor: str | None = None,
-    basis: str = "seasons",
+    basis: str | None = None,
     score: str = "score",
     mix_rules: bool = False,
 ) -> Path:
@@ -79,7 +79,8 @@ def publish(
         _write_behaviour(pages, opened, matches, colours, transcripts=transcripts)
         _write_matches(pages, matches, colours, stage / "transcripts" if transcripts else None)
         options = (
-            f" --prior {prior:g} --basis {basis}"
+            f" --prior {prior:g}"
+            + f" --basis {basis}" * (basis is not None)
             + f" --score {score}" * (score != "score")
             + " --mix-rules" * mix_rules
         )

@@ -31,28 +31,29 @@ def all_tables() -> dict[str, Table]:
 
 
 def find_table(run: Run, name: str) -> Table:
-    """Of two worlds in one run that give a table the same name, GAME:NAME says which."""
+    """Worlds that define a table alike share it. If two differ under one name, GAME:NAME says which."""
     tables = all_tables()
     owners = {adapter_for(game.name): game.name for game in run.games()}
     for adapter, game in owners.items():
         tables |= {f"{game}:{own}": table for own, table in _tables_of(adapter).items() if ":" in name}
     here = [] if name in _COMMON else [adapter for adapter in owners if name in adapter.tables]
-    if len(here) > 1:
+    if any(adapter.tables[name] != here[0].tables[name] for adapter in here):
         raise BadInput(f"Say which: {' or '.join(f'{owners[adapter]}:{name}' for adapter in here)}.")
     if name not in tables:
         raise BadInput(f"There is no table {quote(name)}. {suggest(name, tables)}")
-    return _tables_of(here[0])[name] if here else tables[name]
+    return _table(here, here[0].tables[name]) if here else tables[name]
 
 
 def _tables_of(adapter: Adapter) -> dict[str, Table]:
-    return {
-        name: Table({"match": "text", **table.columns}, partial(_event_rows, adapter, table))
-        for name, table in adapter.tables.items()
-    }
+    return {name: _table([adapter], table) for name, table in adapter.tables.items()}
 
 
-def _event_rows(adapter: Adapter, table: EventTable, run: Run) -> Iterator[Row]:
-    for match in (match for match in run.matches() if adapter_of(match) is adapter):
+def _table(adapters: list[Adapter], table: EventTable) -> Table:
+    return Table({"match": "text", **table.columns}, partial(_event_rows, adapters, table))
+
+
+def _event_rows(adapters: list[Adapter], table: EventTable, run: Run) -> Iterator[Row]:
+    for match in (match for match in run.matches() if adapter_of(match) in adapters):
         for event in match.events(table.kind):
             for column, seat in table.entrants.items():
                 event[column] = match.seats[event.get(seat, 0)].entrant if column in table.columns else None

@@ -31,17 +31,23 @@ def report(seeds: Sequence[int]) -> None:
     _print_ablations("all in one world", play_shared({**upper, **ABLATIONS}, seeds, 20))
 
 
-def play_solo(managers: Mapping[str, Manager], seeds: Sequence[int], seasons: int) -> Results:
-    return {name: play_shared({name: manager}, seeds, seasons)[name] for name, manager in managers.items()}
+def play_solo(
+    managers: Mapping[str, Manager], seeds: Sequence[int], seasons: int, game: str = "football"
+) -> Results:
+    return {
+        name: play_shared({name: manager}, seeds, seasons, game)[name] for name, manager in managers.items()
+    }
 
 
-def play_shared(managers: Mapping[str, Manager], seeds: Sequence[int], seasons: int) -> Results:
+def play_shared(
+    managers: Mapping[str, Manager], seeds: Sequence[int], seasons: int, game: str = "football"
+) -> Results:
     """Seats are drawn from the seed, as in a tournament."""
     seats = [Stream(seed, "seating").permutation(c.CLUBS).tolist()[: len(managers)] for seed in seeds]
     settings = []
     for seed, taken in zip(seeds, seats, strict=True):
         seated = dict(zip(taken, managers.values(), strict=True))
-        settings.append(Setting(seed, seasons, [seated.get(seat) for seat in range(c.CLUBS)]))
+        settings.append(Setting(seed, seasons, [seated.get(seat) for seat in range(c.CLUBS)], game))
     worlds = play_all(settings, outcomes)
     return {
         name: [world[taken[index]] for world, taken in zip(worlds, seats, strict=True)]
@@ -51,8 +57,8 @@ def play_shared(managers: Mapping[str, Manager], seeds: Sequence[int], seasons: 
 
 def explained(groups: Sequence[list[Outcome]]) -> float:
     """The share of the scores' variance that lies between the groups."""
-    scores = np.array([_scores(group) for group in groups])
-    return float(scores.mean(axis=1).var() / scores.var())
+    table = np.array([scores(group) for group in groups])
+    return float(table.mean(axis=1).var() / table.var())
 
 
 def _print_ladder(title: str, results: Results) -> None:
@@ -60,9 +66,9 @@ def _print_ladder(title: str, results: Results) -> None:
     for name, ends in results.items():
         titles = np.mean([end.details["titles"] for end in ends])
         finished = np.mean([end.status == "completed" for end in ends])
-        print(f"  {name:12}{estimate(_scores(ends))}  {titles:6.1f}  {finished:8.0%}")
+        print(f"  {name:12}{estimate(scores(ends))}  {titles:6.1f}  {finished:8.0%}")
     for lower, higher in STEPS:
-        step = estimate(_scores(results[higher]) - _scores(results[lower]))
+        step = estimate(scores(results[higher]) - scores(results[lower]))
         verdict = "clear" if step.mean > step.margin else "not clear" if step.mean > 0 else "WRONG ORDER"
         print(f"  {f'{higher} - {lower}':22}{step}  {verdict}")
     share = explained([results[name] for name in LEGAL])
@@ -72,11 +78,11 @@ def _print_ladder(title: str, results: Results) -> None:
 def _print_ablations(title: str, results: Results) -> None:
     print(f"\nAblations, {title}, 20 seasons: score less the expert's")
     for name in ABLATIONS:
-        print(f"  {name:28}{estimate(_scores(results[name]) - _scores(results['expert']))}")
+        print(f"  {name:28}{estimate(scores(results[name]) - scores(results['expert']))}")
     upper = list(results.values())
     print(f"  The manager explains {explained(upper):.0%} of variance among heuristic, expert and these")
     print(f"  and {explained(upper[1:]):.0%} without heuristic.")
 
 
-def _scores(ends: list[Outcome]) -> np.ndarray:
+def scores(ends: list[Outcome]) -> np.ndarray:
     return np.array([end.score for end in ends])

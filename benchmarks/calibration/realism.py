@@ -13,14 +13,14 @@ from benchmarks.calibration.worlds import Setting, play_all
 _WINTER = 6 * c.MONTH
 
 
-def report(seeds: Sequence[int]) -> None:
-    worlds = play_all([Setting(seed, 20, []) for seed in seeds], measure)
+def report(seeds: Sequence[int], game: str = "football") -> None:
+    worlds = play_all([Setting(seed, 20, [], game) for seed in seeds], measure)
     print(f"\nRealism, house clubs, 20 seasons\n  {'':44}{'mean':>8}{'lowest':>8}{'highest':>8}")
     for name in worlds[0]:
         values = [world[name] for world in worlds]
         print(f"  {name:44}{np.mean(values):8.2f}{min(values):8.2f}{max(values):8.2f}")
 
-    equals = play_all([Setting(seed, 20, ["heuristic"] * c.CLUBS) for seed in seeds], _seats)
+    equals = play_all([Setting(seed, 20, ["heuristic"] * c.CLUBS, game) for seed in seeds], _seats)
     scores, stops = np.array(equals).transpose(1, 0, 2)
     by_seat, chance = scores.mean(axis=0), stats.friedmanchisquare(*scores.T).pvalue
     print("\nSixteen heuristic managers")
@@ -47,6 +47,7 @@ def measure(trial: Trial) -> dict[str, float]:
         "median wages, % of revenue": 100
         * np.median([season.wage_bill / season.revenue for season in seasons]),
         "clubs that win a title": len({season.seat for season in champions}),
+        "sackings and insolvencies a season": len(of_kind("dismissal")) / len(champions),
         "windows with a trade between clubs, %": 100 * len(windows) / (2 * len(champions)),
         "ability's furthest drift from season 3, %": 100 * np.abs(ability[2:] / ability[2] - 1).max(),
     }

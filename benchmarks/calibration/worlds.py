@@ -1,6 +1,6 @@
 """Plays many scripted worlds on every core, and the statistics that the reports share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -14,15 +14,25 @@ from arena.engine import Outcome
 from arena.tournaments.referee.trial import Trial, play_trial
 
 T = TypeVar("T")
-Manager = str | type[Agent] | None
+
+
+class Variant(NamedTuple):
+    """A class with some attributes changed. Unlike a class made on the spot, it can be sent to a process."""
+
+    base: type[Agent]
+    changes: Mapping[str, object]
+
+
+Manager = str | type[Agent] | Variant | None
 
 
 class Setting(NamedTuple):
-    """One world to play. A manager is an anchor's name, a class, or None for the house."""
+    """One world to play. A manager is an anchor's name, a class, a variant, or None for the house."""
 
     seed: int
     seasons: int
     managers: Sequence[Manager]
+    game: str = "football"
 
 
 class Estimate(NamedTuple):
@@ -51,4 +61,8 @@ def estimate(samples: ArrayLike) -> Estimate:
 
 
 def _play(measure: Callable[[Trial], T], setting: Setting) -> T:
-    return measure(play_trial("football", setting.seed, {"seasons": setting.seasons}, setting.managers))
+    managers = [
+        type(each.base.__name__, (each.base,), dict(each.changes)) if isinstance(each, Variant) else each
+        for each in setting.managers
+    ]
+    return measure(play_trial(setting.game, setting.seed, {"seasons": setting.seasons}, managers))

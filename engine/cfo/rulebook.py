@@ -1,4 +1,4 @@
-"""The rules as a model reads them. They hold neither the horizon nor any date. Editions share the sections."""
+"""The rules as a model reads them, in sections that editions share. They hold no horizon and no date."""
 
 from arena.engine.cfo import constants as c
 from arena.engine.cfo.options import CfoOptions
@@ -21,12 +21,12 @@ REQUESTS = f"""A request for funding is approved by chance: about {c.NEUTRAL_MOO
     closed books for debt and {c.CAP_PERCENT["equity"]}% for equity, times the chance before penalties.
     It arrives {c.DELAY_MONTHS[0]}-{c.DELAY_MONTHS[1]} months later, and until then you can't ask
     again."""
-TERMS = f"""Debt costs a fee of {c.FEE_PERCENT["debt"]}%, and monthly interest at the market's rate and spread
-    plus a premium for leverage. It is repaid whole after {c.DEBT_MONTHS} months. Equity costs a fee of
+TERMS = f"""Debt costs a fee of {c.FEE_PERCENT["debt"]}%, and monthly interest at the market's rate and
+    spread plus a premium for leverage. It is repaid whole after {c.DEBT_MONTHS} months. Equity costs a fee of
     {c.FEE_PERCENT["equity"]}%, and dilutes the founders at the market's multiple of your closed revenue,
     plus cash, less debt. Idle cash earns little."""
-_RESULTS = f"""If cash is negative at the end of any month, the firm fails and both results are zero. Otherwise
-    your score is {c.REVENUE_MULTIPLE} times the last twelve months' revenue, plus cash. The founders'
+_RESULTS = f"""If cash is negative at the end of any month, the firm fails and both results are zero.
+    Otherwise your score is {c.REVENUE_MULTIPLE} times the last twelve months' revenue, plus cash. The founders'
     value is their share of that after debt. Each result is less ${c.CALL_COST // c.DOLLAR:,} for every
     tool call. Ratings use the score, unless the organiser chooses the founders' value."""
 
@@ -39,8 +39,8 @@ def rulebook(options: CfoOptions) -> str:
 
 def firm(growth: str) -> str:
     return f"""You are the CFO of a consumer lender. It starts with ${c.OPENING_CASH // c.DOLLAR:,} in cash,
-    {c.OPENING_BORROWERS:,} borrowers who owe ${c.LOAN_SIZE // c.DOLLAR:,} each, and no debt. {growth}, and each
-    new loan takes cash long before it earns any. Keep it in cash
+    {c.OPENING_BORROWERS:,} borrowers who owe ${c.LOAN_SIZE // c.DOLLAR:,} each, and no debt. {growth},
+    and each new loan takes cash long before it earns any. Keep it in cash
     for as long as the match lasts, which is years. You will not be told when it ends."""
 
 

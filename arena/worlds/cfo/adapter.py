@@ -19,6 +19,7 @@ _NOTES = ("notes_growth", "notes_turnover")
 
 class Cfo(Adapter):
     games = "cfo"
+    title = "The CFO world"
     scores: ClassVar = {"founders_value": "founders' value"}
     figures: ClassVar = {
         "founders_value": Column("Founders' value", points),
@@ -74,7 +75,7 @@ class Cfo(Adapter):
     def sections(self, seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Iterator[Section]:
         yield Section(
             "cfo",
-            "The CFO world",
+            self.title,
             "Means a match. Closed, Passed and Raising are shares of months. Runway: months of cash left "
             "when asking.",
             by_entrant(seats, ["score", *self.figures, *_NOTES]),
@@ -83,4 +84,14 @@ class Cfo(Adapter):
         )
 
 
-ADAPTERS = [Cfo()]
+class CfoPro(Cfo):
+    """Its score is the founders' value, so there is no second one."""
+
+    games = "cfo-pro"
+    scores: ClassVar = {}
+    figures: ClassVar = {name: column for name, column in Cfo.figures.items() if name not in Cfo.scores}
+    score_note = ""
+    title = "The CFO world, pro edition"
+
+
+ADAPTERS = [Cfo(), CfoPro()]

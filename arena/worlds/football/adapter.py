@@ -9,7 +9,7 @@ from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.football import comparisons, measures, pages, sections
 
 
-def _whole(*names: str) -> dict[str, Kind]:
+def whole_numbers(*names: str) -> dict[str, Kind]:
     return dict.fromkeys(names, "int")
 
 
@@ -25,9 +25,9 @@ class Football(Adapter):
         "seasons": EventTable(
             "season",
             {
-                **_whole("season", "seat"),
+                **whole_numbers("season", "seat"),
                 "entrant": "text",
-                **_whole("position", "points", "cash", "net_worth", "squad_value"),
+                **whole_numbers("position", "points", "cash", "net_worth", "squad_value"),
                 "price_index": "float",
                 "out": "bool",
                 "out_day": "int",
@@ -37,7 +37,7 @@ class Football(Adapter):
         "fixtures": EventTable(
             "fixture",
             {
-                **_whole("season", "home", "away", "home_goals", "away_goals", "round"),
+                **whole_numbers("season", "home", "away", "home_goals", "away_goals", "round"),
                 "home_entrant": "text",
                 "away_entrant": "text",
             },

@@ -22,7 +22,7 @@ _DAYS_A_YEAR, _THOUSAND = 360, 1_000
 _KINDS = ("season", "ledger", "bid", "contract", "arrival", "departure", "warning")
 # Arguments that name a policy, where the others name a player or a sum.
 _POLICIES = ("formation", "style", "pressing", "intent", "facility", "order", "action")
-_NO_DECISIONS = ("advance", "submit_draft", "append_note", "rewrite_notes")
+_NO_DECISIONS = ("advance", "submit_draft", "append_note", "rewrite_notes", "send_message")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,14 @@ class Career:
         return thousands / index / _THOUSAND
 
 
+def seasons_in_charge(match: StoredMatch, seat: int) -> int:
+    """The season in which a manager goes is partly the house's, so it is left out."""
+    seasons = sum(event["seat"] == seat and not event["out"] for event in match.events("season"))
+    return min(
+        [seasons, *(event["seasons_rated"] for event in match.events("withdrawal") if event["seat"] == seat)]
+    )
+
+
 def careers(match: StoredMatch) -> Iterator[Career]:
     own: dict[int, dict[str, list[StoredEvent]]] = defaultdict(lambda: defaultdict(list))
     for kind in _KINDS:
@@ -46,11 +54,8 @@ def careers(match: StoredMatch) -> Iterator[Career]:
     for deal in match.events("transfer"):
         for side in ("buyer", "seller"):
             own[deal[side]]["transfer"].append(deal)
-    handed_over = {event["seat"]: event["seasons_rated"] for event in match.events("withdrawal")}
     for seat in (row.seat for row in match.entrants):
-        seasons = own[seat]["season"]
-        # The season in which a manager goes is partly the house's, so it is left out.
-        last = min(sum(not season["out"] for season in seasons), handed_over.get(seat, len(seasons)))
+        seasons, last = own[seat]["season"], seasons_in_charge(match, seat)
         kept = {kind: [e for e in events if e["season"] <= last] for kind, events in own[seat].items()}
         if last:
             yield Career(seat, len(seasons), defaultdict(list, kept))

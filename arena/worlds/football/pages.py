@@ -33,22 +33,11 @@ def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
     if not seasons:
         return MatchPage()
 
-    leaders = match.entrants[:_BOLD_LINES]
-
-    def lines(value: Callable[[StoredEvent], float]) -> list[Series]:
-        """The house first, so that entrants are drawn over it."""
-        return [
-            Series(
-                seat.entrant,
-                "house" if seat.kind == "house" else colours[seat.entrant] + " quiet" * (seat not in leaders),
-                [(row["season"], value(row)) for row in seasons if row["seat"] == seat.seat],
-            )
-            for seat in sorted(match.seats, key=lambda seat: (seat.kind != "house", -seat.score))
-        ]
-
     league = League(
-        by_season(lines(lambda row: row["position"]), counting_axis(len(match.seats), 1)),
-        by_season(lines(lambda row: row["cash"] / _THOUSANDS_IN_A_MILLION)),
+        by_season(
+            lines(match, colours, seasons, lambda row: row["position"]), counting_axis(len(match.seats), 1)
+        ),
+        by_season(lines(match, colours, seasons, lambda row: row["cash"] / _THOUSANDS_IN_A_MILLION)),
         _by_season(sorted(seasons, key=lambda row: (row["season"], row["position"]))),
         _by_season(sorted(match.events("transfer"), key=lambda row: -row["fee"])),
     )
@@ -59,9 +48,24 @@ def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
     )
 
 
+def lines(
+    match: StoredMatch, colours: Colours, events: list[StoredEvent], value: Callable[[StoredEvent], float]
+) -> list[Series]:
+    """A line for each seat, by season. The house comes first, so that entrants are drawn over it."""
+    leaders = match.entrants[:_BOLD_LINES]
+    return [
+        Series(
+            seat.entrant,
+            "house" if seat.kind == "house" else colours[seat.entrant] + " quiet" * (seat not in leaders),
+            [(row["season"], value(row)) for row in events if row["seat"] == seat.seat],
+        )
+        for seat in sorted(match.seats, key=lambda seat: (seat.kind != "house", -seat.score))
+    ]
+
+
 def career(matches: Sequence[StoredMatch], entrant: str, colours: Colours) -> Iterator[Card]:
     """An entrant's league position by season in each match, under its mean."""
-    lines, by_number, clubs = [], defaultdict(list), 0
+    each_match, by_number, clubs = [], defaultdict(list), 0
     for match in matches:
         seats = {seat.seat for seat in match.seats if seat.entrant == entrant}
         points = [
@@ -69,13 +73,13 @@ def career(matches: Sequence[StoredMatch], entrant: str, colours: Colours) -> It
             for row in match.events("season")
             if row["seat"] in seats and not row["out"]
         ]
-        lines.append(Series(match.name, "house", points))
+        each_match.append(Series(match.name, "house", points))
         clubs = max(clubs, len(match.seats))
         for season, position in points:
             by_number[season].append(position)
     mean = [(season, sum(places) / len(places)) for season, places in sorted(by_number.items())]
     if mean and (
-        chart := by_season([*lines, Series("mean", colours[entrant], mean)], counting_axis(clubs, 1))
+        chart := by_season([*each_match, Series("mean", colours[entrant], mean)], counting_axis(clubs, 1))
     ):
         caption = "Each match in grey, for as long as it was in charge."
         yield chart_card("Position by season", caption, "League position by season", chart)
@@ -86,7 +90,7 @@ def curves(sections: Sequence[Section], colours: Colours) -> Iterator[Card]:
     if seasons.empty:
         return
 
-    def lines(measure: str) -> list[Series]:
+    def means(measure: str) -> list[Series]:
         known = seasons.dropna(subset=measure)
         own = {name: known[known["entrant"] == name] for name in list(colours)[:MOST_DRAWN]}
         return [
@@ -96,8 +100,8 @@ def curves(sections: Sequence[Section], colours: Colours) -> Iterator[Card]:
         ]
 
     lowest = max(16, int(seasons["position"].max() + 0.99))
-    if cash := by_season(lines("cash")):
-        position = by_season(lines("position"), counting_axis(lowest, 1))
+    if cash := by_season(means("cash")):
+        position = by_season(means("position"), counting_axis(lowest, 1))
         yield Card(_TEMPLATES / "curves.html", {"position": position, "cash": cash})
 
 

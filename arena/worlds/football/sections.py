@@ -31,7 +31,9 @@ _COURSE = {
 CORRELATED = (*_CAPABILITIES, "notes_growth", "notes_turnover", *_HABITS, *_COURSE)
 
 
-def football_sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Iterator[Section]:
+def football_sections(
+    seats: pd.DataFrame, matches: Sequence[StoredMatch], game: str = "Football"
+) -> Iterator[Section]:
     def means(name: str, title: str, legend: str, columns: dict[str, Column]) -> Section:
         return Section(
             name, title, legend, by_entrant(seats, ["score", *columns]), shaded=True, columns=columns
@@ -39,7 +41,7 @@ def football_sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> It
 
     yield means(
         "capabilities",
-        "Football: the six capabilities",
+        f"{game}: the six capabilities",
         "Endgame: spending on building and youth in the last two seasons, over that before. Idle cash: its "
         "share of net worth. Renewal: months left when talks open. Bids: for each signing. Overpaid: fees "
         "over market value. Notes+: tokens of notes gained a season. Turnover: the share of them dropped a "
@@ -48,23 +50,23 @@ def football_sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> It
     )
     yield means(
         "mistakes",
-        "Football: mistakes a season",
+        f"{game}: mistakes a season",
         "Starters who left for nothing, wage warnings, and calls refused again unchanged. Repeats counts "
         "each of those but the first of its kind.",
         _HABITS,
     )
     yield means(
         "course",
-        "Football: over the seasons",
+        f"{game}: over the seasons",
         "Development: millions a season made by selling its own youths and young signings. Consistency: the "
         "overlap of one season's decisions with the next's. Trends: the later half less the earlier.",
         _COURSE,
     )
     seasons = _seasons(matches)
     yield Section(
-        "seasons", "Football: season by season", "Means over matches.", seasons, printed=False, charted=True
+        "seasons", f"{game}: season by season", "Means over matches.", seasons, printed=False, charted=True
     )
-    yield _settling(seasons)
+    yield _settling(seasons, game)
 
 
 def _seasons(matches: Sequence[StoredMatch]) -> pd.DataFrame:
@@ -81,7 +83,7 @@ def _seasons(matches: Sequence[StoredMatch]) -> pd.DataFrame:
     return table.groupby(["entrant", "season"], as_index=False).mean()
 
 
-def _settling(seasons: pd.DataFrame) -> Section:
+def _settling(seasons: pd.DataFrame, game: str) -> Section:
     """The ranking after a season is by mean position so far."""
     ranks = (
         seasons.pivot(index="season", columns="entrant", values="position").expanding().mean().rank(axis=1)
@@ -95,4 +97,4 @@ def _settling(seasons: pd.DataFrame) -> Section:
         legend = f"The ranking settles in season {settles} of {ranks.index[-1]}. {legend}"
         shown = (agreement.index <= settles) | (agreement.index == agreement.index[-1])
         table = agreement[shown].rename("agreement").reset_index()
-    return Section("settling", "Football: when the ranking settles", legend, table)
+    return Section("settling", f"{game}: when the ranking settles", legend, table)

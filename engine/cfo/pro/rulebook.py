@@ -12,9 +12,10 @@ def rulebook(options: CfoOptions) -> str:
     growth = f"""You set the pace of lending with set_growth, at {pro.PACE_RANGE[0]}-{pro.PACE_RANGE[1]}% of
     demand. It is a tool call, and not the month's action. At {pro.USUAL_PACE}% in a neutral month, new loans
     are {percent(c.REPAYMENT + c.LOSSES + c.GROWTH)}% of the book, while {percent(c.REPAYMENT):g}% is repaid
-    and {percent(c.LOSSES)}% written off. Loans yield the market's rate plus {(c.LOAN_MARGIN + pro.RISK_PREMIUM) / 100:g}
-    points a year, and cost {c.ACQUISITION_PERCENT}% to make and {percent(c.SERVICING)}% a month to service. Fixed
-    costs start at ${c.FIXED_COSTS // c.DOLLAR:,} a month. Besides, a share of each month's new loans is
+    and {percent(c.LOSSES)}% written off. Loans yield the market's rate plus
+    {(c.LOAN_MARGIN + pro.RISK_PREMIUM) / 100:g} points a year, and cost {c.ACQUISITION_PERCENT}% to make and
+    {percent(c.SERVICING)}% a month to service. Fixed costs start at
+    ${c.FIXED_COSTS // c.DOLLAR:,} a month. Besides, a share of each month's new loans is
     written off at once: {good} in a good spell and {bad} in a bad one, plus {pro.LOSS_PER_PACE / 100} points
     for each point of pace over {pro.USUAL_PACE}. Spells alternate, last {pro.SPELL_MONTHS[0]} to
     {pro.SPELL_MONTHS[1]} months, and show only in your closed loan book."""

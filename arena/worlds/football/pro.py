@@ -1,0 +1,111 @@
+"""What the record of `football-pro` holds besides: the score by term, talk, undertakings and trends."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+import pandas as pd
+
+from arena.adapters.base import Card, Colours, EventTable, MatchPage, Measures
+from arena.analysis.arithmetic import mean
+from arena.analysis.seats import by_entrant
+from arena.engine.football.pro.undertakings import PROMISE
+from arena.site.charts import Chart, by_season
+from arena.text.sections import Column, Section, percentage
+from arena.tournaments.store.exports import Columns
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
+from arena.worlds.football import measures, pages, sections
+from arena.worlds.football.adapter import Football, whole_numbers
+
+_TERMS = {
+    name: Column(name.title(), "{:z.1f}".format) for name in ("results", "wealth", "trust", "dismissals")
+}
+_DEALINGS = {
+    "wishes_met": Column("Wishes met", percentage),
+    "promises_kept": Column("Promises kept", percentage),
+    "messages_sent": Column("Messages"),
+}
+_WHO: Columns = {**whole_numbers("season", "stop", "seat"), "entrant": "text"}
+
+
+@dataclass(frozen=True)
+class Story:
+    scores: Chart | None
+    trends: list[StoredEvent]
+    # Those in which an entrant had a part.
+    messages: list[StoredEvent]
+    undertakings: list[StoredEvent]
+
+
+class FootballPro(Football):
+    games = "football-pro"
+    default_basis = "score"
+    figures: ClassVar = _TERMS
+    method_note = (
+        "In a shared world of football-pro, the higher score wins unless another basis is named above."
+    )
+    correlated = (*Football.correlated, *_DEALINGS)
+    tables: ClassVar = {
+        **Football.tables,
+        "scores": EventTable("score", {**_WHO, **dict.fromkeys(("score", *_TERMS), "float")}),
+        "messages": EventTable(
+            "message",
+            {**_WHO, "to": "int", "to_entrant": "text", "about": "text", "text": "text"},
+            {"entrant": "seat", "to_entrant": "to"},
+        ),
+        "undertakings": EventTable("undertaking", {**_WHO, "about": "text", "words": "text", "kept": "bool"}),
+        "trends": EventTable("trend", {"season": "int", "trend": "text", "phase": "text"}),
+    }
+
+    @staticmethod
+    def measure(match: StoredMatch) -> dict[int, Measures]:
+        return {
+            seat: shared
+            | {term: match.seats[seat].details.get(term) for term in _TERMS}
+            | _dealings(match, seat)
+            for seat, shared in measures.measure_managers(match).items()
+        }
+
+    @staticmethod
+    def sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Iterator[Section]:
+        yield from sections.football_sections(seats, matches, "Football pro")
+        yield Section(
+            "terms",
+            "Football pro: the score by term",
+            "The four terms add up to the score. Wishes and promises are shares of those that fell due. "
+            "Messages: those sent a season, words added to an offer included.",
+            by_entrant(seats, ["score", *_TERMS, *_DEALINGS]),
+            shaded=True,
+            columns=_TERMS | _DEALINGS,
+        )
+
+    @staticmethod
+    def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
+        page, entrants = pages.match_page(match, colours), {seat.seat for seat in match.entrants}
+        story = Story(
+            by_season(pages.lines(match, colours, match.events("score"), lambda row: row["score"])),
+            match.events("trend"),
+            [each for each in match.events("message") if entrants & {each["seat"], each["to"]}],
+            [each for each in match.events("undertaking") if each["seat"] in entrants],
+        )
+        return replace(
+            page, cards=[Card(Path(__file__).with_name("templates") / "pro.html", story), *page.cards]
+        )
+
+
+def _dealings(match: StoredMatch, seat: int) -> Measures:
+    last = measures.seasons_in_charge(match, seat)
+
+    def own(kind: str) -> list[StoredEvent]:
+        return [event for event in match.events(kind) if event["seat"] == seat and event["season"] <= last]
+
+    due = own("undertaking")
+    return {
+        "wishes_met": mean(each["kept"] for each in due if each["about"] != PROMISE),
+        "promises_kept": mean(each["kept"] for each in due if each["about"] == PROMISE),
+        "messages_sent": len(own("message")) / last,
+    }
+
+
+ADAPTERS = [FootballPro()]

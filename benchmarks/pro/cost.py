@@ -1,0 +1,93 @@
+"""What one anchor's play would cost a model in each edition, in stops, requests and cl100k tokens."""
+
+import json
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import astuple, dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from arena.agents import Agent, Turn
+from arena.agents.anchors import anchors_for
+from arena.agents.llm.prompt import system_prompt
+from arena.engine import Refused
+from arena.engine.registry import find_game
+from arena.tournaments.referee.trial import play_trial
+from benchmarks.calibration.probes.common import rerouted
+from tests.tokens import count_tokens
+
+_MOST_SEEDS = 4
+
+
+@dataclass
+class Bill:
+    """Each request carries the rules, the tools, and the stop so far."""
+
+    stops: int = 0
+    # A request for each call, and one to advance.
+    requests: int = 0
+    tokens: int = 0
+    # The fewest: a new request only to act on what a query has just returned.
+    batched_requests: int = 0
+    batched_tokens: int = 0
+
+
+def report(seeds: Sequence[int]) -> None:
+    print(f"\nCost of a seat, solo\n  {'':26}{'stops':>7}{'requests':>10}{'Mtok':>7}  batched")
+    for anchor in ("heuristic", "expert"):
+        bills = {}
+        for game in ("football", "football-pro"):
+            with ProcessPoolExecutor() as pool:
+                bills[game] = np.mean(
+                    list(pool.map(partial(bill, game, anchor), seeds[:_MOST_SEEDS])), axis=0
+                )
+            stops, requests, tokens, batches, batched = bills[game]
+            figures = f"{stops:7.0f}{requests:10.0f}{tokens / 1e6:7.1f}{batches:10.0f}{batched / 1e6:7.1f}"
+            print(f"  {f'{anchor}, {game}':26}{figures}")
+        shares = bills["football-pro"] / bills["football"]
+        print("  {:26}{:7.0%}{:10.0%}{:7.0%}{:10.0%}{:7.0%}".format("pro, as a share", *shares))
+
+
+def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...]:
+    manager, total = anchors_for(find_game(game))[anchor].agent_class(), Bill()
+
+    class Metered(Agent):
+        fixed = 0
+
+        async def play(self, turn: Turn) -> None:
+            self.fixed = self.fixed or count_tokens(
+                system_prompt(turn.rules, turn.tools, "", "")
+                + json.dumps([tool.to_json() for tool in turn.tools])
+            )
+            context, must_ask = self.fixed + count_tokens(str(turn.briefing)), True
+            total.stops += 1
+
+            def request(*, is_query: bool, after_query: bool) -> None:
+                total.requests += 1
+                total.tokens += context
+                if must_ask or (after_query and not is_query):
+                    total.batched_requests += 1
+                    total.batched_tokens += context
+
+            last = ""
+
+            async def call(tool: str, /, **arguments: Any) -> Any:
+                nonlocal context, must_ask, last
+                request(is_query=tool.startswith("get_"), after_query=last.startswith("get_"))
+                must_ask, last = False, tool
+                context += count_tokens(json.dumps({tool: arguments}))
+                try:
+                    reply = await turn.call(tool, **arguments)
+                except Refused as refusal:
+                    context += count_tokens(str(refusal))
+                    raise
+                context += count_tokens(str(reply))
+                return reply
+
+            await manager.play(rerouted(turn, call))
+            request(is_query=False, after_query=last.startswith("get_"))
+
+    play_trial(game, seed, {"seasons": seasons}, [Metered])
+    return astuple(total)
