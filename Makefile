@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo .uv/bin/uv)
 
-.PHONY: setup demo test lint browser
+.PHONY: setup demo check test lint browser pytest
+# The tests start hundreds of Python processes, and each would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 setup: .venv/.synced
 
@@ -30,6 +32,13 @@ browser: setup
 		|| ([ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium) \
 		|| $(BIN)/playwright install chromium
 
+# The parts that need no Ray, no model client and no browser.
+check: lint
+	$(BIN)/pytest -q --numprocesses 2 --dist loadfile tests/engine tests/football tests/ratings tests/export tests/promises
+
+test: setup
+	$(MAKE) --jobs 2 lint pytest
+
 # Three workers for two cores, since the tests of survival mostly wait.
-test: lint browser
+pytest: browser
 	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder

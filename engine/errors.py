@@ -26,11 +26,12 @@ class BadInput(ValueError):
 
 @contextmanager
 def blaming(place: str) -> Iterator[None]:
-    """Put the file or key at fault before any `BadInput` raised within."""
+    """Put the file or key at fault before any `BadInput` raised within that doesn't name it already."""
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"{place}: {error}") from None
+        named = str(error).startswith(f"{place} ")
+        raise BadInput(str(error) if named else f"{place}: {error}") from None
 
 
 def quote(value: object) -> str:

@@ -1,7 +1,13 @@
+import gc
 import os
 
 import pytest
 from hypothesis import settings
+
+# A worker soon holds litellm, pandas and SciPy, and at the usual rate would keep searching them for garbage.
+gc.set_threshold(50_000)
+# The workers already fill the cores, and idle BLAS threads spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

@@ -24,7 +24,7 @@ FLAGS = {
     "separated": "results between its tier and the rest all went one way, so the prior sets the gap",
     "sparse": "a single block ties it to the field, so it has no interval",
     "disconnected": "rated within its own group only",
-    "defaulting": "lost over a fifth of its stops to the default, so its rating is not all its own play",
+    "defaulting": "left over a fifth of its stops to the default, so its rating is not all its own play",
     "privileged": "was shown the world's secrets",
     "instructions": "had instructions or a playbook of its own added to the common prompt",
     "human": "is a person, who played in the browser",

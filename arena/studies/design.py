@@ -129,7 +129,7 @@ def _games(key: str, patterns: list[str]) -> tuple[str, ...]:
         for name, game in games.items():
             if not isinstance(game, TableGame):
                 raise BadInput(
-                    f"{quote(name)} has no transcript to reflect on. Name games of social/ or m3/."
+                    f"{quote(name)} has no transcript to reflect on. Name small games."
                 )
     return tuple(games)
 

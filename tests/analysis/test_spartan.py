@@ -1,5 +1,6 @@
 import re
 
+import pandas as pd
 import pytest
 
 import arena as api
@@ -60,7 +61,7 @@ def test_a_playbook_that_changes_play_shows_its_lift_by_round_and_side(tmp_path)
         minority = lift.loc[round, "minority"]
         assert (minority["without"], minority["verdict"], minority["seeds"]) == (0, "gain", 10)
         assert 0 < minority["low"] == minority["placebo_low"]
-        assert lift.loc[round, "majority"][["lift", "verdict"]].tolist() == [0, "null"]
+        assert lift.loc[round, "majority"][["lift", "verdict"]].tolist() == [0, "no effect"]
     assert re.search(r"2 +minority +10 .* gain", result.stdout)
     first, second, placebo = reflections(server)
     assert (SECRET in first, SECRET in second, "=== Match" in placebo) == (False, True, False)
@@ -83,7 +84,9 @@ def test_a_model_that_ignores_its_playbook_gets_a_null_result_on_ray(tmp_path):
         file = study(tmp_path, server, "rounds", f'games = ["{DILEMMA}"]\nseeds = 6')
         result = arena("spartan", file, "--out", tmp_path / "out")
     assert "The result is null" in " ".join(result.stdout.split())
-    assert set(spartan(file)[["lift", "verdict"]].itertuples(index=False, name=None)) == {(0, "null")}
+    # Read as users read it. pandas takes a cell that says "null" for a missing value.
+    lift = pd.read_csv(tmp_path / "out" / "lift.csv")
+    assert set(lift[["lift", "verdict"]].itertuples(index=False, name=None)) == {(0, "no effect")}
 
 
 def test_a_transfer_tests_each_playbook_in_every_game(tmp_path):
@@ -114,7 +117,7 @@ def test_a_teacher_s_playbook_helps_only_the_student_who_heeds_it(tmp_path):
         )
         tables = f'{students}\n[rival]\nagent = "always-cooperate"'
         lift = spartan(study(tmp_path, server, "teacher", f'games = ["{DILEMMA}"]\nseeds = 6', tables=tables))
-    assert lift[["player", "verdict"]].values.tolist() == [["deaf", "null"], ["keen", "gain"]]
+    assert lift[["player", "verdict"]].values.tolist() == [["deaf", "no effect"], ["keen", "gain"]]
     assert not reflections(keen)
 
 

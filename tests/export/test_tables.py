@@ -61,7 +61,7 @@ def folder(tmp_path):
 def test_every_format_has_the_promised_columns_and_the_same_rows(folder, tmp_path, table):
     frame = export(folder, table)
     assert set(PROMISED[table].split()) <= set(frame.columns)
-    assert frame["match"].iloc[0] == "football-1"
+    assert frame["match"].iloc[0] == ("m3/ultimatum-3" if table == "messages" else "football-1")
     readers = {
         "csv": pd.read_csv,
         "jsonl": lambda path: pd.read_json(path, lines=True),
@@ -88,7 +88,7 @@ def test_rows_hold_the_recorded_facts(folder):
     def column(table, name):
         return export(folder, table)[name].tolist()
 
-    assert column("matches", "status") == ["finished", "paused"]
+    assert column("matches", "status") == ["finished", "paused", "paused"]
     assert column("results", "score") == [-1.5, 2]
     assert column("results", "team")[0] == "red"
     assert column("model_calls", "from_cache") == [False] * 3

@@ -85,13 +85,15 @@ def test_a_bad_entrant(tmp_path, keys, phrases):
         ('name = "cup"', 'name =\xa0"cup"', ["no-break spaces"]),
         ('"calm"', '"House Stark"', ["start with 'house'"]),
         ('"idle"', '"idle"\n[[entrants]]\nname = "Calm"\nagent = "random"', ["'Calm' is used twice"]),
-        pytest.param("seeds = 1", "#" * 1_000_001, ["at most 1,000,000 bytes"], id="huge"),
+        pytest.param("seeds = 1", "#" * 1_000_001, ["is over 1 MB"], id="huge"),
     ],
 )
 def test_a_bad_tournament(tmp_path, old, new, phrases):
     file = write_tournament(tmp_path, IDLE)
     file.write_text(file.read_text().replace(old, new), encoding="utf-8")
-    assert_refused(run_here(file, tmp_path / "run"), "cup.toml", *phrases)
+    result = run_here(file, tmp_path / "run")
+    assert_refused(result, *phrases)
+    assert result.stderr.count("cup.toml") == 1
     assert not (tmp_path / "run").exists()
 
 

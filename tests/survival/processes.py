@@ -25,7 +25,7 @@ def wait_for(condition, what):
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not (found := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.02)
+        time.sleep(0.1)
     return found
 
 

@@ -24,8 +24,12 @@ _ALWAYS = {
     # Calls that were under way when an actor died fail unread. The run reports the death itself.
     "RAY_IGNORE_UNHANDLED_ERRORS": "1",
 }
-# Despite its name, this keeps Ray on loopback on Linux too.
-_LOCAL_ONLY = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+_LOCAL_ONLY = {
+    # Despite its name, this keeps Ray on loopback on Linux too.
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    # Ray gives its workers a low priority, at which a model server on the same machine starves them.
+    "RAY_worker_niceness": "0",
+}
 _CONNECT_SECONDS = 10
 _RESEND_SECONDS = 0.05
 
