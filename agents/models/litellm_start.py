@@ -31,7 +31,7 @@ litellm.disable_hf_tokenizer_download = True
 # Otherwise each error prints an advertisement to standard output, where our data goes.
 litellm.suppress_debug_info = True
 # It would sort a reply's blocks by kind for Bedrock, where Claude rejects thoughts that have moved.
-factory._sort_bedrock_assistant_content_blocks = list  # type: ignore[assignment]
+factory._sort_bedrock_assistant_content_blocks = list
 # pydantic's remark on litellm's own Gemini types, about which a user can do nothing.
 warnings.filterwarnings("ignore", message=".* using the `ReadOnly` qualifier")
 
