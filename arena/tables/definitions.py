@@ -25,39 +25,45 @@ _COMMON["behaviour"] = Table(BEHAVIOUR_COLUMNS, behaviour)
 
 
 def all_tables() -> dict[str, Table]:
-    """Where adapters share a name, the first has it."""
-    own = {name: table for adapter in reversed(all_adapters()) for name, table in _tables_of(adapter).items()}
-    return own | _COMMON
+    """Adapters that give one name to one kind of event share a table. Of others, the first has the name."""
+    names = {name: adapter for adapter in reversed(all_adapters()) for name in adapter.tables}
+    return {name: _table(name, _sharing(name, first)) for name, first in names.items()} | _COMMON
 
 
 def find_table(run: Run, name: str) -> Table:
-    """Worlds that define a table alike share it. If two differ under one name, GAME:NAME says which."""
+    """Of two worlds in one run that mean different things by a name, GAME:NAME says which."""
     tables = all_tables()
     owners = {adapter_for(game.name): game.name for game in run.games()}
     for adapter, game in owners.items():
-        tables |= {f"{game}:{own}": table for own, table in _tables_of(adapter).items() if ":" in name}
+        tables |= {f"{game}:{own}": _table(own, [adapter]) for own in adapter.tables if ":" in name}
     here = [] if name in _COMMON else [adapter for adapter in owners if name in adapter.tables]
-    if any(adapter.tables[name] != here[0].tables[name] for adapter in here):
+    if len({adapter.tables[name].kind for adapter in here}) > 1:
         raise BadInput(f"Say which: {' or '.join(f'{owners[adapter]}:{name}' for adapter in here)}.")
     if name not in tables:
         raise BadInput(f"There is no table {quote(name)}. {suggest(name, tables)}")
-    return _table(here, here[0].tables[name]) if here else tables[name]
+    return _table(name, here) if here else tables[name]
 
 
-def _tables_of(adapter: Adapter) -> dict[str, Table]:
-    return {name: _table([adapter], table) for name, table in adapter.tables.items()}
+def _sharing(name: str, first: Adapter) -> list[Adapter]:
+    kind = first.tables[name].kind
+    return [each for each in all_adapters() if name in each.tables and each.tables[name].kind == kind]
 
 
-def _table(adapters: list[Adapter], table: EventTable) -> Table:
-    return Table({"match": "text", **table.columns}, partial(_event_rows, adapters, table))
+def _table(name: str, adapters: list[Adapter]) -> Table:
+    own = {adapter: adapter.tables[name] for adapter in adapters}
+    columns = {column: kind for table in own.values() for column, kind in table.columns.items()}
+    return Table({"match": "text", **columns}, partial(_event_rows, own, columns))
 
 
-def _event_rows(adapters: list[Adapter], table: EventTable, run: Run) -> Iterator[Row]:
-    for match in (match for match in run.matches() if adapter_of(match) in adapters):
-        for event in match.events(table.kind):
-            for column, seat in table.entrants.items():
-                event[column] = match.seats[event.get(seat, 0)].entrant if column in table.columns else None
-            yield match.name, *(_cell(event.get(name), kind) for name, kind in table.columns.items())
+def _event_rows(tables: dict[Adapter, EventTable], columns: Columns, run: Run) -> Iterator[Row]:
+    for match in run.matches():
+        if table := tables.get(adapter_of(match)):
+            for event in match.events(table.kind):
+                for column, seat in table.entrants.items():
+                    event[column] = (
+                        match.seats[event.get(seat, 0)].entrant if column in table.columns else None
+                    )
+                yield match.name, *(_cell(event.get(name), kind) for name, kind in columns.items())
 
 
 def _cell(value: Any, kind: Kind) -> Any:

@@ -1,18 +1,19 @@
 """Can a search over the expert's constants and the probes' tricks beat the expert? It needs Optuna.
 
-One score is very noisy, so each trial is a single seat in a fresh world, beside other trials, experts and
-the house. The search's best guesses then play each other on further seeds, and the winner is judged on the
-seeds of the report, which the search never saw.
+One score is very noisy, so each trial is a single seat in a fresh world, beside other trials and the house.
+The search's best guesses then play each other on further seeds, and the winner is judged on the seeds of
+the report, which the search never saw.
 """
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields
 from itertools import count
+from random import Random
 from typing import Any
 
 import numpy as np
 import optuna
+import pandas as pd
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution
 
 from arena.agents.anchors.football.pro.tuning import Tuning
@@ -50,7 +51,9 @@ SPACE = {
     "pressing_otherwise": _PRESSING,
     "youth_budget_when_rich": IntDistribution(0, 10_000),
     "youth_budget_when_poor": IntDistribution(0, 6_000),
-    "hurdle": FloatDistribution(0.5, 3),
+    "stadium_return": IntDistribution(0, 12_000),
+    "training_return": IntDistribution(0, 12_000),
+    "academy_return": IntDistribution(0, 12_000),
     "gouge": CategoricalDistribution([0, 1.3, 1.6, 1.89]),
     "flips": IntDistribution(0, 2),
     "mapping_seasons": IntDistribution(0, 3),
@@ -58,9 +61,9 @@ SPACE = {
     "selling_seasons": IntDistribution(0, 2),
 }
 DEFAULTS = asdict(Tuning()) | asdict(Tricks())
-_WORLDS = int(os.environ.get("SEARCH_WORLDS", 60))
-_TRIALS_A_WORLD, _EXPERTS_A_WORLD, _WORLDS_AT_ONCE = 10, 2, 2
-_BEST_TRIALS, _FINALS, _JUDGED_SEATS = 2, 10, 4
+_WORLDS, _TRIALS_A_WORLD, _WORLDS_AT_ONCE = 50, 10, 2
+_SHARE_EXPLORED, _SHARE_TURNED = 0.8, 0.35
+_FINALS, _JUDGED_SEATS = 8, 3
 _FIRST_SEARCH_SEED = 1_000_000
 
 
@@ -81,36 +84,63 @@ def report(seeds: Sequence[int]) -> None:
 def search(first_seed: int) -> tuple[optuna.Study, int]:
     """The study, and the first seed that it didn't use."""
     optuna.logging.set_verbosity(optuna.logging.WARNING)
-    sampler = optuna.samplers.TPESampler(seed=first_seed % 2**32, n_startup_trials=40, constant_liar=True)
+    sampler = optuna.samplers.TPESampler(seed=first_seed % 2**32, constant_liar=True)
     study, seeds = optuna.create_study(direction="maximize", sampler=sampler), count(first_seed)
-    # It starts from the expert with one dial at an end of its range, which finds any single large hole.
-    for name, range_ in SPACE.items():
-        ends = range_.choices if isinstance(range_, CategoricalDistribution) else (range_.low, range_.high)
-        for value in (end for end in ends if end != DEFAULTS[name]):
-            study.enqueue_trial(DEFAULTS | {name: value})
+    # Most trials are the expert with some dials turned at random, since wholly random managers go broke.
+    rng = Random(first_seed)
+    for _ in range(int(_WORLDS * _TRIALS_A_WORLD * _SHARE_EXPLORED)):
+        turned = [name for name in SPACE if rng.random() < _SHARE_TURNED]
+        study.enqueue_trial(DEFAULTS | {name: _draw(SPACE[name], rng) for name in turned})
     for _ in range(_WORLDS // _WORLDS_AT_ONCE):
         worlds = [[study.ask(SPACE) for _ in range(_TRIALS_A_WORLD)] for _ in range(_WORLDS_AT_ONCE)]
-        seated = [
-            ["expert"] * _EXPERTS_A_WORLD + [manager(trial.params) for trial in world] for world in worlds
-        ]
+        seated = [[manager(trial.params) for trial in world] for world in worlds]
         played = play_all([Setting(next(seeds), SEASONS, each, GAME) for each in seated], outcomes)
         for trials, ends in zip(worlds, played, strict=True):
-            # Against the experts of its own world, whose luck it shares.
-            bar = scores(ends[:_EXPERTS_A_WORLD]).mean()
-            for trial, end in zip(trials, ends[_EXPERTS_A_WORLD:], strict=False):
-                study.tell(trial, end.score - bar)
+            for trial, end in zip(trials, ends, strict=False):
+                study.tell(trial, end.score)
     return study, next(seeds)
 
 
 def best_guesses(study: optuna.Study) -> dict[str, dict[str, Any]]:
-    """The very best trials were also the luckiest, so the middle of many good ones is a guess too."""
+    """The very best trials were also the luckiest, so guesses that pool many trials are tried too."""
     ranked = [trial.params for trial in sorted(study.trials, key=lambda trial: -trial.value)]
 
     def middle(trials: list[dict[str, Any]]) -> dict[str, Any]:
         return {name: sorted(each[name] for each in trials)[len(trials) // 2] for name in SPACE}
 
-    guesses = {f"trial ranked {rank}": params for rank, params in enumerate(ranked[:_BEST_TRIALS], 1)}
-    return guesses | {f"median of the best {size}": middle(ranked[:size]) for size in (10, 30, 90)}
+    helps = effects(study).query("gain > error").sort_values("gain").groupby("dial").last()
+    return {
+        "the best trial": ranked[0],
+        **{f"median of the best {size}": middle(ranked[:size]) for size in (10, 40)},
+        "every turn that helped": DEFAULTS | helps["value"].to_dict(),
+    }
+
+
+def effects(study: optuna.Study) -> pd.DataFrame:
+    """By least squares, what turning each dial up or down gains, with the median value that it had then."""
+    trials = pd.DataFrame([trial.params for trial in study.trials], dtype=object)
+    turns, columns = [], []
+    for name, default in DEFAULTS.items():
+        for turned in (trials[name] < default, trials[name] > default):
+            if turned.any():
+                turns.append((name, sorted(trials.loc[turned, name])[turned.sum() // 2]))
+                columns.append(turned)
+    design = np.column_stack([*columns, np.ones(len(trials))]).astype(float)
+    values = np.array([trial.value for trial in study.trials])
+    # Ruined managers would drown the small gains that are sought.
+    values = np.maximum(values, np.quantile(values, 0.1))
+    inverse = np.linalg.pinv(design)
+    gain = inverse @ values
+    error = np.std(values - design @ gain, ddof=len(gain)) * np.linalg.norm(inverse, axis=1)
+    return pd.DataFrame(turns, columns=["dial", "value"], dtype=object).assign(
+        gain=gain[:-1], error=error[:-1]
+    )
+
+
+def _draw(range_: Any, rng: Random) -> Any:
+    if isinstance(range_, CategoricalDistribution):
+        return rng.choice(range_.choices)
+    return (rng.randint if isinstance(range_, IntDistribution) else rng.uniform)(range_.low, range_.high)
 
 
 def gains(

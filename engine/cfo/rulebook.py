@@ -26,9 +26,9 @@ TERMS = f"""Debt costs a fee of {c.FEE_PERCENT["debt"]}%, and monthly interest a
     {c.FEE_PERCENT["equity"]}%, and dilutes the founders at the market's multiple of your closed revenue,
     plus cash, less debt. Idle cash earns little."""
 _RESULTS = f"""If cash is negative at the end of any month, the firm fails and both results are zero.
-    Otherwise your score is {c.REVENUE_MULTIPLE} times the last twelve months' revenue, plus cash. The founders'
-    value is their share of that after debt. Each result is less ${c.CALL_COST // c.DOLLAR:,} for every
-    tool call. Ratings use the score, unless the organiser chooses the founders' value."""
+    Otherwise your score is {c.REVENUE_MULTIPLE} times the last twelve months' revenue, plus cash. The
+    founders' value is their share of that after debt. Each result is less ${c.CALL_COST // c.DOLLAR:,} for
+    every tool call. Ratings use the score, unless the organiser chooses the founders' value."""
 
 
 def rulebook(options: CfoOptions) -> str:

@@ -25,7 +25,9 @@ def set_targets(league: League) -> None:
     )
     for club in league.clubs:
         rank = 1 + int((strength > strength[club.seat]).sum())
-        club.target = min(rank + c.TARGET_SLACK, club.target + c.TARGET_EASES_BY, c.LOWEST_TARGET)
+        club.target = min(
+            rank + c.TARGET_SLACK, club.target + c.TARGET_EASES_BY, league.constants.lowest_target
+        )
         league.tell(club.seat, f"The board's target is position {club.target} or better.")
 
 

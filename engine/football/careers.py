@@ -74,8 +74,13 @@ def take_in_youths(league: League) -> None:
         league.tell(club.seat, f"{c.INTAKE_SIZE} youths have joined the academy.")
     seats = np.repeat(np.arange(c.CLUBS), c.INTAKE_SIZE)
     ids = _ids(league, _INTAKE_IDS, len(seats))
-    talent = np.array(talents)[seats]
-    _add(league, new_players(league.luck, ids, place=ACADEMY + seats, age=c.INTAKE_AGE, talent=talent))
+    talent, deviation = np.array(talents)[seats], league.constants.intake_deviation
+    _add(
+        league,
+        new_players(
+            league.luck, ids, place=ACADEMY + seats, age=c.INTAKE_AGE, talent=talent, deviation=deviation
+        ),
+    )
 
 
 def turn_the_year(league: League) -> None:

@@ -14,10 +14,11 @@ from arena.engine.football.scouting import appraise
 from arena.engine.streams import Ints
 
 POOL_SIZE = sum(c.DRAFT_POOL_SHAPE)
+_NEIGHBOURS = 5
 
 
 def deal_pool(luck: Luck, lists: int) -> Players:
-    return reduce(Players.plus, (_deal_list(luck, np.array(_ids(number))) for number in range(lists)))
+    return reduce(Players.plus, (_deal_list(luck, number) for number in range(lists)))
 
 
 def on_offer(league: League, seat: int) -> range:
@@ -33,11 +34,14 @@ def _ids(number: int) -> range:
     return range(number * POOL_SIZE + 1, (number + 1) * POOL_SIZE + 1)
 
 
-def _deal_list(luck: Luck, ids: Ints) -> Players:
+def _deal_list(luck: Luck, number: int) -> Players:
     """Reputations climb the same ladder on every list, so the budget always means the same."""
+    ids = np.array(_ids(number))
     age = between(luck["age"], c.DRAFT_AGES, ids)
     pool = new_players(luck, ids, place=DRAFT_POOL, age=age, talent=c.PAR_REPUTATION * c.POINT)
     pool.position = np.repeat(np.arange(len(c.POSITIONS)), c.DRAFT_POOL_SHAPE)
+    if number:
+        pool.market_bias = _same_bargains(luck, ids)
     lowest, highest = (points * c.POINT for points in c.DRAFT_REPUTATIONS)
     ladder = [highest - (highest - lowest) * np.arange(count) // (count - 1) for count in c.DRAFT_POOL_SHAPE]
     # Half of a young player's room to grow comes off his rung, or the best of them would outgrow the scale.
@@ -48,6 +52,13 @@ def _deal_list(luck: Luck, ids: Ints) -> Players:
     pool.wage = pool.going_wage.copy()
     pool.until = between(luck["draft contract"], c.DRAFT_CONTRACTS, ids)
     return pool
+
+
+def _same_bargains(luck: Luck, ids: Ints) -> Ints:
+    """The first list's mispricings, shuffled among neighbouring rungs, so that no list is the lucky one."""
+    errors = luck["market"].normal(c.MARKET_ERROR, np.array(_ids(0))).reshape(-1, _NEIGHBOURS)
+    order = luck["bargains"].below(2**62, ids).reshape(errors.shape).argsort(kind="stable")
+    return np.take_along_axis(errors, order, axis=1).ravel()
 
 
 def cost(players: Players, picks: Sequence[int]) -> int:

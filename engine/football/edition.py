@@ -39,6 +39,14 @@ class Constants:
     rebids: int = 0
     broadcast: int = c.BROADCAST
     takings_per_thousand_seats: int = c.TAKINGS_PER_THOUSAND_SEATS
+    takings_per_stadium_level: int = c.TAKINGS_PER_STADIUM_LEVEL
+    upgrade_cost: Mapping[str, int] = field(default_factory=lambda: c.UPGRADE_COST)
+    upgrade_cost_rise: int = c.UPGRADE_COST_RISE
+    intake_deviation: int = c.TALENT_DEVIATION
+    fatigue_per_point: int = c.FATIGUE_PER_POINT
+    idle_cash_worth: int = c.IDLE_CASH_WORTH
+    facility_worth: int = c.FACILITY_WORTH
+    lowest_target: int = c.LOWEST_TARGET
 
 
 class Mechanic:

@@ -43,7 +43,7 @@ def take_matchday_money(league: League, home: int, away: int, margin: int) -> No
     )
     host.attendance = min(demand, capacity(host))
     takings = share(host.attendance * league.constants.takings_per_thousand_seats, host.ticket_price)
-    takings = share(takings, 100 + c.TAKINGS_PER_STADIUM_LEVEL * (host.levels["stadium"] - 1))
+    takings = share(takings, 100 + league.constants.takings_per_stadium_level * (host.levels["stadium"] - 1))
     host.ledger.post("gate", league.inflated(takings) // 1000)
     winner = league.clubs[home if margin > 0 else away]
     if margin and winner.sponsor:
@@ -87,18 +87,21 @@ def close_year(league: League, club: Club, position: int) -> None:
     ledger.close_year()
 
 
-def upgrade_cost(club: Club, facility: str) -> int:
+def upgrade_cost(league: League, club: Club, facility: str) -> int:
     """At first-season prices."""
-    return share(c.UPGRADE_COST[facility], 100 + c.UPGRADE_COST_RISE * (club.levels[facility] - 1))
+    numbers = league.constants
+    return share(
+        numbers.upgrade_cost[facility], 100 + numbers.upgrade_cost_rise * (club.levels[facility] - 1)
+    )
 
 
 def net_worth(league: League, club: Club) -> int:
     players, squad = league.players, league.squad(club.seat)
     # Wages above the going rate don't count, or a late pay rise would turn idle cash into useful cash.
     useful = c.USEFUL_WAGE_BILLS * int(np.minimum(players.wage[squad], players.going_wage[squad]).sum())
-    cash = min(club.cash, useful) + share(max(club.cash - useful, 0), c.IDLE_CASH_WORTH)
+    cash = min(club.cash, useful) + share(max(club.cash - useful, 0), league.constants.idle_cash_worth)
     spent_on_facilities = club.built + sum(works.cost for works in club.works.values()) // 2
-    facilities = league.inflated(share(spent_on_facilities, c.FACILITY_WORTH))
+    facilities = league.inflated(share(spent_on_facilities, league.constants.facility_worth))
     return cash + share(league.squad_value(club.seat), c.SQUAD_WORTH) + facilities - club.owed
 
 

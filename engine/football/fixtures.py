@@ -36,7 +36,7 @@ def play_round(league: League) -> None:
     tactics = [club.tactics for club in league.clubs]
     rows = np.array([pick_eleven(league, seat) for seat in range(c.CLUBS)])
     roles = np.array([slots(plan.formation) for plan in tactics])
-    strength = strengths(players, rows, roles)
+    strength = strengths(league, rows, roles)
 
     expected = expected_goals(
         strength,
@@ -70,10 +70,11 @@ def play_round(league: League) -> None:
     _report(league, index)
 
 
-def strengths(players: Players, rows: Ints, roles: Ints) -> Ints:
+def strengths(league: League, rows: Ints, roles: Ints) -> Ints:
     """What each starter is worth today, in hundredths."""
+    players = league.players
     strength: Ints = players.ability[rows] + players.form[rows]
-    strength -= players.fatigue[rows] * c.POINT // c.FATIGUE_PER_POINT
+    strength -= players.fatigue[rows] * c.POINT // league.constants.fatigue_per_point
     strength += (players.morale[rows] - c.MORALE_NEUTRAL) * c.POINT // c.MORALE_PER_POINT
     natural = players.position[rows]
     penalty = np.where((natural == KEEPER) | (roles == KEEPER), c.OUT_OF_GOAL, c.OUT_OF_POSITION)

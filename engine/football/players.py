@@ -113,7 +113,9 @@ class Players:
         return type(self)(*(np.concatenate([getattr(self, name), getattr(others, name)]) for name in columns))
 
 
-def new_players(luck: Luck, ids: Ints, *, place: Key, age: Key, talent: Key) -> Players:
+def new_players(
+    luck: Luck, ids: Ints, *, place: Key, age: Key, talent: Key, deviation: int = c.TALENT_DEVIATION
+) -> Players:
     """Players whose peak ability is spread around `talent`, in hundredths. All luck is keyed by id."""
     players = Players(*(np.zeros(len(ids), dtype=np.int64) for _ in fields(Players)))
     players.id[:] = ids
@@ -128,7 +130,7 @@ def new_players(luck: Luck, ids: Ints, *, place: Key, age: Key, talent: Key) -> 
     years_declining = np.maximum(players.age - c.DECLINE_AGE, 0)
     lost = c.DECLINE_PER_YEAR * c.MONTHS * years_declining * (years_declining + 1) // 2
     headroom = years_to_peak * (c.HEADROOM_PER_YEAR + luck["headroom"].normal(c.HEADROOM_SPREAD, ids))
-    players.potential = within_range(talent + luck["talent"].normal(c.TALENT_DEVIATION * c.POINT, ids) - lost)
+    players.potential = within_range(talent + luck["talent"].normal(deviation * c.POINT, ids) - lost)
     players.ability = within_range(players.potential - headroom)
 
     each_player, each_club = ids[:, None], np.arange(c.CLUBS)

@@ -23,11 +23,11 @@ def rulebook(options: FootballOptions) -> str:
         _aim(options),
         _stops(),
         players(numbers),
-        fixtures(picking, pressing),
+        fixtures(numbers, picking, pressing),
         contracts(numbers),
         transfers(numbers, haggling, f"{c.INSTALMENT_INTEREST}%"),
-        money(f"broadcast {c.BROADCAST}", youth),
-        board(options, dismissals),
+        money(numbers, f"broadcast {c.BROADCAST}", youth),
+        board(numbers, options, dismissals),
     )
 
 
@@ -42,7 +42,7 @@ def preamble(options: FootballOptions) -> str:
     rise {c.INFLATION}% a season."""
 
 
-def net_worth() -> str:
+def _net_worth() -> str:
     return f"""
     Net worth = cash (only {c.IDLE_CASH_WORTH}% of any beyond {c.USEFUL_WAGE_BILLS} wage bills, at no more
     than market rates) + {c.SQUAD_WORTH}% of squad value + {c.FACILITY_WORTH}% of what upgrades cost (half
@@ -66,7 +66,7 @@ def _aim(options: FootballOptions) -> str:
     {c.TITLE_HONOURS} a title, {c.TOP_FINISH_HONOURS} another top-{c.TOP_FINISH} finish. V: net worth
     gained since the draft, less bail-outs. M: squad value, with the academy, and with this season's
     arrivals at {c.QUICK_RESALE_BID}%. V and M are in first-season millions, averaged over your last
-    {c.SEASONS_AVERAGED} season ends. {net_worth()}"""
+    {c.SEASONS_AVERAGED} season ends. {_net_worth()}"""
 
 
 def _stops() -> str:
@@ -90,12 +90,12 @@ def players(numbers: Constants) -> str:
     aged {c.INTAKE_AGE} join your academy, unpaid; unpromoted, they leave at {c.ACADEMY_LEAVING_AGE}."""
 
 
-def fixtures(picking: str, pressing: str) -> str:
+def fixtures(numbers: Constants, picking: str, pressing: str) -> str:
     beats = ", ".join(f"{winner} beats {loser}" for winner, loser in c.STYLE_BEATS.items())
     attack, defence = _slashed(c.ATTACK_WEIGHTS), _slashed(c.DEFENCE_WEIGHTS)
     return f"""
-    FIXTURES. Three a month, August to May. Strength = ability + form - fatigue/{c.FATIGUE_PER_POINT} +
-    (morale-{c.MORALE_NEUTRAL})/{c.MORALE_PER_POINT}, less {c.OUT_OF_POSITION} out of position
+    FIXTURES. Three a month, August to May. Strength = ability + form - fatigue/{numbers.fatigue_per_point}
+    + (morale-{c.MORALE_NEUTRAL})/{c.MORALE_PER_POINT}, less {c.OUT_OF_POSITION} out of position
     ({c.OUT_OF_GOAL} in or out of goal). Each round fatigue falls {c.FATIGUE_RECOVERED}%, then a start
     adds {_slashed(c.PRESSING_LOAD.values())} (low/medium/high pressing; half for a GK) and a rest removes
     {c.FATIGUE_RESTED}. Fatigue causes injuries, so rotate. Starts and wins lift morale; being left out or
@@ -139,8 +139,8 @@ def transfers(numbers: Constants, haggling: str, interest: str) -> str:
     may owe {c.CREDIT_LIMIT}."""
 
 
-def money(broadcast: str, youth: str) -> str:
-    cost, months = c.UPGRADE_COST, c.BUILD_MONTHS
+def money(numbers: Constants, broadcast: str, youth: str) -> str:
+    cost, months = numbers.upgrade_cost, c.BUILD_MONTHS
     return f"""
     MONEY. Yearly income: {broadcast}, a prize of {c.PRIZE_PER_PLACE} per place from the
     bottom, gate and sponsor; the last two grow with fans, who follow your finishes. Accept a sponsor by 1
@@ -150,17 +150,17 @@ def money(broadcast: str, youth: str) -> str:
     ({youth}),
     {c.OVERDRAFT_INTEREST}% on overdrafts. Upgrades, to level {c.TOP_LEVEL}, each dearer, take years to
     repay: stadium ({cost["stadium"]}, {months["stadium"]} months) adds {c.CAPACITY_PER_LEVEL} seats and
-    {c.TAKINGS_PER_STADIUM_LEVEL}% to takings; training ({cost["training"]}, {months["training"]}) speeds
-    growth and slows decline; academy ({cost["academy"]}, {months["academy"]}) adds
+    {numbers.takings_per_stadium_level}% to takings; training ({cost["training"]}, {months["training"]})
+    speeds growth and slows decline; academy ({cost["academy"]}, {months["academy"]}) adds
     {c.INTAKE_TALENT_PER_ACADEMY_LEVEL} to youths' potential."""
 
 
-def board(options: FootballOptions, dismissals: str) -> str:
+def board(numbers: Constants, options: FootballOptions, dismissals: str) -> str:
     worst, best = c.MONTHLY_VERDICT
     return f"""
     BOARD. Its target position, set after 1 Aug, follows your whole squad's reputation and is never easier
-    than {c.LOWEST_TARGET}th. A title adds {c.TITLE_CONFIDENCE} confidence. Each playing month it moves by
-    target - position ({worst} to +{best}), and loses {c.INDISCIPLINE} each for an overdraft and for wages
+    than {numbers.lowest_target}th. A title adds {c.TITLE_CONFIDENCE} confidence. Each playing month it moves
+    by target - position ({worst} to +{best}), and loses {c.INDISCIPLINE} each for an overdraft and for wages
     above {c.WAGE_CEILING}% of revenue. At 0 you are sacked. {c.INSOLVENCY_DAYS} days below -{c.DEEP_DEBT}
     cash is insolvency, which brings a bail-out. You have {options.revivals} revivals from either;
     {dismissals}"""

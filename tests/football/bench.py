@@ -8,8 +8,8 @@ from arena.engine.football import constants as c
 
 
 class Bench:
-    def __init__(self, seed=1, *, privileged=(), **options):
-        self.match = Match(FOOTBALL, seed, FOOTBALL.options(**options), privileged)
+    def __init__(self, seed=1, *, privileged=(), game=FOOTBALL, **options):
+        self.match = Match(game, seed, game.options(**options), privileged)
         self.world = self.match.world
         self.events = []
 

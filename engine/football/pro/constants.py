@@ -9,11 +9,20 @@ opening = Constants(
     draft_lists=c.CLUBS,
     scout_margin=16,
     reported_injury=c.SERIOUS_INJURY,
-    expiry_premium_per_month=4,
-    seller_markups=(70, 180),
+    expiry_premium_per_month=5,
+    seller_markups=(60, 220),
     seller_youth_markups=(0, 0),
-    counter_markups=(30, 40),
+    counter_markups=(45, 55),
     rebids=1,
+    takings_per_stadium_level=22,
+    upgrade_cost={"stadium": 7_000, "training": 4_000, "academy": 4_000},
+    upgrade_cost_rise=100,
+    intake_deviation=4,
+    fatigue_per_point=5,
+    idle_cash_worth=100,
+    facility_worth=0,
+    # A patient board, since in a strong league somebody has to come low.
+    lowest_target=15,
 )
 
 # Stops besides the regular ones. Unused ones are kept, and the last is kept for a counter to one's own bid.
@@ -51,7 +60,7 @@ MESSAGES_KEPT = 3
 
 # The score. Wealth is (weight, scale), with money in millions.
 LEAGUE_POINTS_A_POINT = 20
-WEALTH_TERM = (12, 60)
+WEALTH_TERM = (18, 150)
 WISH_POINTS = 2
 PROMISE_POINTS = -1
 DISMISSAL_POINTS = -5

@@ -17,11 +17,13 @@ def rulebook(options: ProOptions) -> str:
         _stops(),
         _hidden(),
         shared.players(pro.opening),
-        shared.fixtures(_selection(), "a hidden amount, which may be nothing, for each step up in pressing"),
+        shared.fixtures(
+            pro.opening, _selection(), "a hidden amount, which may be nothing, for each step up in pressing"
+        ),
         shared.contracts(pro.opening),
         shared.transfers(pro.opening, haggling, "instalment_interest %"),
-        shared.money("broadcast money", youth),
-        shared.board(options, dismissals),
+        shared.money(pro.opening, "broadcast money", youth),
+        shared.board(pro.opening, options, dismissals),
         _talk() if options.talk else "",
     )
 
@@ -34,8 +36,9 @@ def _aim(options: ProOptions) -> str:
     {pro.LEAGUE_POINTS_A_POINT}; titles add nothing. wealth: sign(V)*{weight}*ln(1+|V|/{scale}), where V is
     net worth gained since the draft, less bail-outs, in first-season millions, averaged over your last
     {c.SEASONS_AVERAGED} season ends. trust: {pro.WISH_POINTS:+} a board's wish met, {pro.PROMISE_POINTS:+} a
-    promise broken. dismissals: {pro.DISMISSAL_POINTS:+} a sacking or insolvency. {shared.net_worth()} Squad
-    value includes the academy, and this season's arrivals at {c.QUICK_RESALE_BID}%."""
+    promise broken. dismissals: {pro.DISMISSAL_POINTS:+} a sacking or insolvency. Net worth = cash +
+    {c.SQUAD_WORTH}% of squad value - instalments owed; buildings count for nothing. Squad value includes the
+    academy, and this season's arrivals at {c.QUICK_RESALE_BID}%."""
 
 
 def _stops() -> str:

@@ -75,7 +75,8 @@ def pecking_order(league: League, seat: int) -> list[int]:
     rows = rows[players.fit_on[rows] <= league.today]
     fatigue = players.fatigue[rows]
     claim = players.ability[rows] + players.coach_bias[rows, seat] + players.form[rows]
-    claim += players.morale[rows] * (c.POINT // c.MORALE_PER_POINT) - fatigue * c.POINT // c.FATIGUE_PER_POINT
+    claim += players.morale[rows] * (c.POINT // c.MORALE_PER_POINT)
+    claim -= fatigue * c.POINT // league.constants.fatigue_per_point
     tired = fatigue >= policy.rest_at
     claim -= tired * (pro.RESTED_UNLESS_BETTER_BY * c.POINT)
     if named := league.clubs[seat].lineup:

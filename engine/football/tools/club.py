@@ -25,7 +25,8 @@ def invest(league: League, seat: int, *, facility: Literal["stadium", "training"
         )
     if club.levels[facility] == c.TOP_LEVEL:
         raise Refused("top_level", f"The {facility} is at the top level. Spend on something else.")
-    cost, level, months = upgrade_cost(club, facility), club.levels[facility] + 1, c.BUILD_MONTHS[facility]
+    cost = upgrade_cost(league, club, facility)
+    level, months = club.levels[facility] + 1, c.BUILD_MONTHS[facility]
     price = league.inflated(cost)
     common.require_cash(league, seat, price, "Save up or sell first.")
     club.ledger.post("building", -price)

@@ -27,7 +27,9 @@ def get_club_overview(league: League, seat: int) -> views.Overview:
     for facility, level in club.levels.items():
         works = club.works.get(facility)
         cost = (
-            None if works or level == c.TOP_LEVEL else league.inflated(finance.upgrade_cost(club, facility))
+            None
+            if works or level == c.TOP_LEVEL
+            else league.inflated(finance.upgrade_cost(league, club, facility))
         )
         facilities.append(
             views.FacilityRow(facility, level, cost, works.ready - league.today if works else None)

@@ -1,5 +1,7 @@
 """Tickets, sponsors, the youth budget and building."""
 
+from collections.abc import Mapping
+
 from arena.agents.agent import Turn
 from arena.agents.anchors.football.expert.skills import Skills
 from arena.engine.football import constants as c
@@ -40,22 +42,28 @@ async def set_orders(turn: Turn, club: Overview, price_index: float, skills: Ski
 
 
 async def build(
-    turn: Turn, club: Overview, cash: int, price_index: float, skills: Skills, hurdle: float = _HURDLE
+    turn: Turn,
+    club: Overview,
+    cash: int,
+    price_index: float,
+    skills: Skills,
+    yearly: Mapping[str, int] = _YEARLY_RETURN,
+    worth: int = c.FACILITY_WORTH,
 ) -> int:
-    """Start the upgrades that will repay best, and return what they cost."""
+    """Start the upgrades that will repay best, and return their cost, of which they keep `worth` percent."""
     seasons_left = turn.briefing.seasons_left if skills.stops_investing else _SEASONS_IMAGINED
 
     def payback(facility: FacilityRow) -> float:
         wait = c.BUILD_MONTHS[facility.facility] // c.MONTHS + YOUTH_MATURES * (
             facility.facility == "academy"
         )
-        returns = (_YEARLY_RETURN[facility.facility] - c.UPKEEP_PER_LEVEL) * (seasons_left + 1 - wait)
-        return returns * price_index / ((facility.upgrade_cost or 0) * (1 - c.FACILITY_WORTH / 100))
+        returns = (yearly[facility.facility] - c.UPKEEP_PER_LEVEL) * (seasons_left + 1 - wait)
+        return returns * price_index / ((facility.upgrade_cost or 0) * (1 - worth / 100))
 
     spent = 0
     for facility in sorted((f for f in club.facilities if f.upgrade_cost), key=payback, reverse=True):
         assert facility.upgrade_cost is not None
-        if payback(facility) >= hurdle and spent + facility.upgrade_cost <= cash:
+        if payback(facility) >= _HURDLE and spent + facility.upgrade_cost <= cash:
             await turn.call("invest", facility=facility.facility)
             spent += facility.upgrade_cost
     return spent

@@ -80,14 +80,30 @@ class Expert(Agent):
         if briefing.stop == "preseason":
             await self.promote(turn, outlook)
             if self.skills.invests:
-                index = briefing.price_index
-                cash -= await business.build(turn, briefing.overview, cash, index, self.skills, tuning.hurdle)
+                cash -= await self.build(turn, cash)
         await keeping.list_for_sale(turn, squad, self.unwanted(briefing, outlook), tuning.asking_price)
         means = Means(
             cash, briefing.credit_left, int(tuning.most_wages * briefing.revenue) - briefing.wage_bill
         )
         if means.cash > 0 and means.wages > 0:
             await Buyer(turn, self.known, tuning).shop(outlook, means)
+
+    async def build(self, turn: Turn, cash: int) -> int:
+        briefing, tuning = turn.briefing, self.tuning
+        yearly = {
+            "stadium": tuning.stadium_return,
+            "training": tuning.training_return,
+            "academy": tuning.academy_return,
+        }
+        return await business.build(
+            turn,
+            briefing.overview,
+            cash,
+            briefing.price_index,
+            self.skills,
+            yearly,
+            pro.opening.facility_worth,
+        )
 
     async def promote(self, turn: Turn, outlook: Outlook) -> None:
         briefing = turn.briefing

@@ -44,7 +44,9 @@ class Tuning:
     pressing_when_it_pays: str = "high"
     pressing_otherwise: str = "low"
 
-    # Investing, at first-season prices. An upgrade must return this multiple of its cost.
+    # Investing, at first-season prices. A return is what it expects of a level in a season.
     youth_budget_when_rich: int = 5_000
     youth_budget_when_poor: int = 0
-    hurdle: float = 1.1
+    stadium_return: int = 7_000
+    training_return: int = 2_500
+    academy_return: int = 3_000
