@@ -113,3 +113,13 @@ def test_messages_are_briefed_once_and_stay_in_the_inbox(bench):
     assert "board picked the squad" not in briefing
     assert "4-3-3" in briefing
     assert "board picked the squad" in str(bench.call(0, "get_inbox"))
+
+
+def test_the_rulebook_holds_the_rules_that_cost_money():
+    rules = FOOTBALL.rulebook(FOOTBALL.options())
+    for words in (
+        "2 a far too low bid or declined counter",
+        "35% less in a player's first year",
+        "ends the sale",
+    ):
+        assert words in rules
