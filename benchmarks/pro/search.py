@@ -35,6 +35,7 @@ SPACE = {
     "safety": FloatDistribution(0, 0.8),
     "most_bids": IntDistribution(1, 6),
     "clubs_searched": IntDistribution(1, 6),
+    "pages": IntDistribution(1, 3),
     "probe": FloatDistribution(0.5, 1),
     "overbid": IntDistribution(-10, 20),
     "instalments_when_cheap": IntDistribution(1, 3),

@@ -44,6 +44,8 @@ class Constants:
     upgrade_cost_rise: int = c.UPGRADE_COST_RISE
     intake_deviation: int = c.TALENT_DEVIATION
     fatigue_per_point: int = c.FATIGUE_PER_POINT
+    # Goals, in percent of the classic curve.
+    goal_rate: int = 100
     idle_cash_worth: int = c.IDLE_CASH_WORTH
     facility_worth: int = c.FACILITY_WORTH
     lowest_target: int = c.LOWEST_TARGET

@@ -46,6 +46,7 @@ def play_round(league: League) -> None:
         results.at_home[index],
         league.constants.pressing_edge,
     )
+    expected = expected * league.constants.goal_rate // 100
     draws = league.luck["chances"].below(
         1000 * c.CHANCES, league.today, _SEATS[:, None], np.arange(c.CHANCES)
     )

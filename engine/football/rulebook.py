@@ -92,6 +92,9 @@ def players(numbers: Constants) -> str:
 
 def fixtures(numbers: Constants, picking: str, pressing: str) -> str:
     beats = ", ".join(f"{winner} beats {loser}" for winner, loser in c.STYLE_BEATS.items())
+    par, lead = (
+        goals * numbers.goal_rate // 100 / 1000 for goals in (c.PAR_GOALS, c.GOALS_PER_POINT_OF_LEAD)
+    )
     attack, defence = _slashed(c.ATTACK_WEIGHTS), _slashed(c.DEFENCE_WEIGHTS)
     return f"""
     FIXTURES. Three a month, August to May. Strength = ability + form - fatigue/{numbers.fatigue_per_point}
@@ -100,8 +103,8 @@ def fixtures(numbers: Constants, picking: str, pressing: str) -> str:
     adds {_slashed(c.PRESSING_LOAD.values())} (low/medium/high pressing; half for a GK) and a rest removes
     {c.FATIGUE_RESTED}. Fatigue causes injuries, so rotate. Starts and wins lift morale; being left out or
     listed lowers it. {picking} Attack is mean strength
-    weighted {attack} (GK/DF/MF/FW), and defence {defence}. You expect {c.PAR_GOALS / 1000} goals, plus
-    {c.GOALS_PER_POINT_OF_LEAD / 1000} a point that your attack leads their defence, or halved for each
+    weighted {attack} (GK/DF/MF/FW), and defence {defence}. You expect {par} goals, plus
+    {lead} a point that your attack leads their defence, or halved for each
     {c.GOALS_HALVE_EVERY} that it trails. Attack and defence gain {c.HOME_EDGE / c.POINT:g} at home,
     {pressing}, and {c.STYLE_EDGE / c.POINT:g} for
     the better style: {beats}. Attacking intent moves {c.INTENT_TILT["attacking"] / c.POINT:g} from

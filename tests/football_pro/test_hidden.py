@@ -46,7 +46,7 @@ def test_the_coaches_remarks_reveal_it_over_the_years(life):
 def test_no_tool_lists_again_what_was_told_once(bench):
     said = [line for line in bench.briefing(0).inbox if "the board wants" in line or "coaches rate" in line]
     assert len(said) == 2
-    bench.run_to(30)
+    bench.run_to(180)
     queries = [tool.name for tool in FOOTBALL_PRO.tools if tool.read_only]
     replies = [str(bench.call(0, name)) for name in queries if name not in ("get_player", "get_draft_pool")]
     assert not [line for line in said if line in " ".join([str(bench.briefing(0)), *replies])]
@@ -65,9 +65,9 @@ def test_wishes_and_promises_fall_due_in_the_season_that_was_named(life):
 @pytest.mark.parametrize("obliges", [True, False])
 def test_a_wish_that_is_met_adds_to_the_score(obliges):
     bench = Bench.drafted(game=FOOTBALL_PRO, seasons=4)
-    seat = next(seat for seat in range(c.CLUBS) if WISHES["formation"].words in str(bench.briefing(seat)))
-    bench.call(seat, "set_tactics", formation="3-5-2" if obliges else "4-4-2")
-    (wish,) = bench.finish().seen("undertaking", seat=seat, about="formation")
+    seat = next(seat for seat in range(c.CLUBS) if WISHES["style"].words in str(bench.briefing(seat)))
+    bench.call(seat, "set_tactics", style="balanced" if obliges else "direct")
+    (wish,) = bench.finish().seen("undertaking", seat=seat, about="style")
     assert wish.kept == obliges
     # The one promise is broken either way.
     assert bench.world.outcomes()[seat].details["trust"] == (1 if obliges else -1)

@@ -71,7 +71,7 @@ def test_a_condition_wakes_once_while_it_lasts(bench):
     bench.call(0, "set_wake_up", cash_below=10**9)
     alerts = []
     while bench.world.season == 1:
-        if bench.world.stop_kind == "alert" and 0 in bench.match.stop.seats:
+        if 0 in bench.match.stop.seats:
             alerts += [line for line in bench.briefing(0).inbox if "cash_below" in line]
         bench.close()
     assert alerts == ["You asked to be woken: cash_below"]

@@ -89,7 +89,6 @@ class CfoPro(Cfo):
 
     games = "cfo-pro"
     scores: ClassVar = {}
-    figures: ClassVar = {name: column for name, column in Cfo.figures.items() if name not in Cfo.scores}
     score_note = ""
     title = "The CFO world, pro edition"
 

@@ -19,6 +19,8 @@ opening = Constants(
     upgrade_cost_rise=100,
     intake_deviation=4,
     fatigue_per_point=5,
+    # Clubs differ more than in the classic edition, which would swell the scorelines.
+    goal_rate=86,
     idle_cash_worth=100,
     facility_worth=0,
     # A patient board, since in a strong league somebody has to come low.

@@ -98,8 +98,13 @@ class Buyer:
         searches += [{"source": "free" if self.turn.briefing.stop == "preseason" else "listed"}]
         found: dict[int, MarketRow] = {}
         for search in searches:
-            market = await self.turn.call("get_transfer_market", max_value=fee, max_wage=wage, **search)
-            found |= {player.id: player for player in market.players}
+            for page in range(1, self.tuning.pages + 1):
+                market = await self.turn.call(
+                    "get_transfer_market", max_value=fee, max_wage=wage, page=page, **search
+                )
+                found |= {player.id: player for player in market.players}
+                if page == market.pages:
+                    break
         return list(found.values()), market.margin
 
     def _appraise(self, rows: list[MarketRow], margin: int) -> Appraised:

@@ -5,25 +5,26 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Tuning:
-    draft_share: float = 0.85
+    draft_share: float = 0.92
     # What a point of ability in every fixture of a season is worth: shares of revenue, and of spare cash.
     point_worth: float = 0.012
     cash_eagerness: float = 0.01
     # What a unit of market value is worth when he leaves.
     resale_weight: float = 0.8
     # Shares of revenue. Wages weigh more and more from the first on, so that they settle short of the second.
-    easy_wages: float = 0.6
+    easy_wages: float = 0.65
     most_wages: float = 0.82
     # The cash kept back: shares of revenue, and of the instalments owed.
-    reserve: float = 0.05
-    debt_cover: float = 0.3
+    reserve: float = 0.03
+    debt_cover: float = 0.15
 
     # Buying. A player picked for looking good is still overrated, so a deal must clear a margin.
-    safety: float = 0.25
-    most_bids: int = 3
-    clubs_searched: int = 3
+    safety: float = 0.4
+    most_bids: int = 4
+    clubs_searched: int = 5
+    pages: int = 1
     # The first bid to a club whose price is unknown, as a share of the most that it may be.
-    probe: float = 0.68
+    probe: float = 0.8
     # Added to a known price, in percent of value, to cover the seller's whim and beat other buyers.
     overbid: int = 5
     instalments_when_cheap: int = 3
@@ -33,11 +34,11 @@ class Tuning:
     asking_price: float = 0.75
     least_fee: float = 0.8
     padding: float = 0.2
-    give: float = 0.5
+    give: float = 0.25
     bids_from: int = 110
 
     # The team.
-    rest_at: int = 30
+    rest_at: int = 18
     youth_places: int = 0
     # More goals in a fixture favour the better side, so it attacks from this position up.
     attacks_from: int = 6
@@ -47,6 +48,6 @@ class Tuning:
     # Investing, at first-season prices. A return is what it expects of a level in a season.
     youth_budget_when_rich: int = 5_000
     youth_budget_when_poor: int = 0
-    stadium_return: int = 7_000
-    training_return: int = 2_500
-    academy_return: int = 3_000
+    stadium_return: int = 6_000
+    training_return: int = 2_300
+    academy_return: int = 2_200
