@@ -37,6 +37,8 @@ class Constants:
     counter_markups: tuple[int, int] = c.COUNTER_MARKUPS
     # How often a buyer may answer a counter with a new bid.
     rebids: int = 0
+    # Whether a foreign club draws lots among the bids that meet its price, or takes the highest.
+    sells_by_lot: bool = False
     broadcast: int = c.BROADCAST
     takings_per_thousand_seats: int = c.TAKINGS_PER_THOUSAND_SEATS
     takings_per_stadium_level: int = c.TAKINGS_PER_STADIUM_LEVEL
@@ -46,6 +48,7 @@ class Constants:
     fatigue_per_point: int = c.FATIGUE_PER_POINT
     # Goals, in percent of the classic curve.
     goal_rate: int = 100
+    urgency_when_level: int = c.URGENCY_WHEN_LEVEL
     idle_cash_worth: int = c.IDLE_CASH_WORTH
     facility_worth: int = c.FACILITY_WORTH
     lowest_target: int = c.LOWEST_TARGET

@@ -50,7 +50,7 @@ def play_round(league: League) -> None:
     draws = league.luck["chances"].below(
         1000 * c.CHANCES, league.today, _SEATS[:, None], np.arange(c.CHANCES)
     )
-    goals = _goals(draws, expected, results.opponent[index])
+    goals = _goals(draws, expected, results.opponent[index], league.constants.urgency_when_level)
     scorers = _scorers(league, tactics, goals)
 
     real = rows != STAND_IN
@@ -115,11 +115,11 @@ def expected_rating(players: Players, rows: Ints, strength: Ints) -> Ints:
     return c.RATING_BASE + (seeming + c.POINT) // (2 * c.POINT)
 
 
-def _goals(draws: Ints, expected: Ints, opponent: Ints) -> Ints:
+def _goals(draws: Ints, expected: Ints, opponent: Ints, when_level: int) -> Ints:
     """Late on, level sides settle for the point, and a side that is one goal down throws everyone forward."""
     goals: Ints = (draws[:, c.LATE_CHANCES :] < expected[:, None]).sum(axis=1)
     lead = goals - goals[opponent]
-    urgency = np.where(lead == 0, c.URGENCY_WHEN_LEVEL, np.where(lead == -1, c.URGENCY_WHEN_CHASING, 100))
+    urgency = np.where(lead == 0, when_level, np.where(lead == -1, c.URGENCY_WHEN_CHASING, 100))
     goals += (100 * draws[:, : c.LATE_CHANCES] < (expected * urgency)[:, None]).sum(axis=1)
     return goals
 

@@ -18,6 +18,7 @@ from arena.engine.football.league import League
 from arena.engine.football.players import ABROAD, FREE, RELEASED, is_league_club, place_name
 
 _OUTBID = "another club's offer was better"
+_PASSED_OVER = "he went to another club"
 
 
 def resolve(league: League) -> tuple[int, ...]:
@@ -85,8 +86,10 @@ def _ask_foreign_club(league: League, rivals: list[Offer]) -> None:
             league.clubs[bid.buyer].friction[bid.seller - ABROAD] += c.FRICTION_PER_LOWBALL
             close(league, bid, "refused", "refused as far too low")
     if enough := [bid for bid in serious if bid.fee >= abroad.hidden_price(league, bid)]:
-        _outbid(league, serious, enough[0])
-        complete(league, enough[0])
+        lot = league.luck["seller's lot"].pick(len(enough), league.today, enough[0].player)
+        chosen = enough[lot if league.constants.sells_by_lot else 0]
+        _outbid(league, serious, chosen)
+        complete(league, chosen)
     elif serious:
         _outbid(league, serious, serious[0])
         _counter(league, serious[0], abroad.counter_fee(league, serious[0]))
@@ -186,6 +189,7 @@ def _put_to(league: League, offer: Offer, seat: int) -> None:
 
 
 def _outbid(league: League, rivals: list[Offer], best: Offer) -> None:
+    by_lot = league.constants.sells_by_lot and best.seller >= ABROAD
     for offer in rivals:
         if offer is not best:
-            close(league, offer, "outbid", _OUTBID)
+            close(league, offer, "outbid", _PASSED_OVER if by_lot else _OUTBID)

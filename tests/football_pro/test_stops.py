@@ -57,6 +57,16 @@ def test_a_policy_names_only_your_own_players(bench):
     assert bench.refusal(0, "set_selection", first_choices=[bench.squad(1)[0].id]) == "not_your_player"
 
 
+def test_one_call_renews_several_contracts_and_each_player_answers_for_himself(bench):
+    easy, hard, tied = (player.id for player in bench.squad(0)[2:5])
+    for player, give, until in ((easy, 10, 2), (hard, 0, 2), (tied, 10, 5)):
+        bench.set(player, give=give, until=until, wage=100, age=25)
+    reply = bench.call(0, "renew_contracts", player_ids=[easy, hard, tied], percent=95)
+    assert reply.players["accepted"] == [True, False, False]
+    assert [bench.get(player, "until") for player in (easy, hard, tied)] == [4, 2, 5]
+    assert bench.refusal(0, "renew_contracts", player_ids=[hard, bench.squad(1)[0].id]) == "not_your_player"
+
+
 def test_a_bid_wakes_a_manager_only_from_the_price_that_he_set(bench):
     for seller, percent in ((1, 120), (2, 150)):
         bench.call(seller, "set_wake_up", bids_from=percent)

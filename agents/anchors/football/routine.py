@@ -111,12 +111,19 @@ class Routine(Agent):
         await turn.call("set_lineup", player_ids=eleven, formation=formation)
 
     async def renew(self, turn: Turn, squad: list[SquadRow]) -> None:
-        season, spare = turn.briefing.season, self.surplus(squad)
-        for player in sorted(squad, key=lambda player: (player.until, -player.value)):
-            due = player.until - season <= self.habits.renews_at
-            if due and player.age <= _OLDEST_RENEWED and player not in spare:
-                years = c.USUAL_CONTRACT if player.age < c.DECLINE_AGE else player.until - season + 1
-                await attempt(turn, "offer_contract", player_id=player.id, years=years)
+        for player, years in self.renewals(turn.briefing.season, squad).items():
+            await attempt(turn, "offer_contract", player_id=player, years=years)
+
+    def renewals(self, season: int, squad: list[SquadRow]) -> dict[int, int]:
+        """The years to offer, by player, the most urgent first."""
+        spare = self.surplus(squad)
+        return {
+            player.id: c.USUAL_CONTRACT if player.age < c.DECLINE_AGE else player.until - season + 1
+            for player in sorted(squad, key=lambda player: (player.until, -player.value))
+            if player.until - season <= self.habits.renews_at
+            and player.age <= _OLDEST_RENEWED
+            and player not in spare
+        }
 
     async def promote(self, turn: Turn, squad: list[SquadRow]) -> None:
         lines, size = by_position(squad), len(squad)

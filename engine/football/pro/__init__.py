@@ -9,6 +9,7 @@ from arena.engine.football.pro import constants
 from arena.engine.football.pro.briefing import brief, gist
 from arena.engine.football.pro.flattery import Flattery
 from arena.engine.football.pro.records import ShortRecords
+from arena.engine.football.pro.renewals import BulkRenewals
 from arena.engine.football.pro.rulebook import rulebook
 from arena.engine.football.pro.score import Scorekeeping, outcome
 from arena.engine.football.pro.selection import Selection, pecking_order
@@ -22,7 +23,17 @@ from arena.engine.world import Game, constants_of
 
 PRO = Edition(
     constants=constants.opening,
-    mechanics=(Selection, WakeUps, ShortRecords, Flattery, Trends, Undertakings, Talk, Scorekeeping),
+    mechanics=(
+        Selection,
+        BulkRenewals,
+        WakeUps,
+        ShortRecords,
+        Flattery,
+        Trends,
+        Undertakings,
+        Talk,
+        Scorekeeping,
+    ),
     pecking_order=pecking_order,
     brief=brief,
     outcome=outcome,

@@ -58,6 +58,8 @@ def brief(league: League, seat: int) -> ProBriefing:
     base = shared.brief(league, seat)
     changed = {
         "inbox": tuple(text.rstrip(".") for _, text in club.inbox),
+        # The selection policy deals with the tired.
+        "warnings": tuple(each for each in base.warnings if not each.startswith("Tired")),
         "to_do": _TO_DO.get(stop, base.to_do),
     }
     looked_up: dict[str, Any] = {

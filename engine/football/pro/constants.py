@@ -14,13 +14,16 @@ opening = Constants(
     seller_youth_markups=(0, 0),
     counter_markups=(45, 55),
     rebids=1,
+    # In an auction, knowing a club's price would be worth little.
+    sells_by_lot=True,
     takings_per_stadium_level=22,
     upgrade_cost={"stadium": 7_000, "training": 4_000, "academy": 4_000},
     upgrade_cost_rise=100,
     intake_deviation=4,
     fatigue_per_point=5,
-    # Clubs differ more than in the classic edition, which would swell the scorelines.
+    # Clubs differ more than in the classic edition, which would swell the scorelines and thin the draws.
     goal_rate=86,
+    urgency_when_level=45,
     idle_cash_worth=100,
     facility_worth=0,
     # A patient board, since in a strong league somebody has to come low.

@@ -9,7 +9,8 @@ from arena.engine.football.pro.talk import ProOptions
 def rulebook(options: ProOptions) -> str:
     haggling = """At follow-up stops a league seller may accept, reject or counter. The buyer may answer a
     counter with one new bid (action counter), and a counter to that is final. A foreign seller takes a new
-    bid or ends the talks, which counts as a declined counter."""
+    bid or ends the talks, which counts as a declined counter. Abroad, lots are drawn among bids that meet
+    the price."""
     youth = f"adds potential as the times allow, and half of the most at {c.YOUTH_BUDGET_HALFWAY}"
     dismissals = "with none left you are out, and your score stops there."
     return shared.paragraphs(

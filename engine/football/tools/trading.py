@@ -97,7 +97,7 @@ def offer_contract(
     if league.register.place[row] not in (seat, ACADEMY + seat):
         raise Refused("under_contract", "He plays for another club. Use make_transfer_offer.")
     common.own_player(league, seat, player_id)
-    return _renew(league, seat, row, wage, _length(league, row, years))
+    return renew(league, seat, row, wage, _length(league, row, years))
 
 
 @action
@@ -171,7 +171,7 @@ def _require_sane_wage(league: League, seat: int, wage: int) -> None:
         )
 
 
-def _renew(league: League, seat: int, row: int, wage: int | None, years: int) -> ContractReply:
+def renew(league: League, seat: int, row: int, wage: int | None, years: int) -> ContractReply:
     players = league.players
     left, until = int(players.until[row]) - league.season, league.season + years
     if years <= left:

@@ -1,5 +1,6 @@
 """Who stays: sales, renewals and promotions."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from arena.agents.anchors.football.expert.outlook import RESALE, Outlook
 from arena.agents.anchors.football.routine import attempt, look_up
 from arena.engine import Refused
 from arena.engine.football import constants as c
-from arena.engine.football.briefing import OfferRow
+from arena.engine.football.briefing import Briefing, OfferRow
 from arena.engine.football.views import Squad
 
 # A listed player fetches about this share of his value.
@@ -64,18 +65,22 @@ async def answer_bid(turn: Turn, outlook: Outlook, offer: OfferRow) -> Outlook:
 
 
 async def renew(turn: Turn, squad: Squad, leaving: list[int], seasons_to_run: int) -> None:
-    """Extend the contracts that have no more than so many seasons to run after this one."""
-    briefing = turn.briefing
+    with suppress(Refused):
+        for player, years in renewals(turn.briefing, squad, leaving, seasons_to_run).items():
+            await _haggle(turn, player, years)
+
+
+def renewals(briefing: Briefing, squad: Squad, leaving: list[int], seasons_to_run: int) -> dict[int, int]:
+    """The years to offer those whose contracts have no more than so many seasons to run after this one."""
+    terms = {}
     for player in sorted(squad.players, key=lambda player: (player.until, -player.value)):
         left = player.until - briefing.season
         years = min(contract_length(player.age), briefing.seasons_left)
         # One on his way out is renewed only at the last, and only if he would fetch more than he costs.
         wanted = player.id not in leaving or (left == 0 and player.value * RESALE > 2 * player.wage)
         if left <= seasons_to_run and years > left and wanted and player.age <= _OLDEST_RENEWED:
-            try:
-                await _haggle(turn, player.id, years)
-            except Refused:
-                return
+            terms[player.id] = years
+    return terms
 
 
 async def promote(turn: Turn, outlook: Outlook, price_index: float) -> None:

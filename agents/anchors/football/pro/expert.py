@@ -11,7 +11,7 @@ from arena.agents.anchors.football.expert.manager import draft_squad
 from arena.agents.anchors.football.expert.outlook import Outlook
 from arena.agents.anchors.football.expert.skills import Skills
 from arena.agents.anchors.football.pro.buying import Buyer, Means
-from arena.agents.anchors.football.pro.haggling import Haggler, Temper
+from arena.agents.anchors.football.pro.haggling import Haggler, Temper, renew_all
 from arena.agents.anchors.football.pro.knowledge import Knowledge
 from arena.agents.anchors.football.pro.orders import Orders, wish_due
 from arena.agents.anchors.football.pro.tuning import Tuning
@@ -139,8 +139,9 @@ class Expert(Agent):
         # New Year is the last stop before a contract's final eighteen months, when the asking wage climbs.
         early = self.skills.renews_early and briefing.stop == "window"
         if briefing.seasons_left and (early or briefing.stop == "season_end"):
-            await keeping.renew(
-                turn, squad, self.unwanted(briefing, self.outlook(briefing, squad)), int(early)
+            leaving = self.unwanted(briefing, self.outlook(briefing, squad))
+            await renew_all(
+                turn, keeping.renewals(briefing, squad, leaving, int(early)), self.tuning.wage_offer
             )
 
     def unwanted(self, briefing: ProBriefing, outlook: Outlook) -> list[int]:

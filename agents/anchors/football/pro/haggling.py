@@ -1,10 +1,13 @@
-"""How a scripted manager bargains over a fee: in two rounds, and with his reasons."""
+"""How a scripted manager bargains over a fee, in two rounds and with his reasons, and over wages."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple, Self
 
 from arena.agents.agent import Turn
 from arena.agents.anchors.football.routine import attempt
+from arena.engine import Refused
 from arena.engine.football.briefing import OfferRow
 from arena.engine.football.names import CLUB_NAMES
 
@@ -50,6 +53,16 @@ class Haggler:
             return
         if offer.fee > ceiling or not await _answer(turn, offer, "accept", "Agreed."):
             await _answer(turn, offer, "reject", f"{reason} That is more than I can spend.")
+
+
+async def renew_all(turn: Turn, terms: Mapping[int, int], percent: int = 100) -> None:
+    """`terms` has each player's years. Whoever turns down less than he asks is then offered it all."""
+    with suppress(Refused):
+        for years in sorted(set(terms.values()), reverse=True):
+            players = [player for player in terms if terms[player] == years]
+            reply = await turn.call("renew_contracts", player_ids=players, years=years, percent=percent)
+            if percent < 100 and (left := [row.id for row in reply.players if not row.accepted]):
+                await turn.call("renew_contracts", player_ids=left, years=years)
 
 
 async def _answer(turn: Turn, offer: OfferRow, action: str, words: str, fee: int | None = None) -> bool:

@@ -7,7 +7,7 @@ from arena.agents.agent import Turn
 from arena.agents.anchors import anchor
 from arena.agents.anchors.football import heuristic, house
 from arena.agents.anchors.football.judgement import best_eleven
-from arena.agents.anchors.football.pro.haggling import Haggler, Temper
+from arena.agents.anchors.football.pro.haggling import Haggler, Temper, renew_all
 from arena.agents.anchors.football.pro.tactics import best_style, change, leaders_pressing
 from arena.agents.anchors.football.routine import FORMATIONS, Routine
 from arena.engine.football.briefing import OfferRow
@@ -47,6 +47,9 @@ class ProRoutine(Routine):
             style=best_style(briefing) if turn.rng.random() < self.adapts else None,
             pressing=leaders_pressing(briefing) if turn.rng.random() < self.adapts else None,
         )
+
+    async def renew(self, turn: Turn, squad: list[SquadRow]) -> None:
+        await renew_all(turn, self.renewals(turn.briefing.season, squad))
 
     async def respond(self, turn: Turn, offer: OfferRow, spare: bool, replaceable: bool) -> None:
         assert self.haggler

@@ -24,8 +24,8 @@ class Tuning:
     clubs_searched: int = 5
     pages: int = 1
     # The first bid to a club whose price is unknown, as a share of the most that it may be.
-    probe: float = 0.8
-    # Added to a known price, in percent of value, to cover the seller's whim and beat other buyers.
+    probe: float = 0.72
+    # Added to a known price, in percent of value, to cover the seller's whim.
     overbid: int = 5
     instalments_when_cheap: int = 3
     instalments_when_dear: int = 1
@@ -38,6 +38,8 @@ class Tuning:
     bids_from: int = 110
 
     # The team.
+    # In percent of what a player asks.
+    wage_offer: int = 95
     rest_at: int = 18
     youth_places: int = 0
     # More goals in a fixture favour the better side, so it attacks from this position up.
