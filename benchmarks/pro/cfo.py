@@ -32,7 +32,7 @@ SPACE = {
 }
 _KINDS = {"d": "debt", "e": "equity"}
 _MONTHS, _LARGEST_REQUEST = 132, 10**9
-_TRIALS, _SEARCH_SEEDS, _SEEDS_FOR_EACH_ASKED = 400, range(1, 41), 7
+_TRIALS, _SEARCH_SEEDS, _SEEDS_FOR_EACH_ASKED = 300, range(1, 31), 7
 
 
 class Blind(Agent):

@@ -74,6 +74,7 @@ def report(seeds: Sequence[int]) -> None:
     guesses = best_guesses(study)
     finals = gains(guesses, range(fresh, fresh + _FINALS), 2)
     winner = max(finals, key=lambda name: finals[name].mean())
+    print(f"\n{effects(study).query('gain > 2 * error').to_string(index=False)}")
     print(f"\nSearch: {len(study.trials)} trials in {_WORLDS} worlds. Its best guesses, less the expert")
     for name, gain in finals.items():
         print(f"  {name:28}{estimate(gain)}")

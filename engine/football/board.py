@@ -23,10 +23,11 @@ def set_targets(league: League) -> None:
     strength = np.array(
         [np.sort(standing[league.squad(seat)])[-c.SMALLEST_SQUAD :].sum() for seat in range(c.CLUBS)]
     )
+    numbers = league.constants
     for club in league.clubs:
         rank = 1 + int((strength > strength[club.seat]).sum())
         club.target = min(
-            rank + c.TARGET_SLACK, club.target + c.TARGET_EASES_BY, league.constants.lowest_target
+            rank + numbers.target_slack, club.target + c.TARGET_EASES_BY, numbers.lowest_target
         )
         league.tell(club.seat, f"The board's target is position {club.target} or better.")
 

@@ -51,6 +51,7 @@ class Constants:
     urgency_when_level: int = c.URGENCY_WHEN_LEVEL
     idle_cash_worth: int = c.IDLE_CASH_WORTH
     facility_worth: int = c.FACILITY_WORTH
+    target_slack: int = c.TARGET_SLACK
     lowest_target: int = c.LOWEST_TARGET
 
 

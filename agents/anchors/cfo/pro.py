@@ -11,7 +11,7 @@ from arena.engine.cfo.pro.investors import doubts
 from arena.engine.cfo.statements import BalanceSheet, Documents, percent
 from arena.engine.cfo.views import Foreseen
 
-_LEAST_PACE = pro.PACE_RANGE[0]
+_LEAST_PACE, _MOST_PACE = pro.PACE_RANGE
 # Halfway between a good spell's early losses and a bad one's, in hundredths of a percent.
 _BAD_FROM = (pro.GOOD_SPELL_LOSS[1] + pro.BAD_SPELL_LOSS[0]) // 2
 # Shares of loans: the cash to keep, and what a month brings in besides repayments and before lending.
@@ -19,7 +19,6 @@ _RESERVE, _MONTHLY_MARGIN = 0.07, 0.012
 # Spare cash is lent over this many months, and saved for a debt from this many months before it is due.
 _LENT_OVER, _SAVED_OVER = 3, 8
 _USUAL_DEMAND = (c.REPAYMENT + c.LOSSES + c.GROWTH) / c.MILLIONTHS
-_MOST_PACE = 170
 # It borrows while spare cash is under this share of loans, up to this leverage, and no oftener than this.
 _LOW_CASH, _MOST_LEVERAGE, _MONTHS_BETWEEN_REQUESTS = 0.25, 50, 5
 

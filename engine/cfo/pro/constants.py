@@ -3,13 +3,13 @@
 # Lending, in percent of the demand that comes by itself.
 USUAL_PACE, PACE_RANGE = 100, (20, 200)
 # The share of new loans that goes bad at once, in hundredths of a percent, in good spells and bad ones.
-GOOD_SPELL_LOSS, BAD_SPELL_LOSS = (0, 200), (3_200, 4_000)
-SPELL_MONTHS = (8, 28)
+GOOD_SPELL_LOSS, BAD_SPELL_LOSS = (0, 200), (6_000, 7_000)
+SPELL_MONTHS = (12, 30)
 # Added to that share for each point of pace above the usual, since the further borrowers are worse ones.
-LOSS_PER_PACE = 4
+LOSS_PER_PACE = 2
 
 # Basis points a year that loans yield above those of the classic edition, for the risk.
-RISK_PREMIUM = 400
+RISK_PREMIUM = 800
 
 # Points off the chance of funding. Sizes and cash are in percent of the loans on the closed books.
 MODEST_REQUEST, PENALTY_PER_SIZE = 20, 2

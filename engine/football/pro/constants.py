@@ -27,6 +27,7 @@ opening = Constants(
     idle_cash_worth=100,
     facility_worth=0,
     # A patient board, since in a strong league somebody has to come low.
+    target_slack=7,
     lowest_target=15,
 )
 
