@@ -19,7 +19,7 @@ class GreedyForDebt(Greedy):
 
 
 AGENTS = {
-    **{name: name for name in ("idle", "random", "greedy", "heuristic", "oracle")},
+    **{name: name for name in ("idle", "random", "greedy", "blind", "heuristic", "oracle")},
     "heuristic, never closing": NeverCloses,
     "greedy, for debt": GreedyForDebt,
 }

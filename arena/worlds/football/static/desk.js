@@ -70,6 +70,7 @@ function inbox() {
     sponsors,
     next_opponents: opponents,
     recent_actions: actions,
+    messages = [],
   } = seat.state.briefing;
   const deal = (offer) => (offer.deal === "sell" ? "Bid from" : "Price from");
   const offerColumns = { Player: "name", " ": deal, Club: "club", Fee: sum("fee"), Value: sum("value"), "": answers };
@@ -79,7 +80,7 @@ function inbox() {
     offers.length > 0 && card("Offers", "", grid(offers, offerColumns)),
     sponsors.length > 0 && card("Sponsors", "Accept one.", grid(sponsors, sponsorColumns)),
     pair(
-      card("Inbox", older, list([HINTS[stop]], "hint"), list(warnings, "warnings"), list(news)),
+      card("Inbox", older, list([HINTS[stop]], "hint"), list(warnings, "warnings"), list([...news, ...messages])),
       card(
         "Next up",
         "",
@@ -220,6 +221,7 @@ export async function page() {
     Cash: money(briefing.cash),
     Wages: money(briefing.wage_bill),
     Revenue: money(briefing.revenue),
+    ...(briefing.score && { Score: briefing.score.score.toFixed(1) }),
   };
   return [
     el(
