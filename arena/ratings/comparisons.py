@@ -6,6 +6,7 @@ weight          how many games the row counts for
 block           rows that share one are not independent; missing where a row stands alone
 game, role      for the tables by game and by role
 season          0 where there are no seasons
+margin          the winner's lead, in spreads (see `Adapter.spread`); missing where only the win counts
 """
 
 from collections.abc import Sequence
@@ -20,7 +21,8 @@ MOST_COMPARISONS = 5_000_000
 MOST_ENTRANTS = 500
 
 CONTEXT = ["block", "game", "role", "season"]
-COLUMNS = ["winner", "loser", "tied", "weight", *CONTEXT]
+COLUMNS = ["winner", "loser", "tied", "weight", *CONTEXT, "margin"]
+FILE_GAME = "FILEGAME"
 
 
 def check_size(comparisons: float, source: str = "These sources") -> None:
@@ -30,8 +32,13 @@ def check_size(comparisons: float, source: str = "These sources") -> None:
 
 def join(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     check_size(sum(len(part) for part in parts))
-    filled = [part[COLUMNS] for part in parts if len(part)]
+    filled = [part.reindex(columns=COLUMNS) for part in parts if len(part)]
     return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame(columns=COLUMNS)
+
+
+def has_margins(comparisons: pd.DataFrame) -> bool:
+    """Margins and bare wins can't share a fit, so one bare win makes wins of them all."""
+    return "margin" in comparisons and len(comparisons) > 0 and bool(comparisons["margin"].notna().all())
 
 
 def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool = False) -> pd.DataFrame:
@@ -39,8 +46,8 @@ def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool =
 
     A contest is the rows that agree in the columns named. Two entrants play one game in it, however many
     seats they hold. With `as_one_game`, an entrant's meetings with all its rivals add up to one game, or
-    less if its rivals have more rivals than it has. Two columns are optional: seats that share a `team`
-    number are not compared, and `worth` scales a contest's weight.
+    less if its rivals have more rivals than it has. Three columns are optional: seats that share a `team`
+    number are not compared, `worth` scales a contest's weight, and `points` gives the margins.
     """
     standings = standings if "season" in standings else standings.assign(season=0)
     contests = standings.groupby(contest)
@@ -64,6 +71,7 @@ def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool =
         weight *= standings["worth"].to_numpy()[first]
 
     standing = standings["standing"].to_numpy()
+    points = standings["points"].to_numpy(float) if "points" in standings else np.full(len(standing), np.nan)
     first_won = standing[first] > standing[second]
     names = standings["entrant"].astype("category").array
     context = standings[CONTEXT].astype({"block": "category", "game": "category", "role": "category"})
@@ -72,6 +80,7 @@ def pair_off(standings: pd.DataFrame, contest: list[str], *, as_one_game: bool =
         loser=names[np.where(first_won, second, first)],
         tied=standing[first] == standing[second],
         weight=weight,
+        margin=np.abs(points[first] - points[second]),
     )
 
 

@@ -15,14 +15,16 @@ from scipy.special import expit, stdtrit
 from arena.ratings import fit
 from arena.ratings.folds import Floats, Folds, Ints, Mask
 
-# The chance of missing on each side.
+# The chance of missing on each side. A run that is looked at again and again gets a smaller one.
 TAIL = 0.025
+# The fewest blocks that pass a sign test by all going one way.
+FEWEST_ALIKE = 6
 # In logits; about 35,000 Elo.
 _FARTHEST_SHIFT = 200.0
 
 
-def critical_t(blocks: Floats) -> Floats:
-    return np.asarray(stdtrit(np.maximum(blocks - 1, 1), 1 - TAIL))
+def critical_t(blocks: Floats, tail: float = TAIL) -> Floats:
+    return np.asarray(stdtrit(np.maximum(blocks - 1, 1), 1 - tail))
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Jackknife:
     refits: Floats | None
     # The labels of `fit.groups` for each fold left out.
     groups_without: list[Ints]
+    tail: float
 
     @cached_property
     def effective_blocks(self) -> Floats:
@@ -72,7 +75,7 @@ class Jackknife:
         return np.array([_all_equal(_shares(self.folds, i, tier)) for i, tier in enumerate(self.same_tier)])
 
 
-def jackknife(folds: Folds, prior: float) -> Jackknife:
+def jackknife(folds: Folds, prior: float, tail: float = TAIL) -> Jackknife:
     theta = fit.strengths(folds.total, prior)
     every_fold = range(len(folds.wins))
     can_refit = len(every_fold) > 1 and (
@@ -81,7 +84,7 @@ def jackknife(folds: Folds, prior: float) -> Jackknife:
     refits = (
         np.array([fit.strengths(folds.without(f), prior, theta) for f in every_fold]) if can_refit else None
     )
-    return Jackknife(folds, theta, refits, [fit.groups(folds.without(fold)) for fold in every_fold])
+    return Jackknife(folds, theta, refits, [fit.groups(folds.without(fold)) for fold in every_fold], tail)
 
 
 def kin_of(related: Mask, reference: int | None) -> Mask:
@@ -93,9 +96,9 @@ def margins(knife: Jackknife, reference: int | None) -> tuple[Floats, Floats]:
     """How far below and above its rating each entrant's interval reaches, in logits. NaN is no bound."""
     blocks = knife.effective_blocks
     if reference is None:
-        margin = critical_t(blocks) * np.sqrt(np.diag(knife.covariance))
+        margin = critical_t(blocks, knife.tail) * np.sqrt(np.diag(knife.covariance))
     else:
-        margin = critical_t(np.minimum(blocks, blocks[reference])) * knife.gap_errors[reference]
+        margin = critical_t(np.minimum(blocks, blocks[reference]), knife.tail) * knife.gap_errors[reference]
     core, linked = kin_of(knife.same_tier, reference), kin_of(knife.linked, reference)
     below = np.where(core & linked, margin, np.nan)
     above = below.copy()
@@ -142,10 +145,10 @@ def _sign_test_margins(
 ) -> tuple[float, float]:
     """Margins for an entrant with the same share in all of its k folds.
 
-    If other results had a chance above 1 − TAIL^(1/k), k folds would very likely have shown one. At worst
+    If other results had a chance above 1 − tail^(1/k), k folds would very likely have shown one. At worst
     those results are all losses and at best all wins, which bounds the true share, and so the rating.
     """
-    unseen = 1 - TAIL ** (1 / len(shares))
+    unseen = 1 - knife.tail ** (1 / len(shares))
     games = (knife.folds.total[entrant] + knife.folds.total[:, entrant]) * rivals
     gaps = knife.theta[entrant] - knife.theta
 

@@ -1,5 +1,6 @@
 """Which entrants the evidence tells apart, and how much more it would take for the rest."""
 
+from collections.abc import Callable
 import math
 from bisect import bisect_left
 
@@ -8,10 +9,15 @@ import numpy as np
 from arena.ratings.folds import Ints, Mask
 from arena.ratings.intervals import TAIL, Jackknife, critical_t, margins
 
-# The fewest straight wins that a fair coin gives with a chance below TAIL.
-SWEEP = math.ceil(math.log(TAIL, 0.5))
 # A forecast beyond this many times the present evidence says only that the two are level.
 _MOST_GROWTH = 100
+
+
+def blocks_to_add(played: int, is_enough: Callable[[float], bool]) -> float:
+    """The fewest, or NaN. `is_enough` is given the factor by which the evidence would grow."""
+    most = played * _MOST_GROWTH
+    more = bisect_left(range(most), True, lo=1, key=lambda more: is_enough(1 + more / played))
+    return more if more < most else np.nan
 
 
 class Ranking:
@@ -27,37 +33,32 @@ class Ranking:
         total = knife.folds.total
         # In how many folds i beat j, if j never took anything from i.
         self._sweeps = (knife.folds.wins > 0).sum(axis=0) * (total.T == 0) * (self._gaps > 0)
-        self._above = self._find_clear_leads()
-
-    def ranges(self) -> tuple[Ints, Ints]:
-        """Each entrant's best and worst plausible rank."""
-        return 1 + self._above.sum(axis=0), len(self._above) - self._above.sum(axis=1)
+        # The fewest straight wins that a fair coin gives with a chance below the tail.
+        self._clear_sweep = math.ceil(math.log(knife.tail, 0.5))
+        self.leads = self._find_clear_leads()
 
     def more_blocks(self, upper: int, lower: int) -> float:
         """How many more blocks would separate the two if their gap and its spread held. NaN if unknown."""
-        if self._above[upper, lower]:
+        if self.leads[upper, lower]:
             return 0
         if not self._measured[upper, lower]:
             sweeps = int(self._sweeps[upper, lower])
-            return SWEEP - sweeps if sweeps else np.nan
+            return self._clear_sweep - sweeps if sweeps else np.nan
         gap, error = self._gaps[upper, lower], self._knife.gap_errors[upper, lower]
-        played = int(self._knife.folds.blocks[[upper, lower]].min())
 
-        def is_enough(more: int) -> bool:
-            growth = 1 + more / played
-            return bool(gap > critical_t(self._blocks[upper, lower] * growth) * error / math.sqrt(growth))
+        def is_enough(growth: float) -> bool:
+            critical = critical_t(self._blocks[upper, lower] * growth, self._knife.tail)
+            return bool(gap > critical * error / math.sqrt(growth))
 
-        most = played * _MOST_GROWTH
-        more = bisect_left(range(most), True, lo=1, key=is_enough)
-        return more if more < most else np.nan
+        return blocks_to_add(int(self._knife.folds.blocks[[upper, lower]].min()), is_enough)
 
     def _find_clear_leads(self) -> Mask:
         # The small term keeps rounding from parting two entrants that always tie.
-        beyond_error = self._gaps > critical_t(self._blocks) * self._knife.gap_errors + 1e-6
+        beyond_error = self._gaps > critical_t(self._blocks, self._knife.tail) * self._knife.gap_errors + 1e-6
         # Margins are from a mean that moves along with each entrant. A gap gets no such help.
         down, up = np.array(margins(self._knife, reference=None)) / (1 - 1 / len(self._gaps))
         intervals_apart = self._gaps > down[:, None] + up
-        above = np.where(self._measured, beyond_error, intervals_apart | (self._sweeps >= SWEEP))
+        above = np.where(self._measured, beyond_error, intervals_apart | (self._sweeps >= self._clear_sweep))
         # One who beat a rival every time, in all the folds of both, leads whomever that rival leads.
         played = (self._knife.folds.games > 0).sum(axis=0)
         outclassed = (self._sweeps == np.maximum.outer(played, played)).astype(float)
