@@ -40,7 +40,7 @@ class Tuning:
     # The team.
     # In percent of what a player asks.
     wage_offer: int = 95
-    rest_at: int = 18
+    rest_at: int = 12
     youth_places: int = 0
     # More goals in a fixture favour the better side, so it attacks from this position up.
     attacks_from: int = 6
