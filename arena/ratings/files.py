@@ -13,8 +13,8 @@ import pandas as pd
 from arena.engine.errors import BadInput, quote, suggest
 from arena.ratings.comparisons import check_size
 from arena.ratings.folds import Floats, Mask
-from arena.ratings.wording import count, listing
 from arena.sheets import NoHeader, Sheet, column_name, read_sheet
+from arena.text.wording import count, listing
 
 _LAYOUTS = (["model_a", "model_b", "winner"], ["winner", "loser"])
 _OPTIONAL = ["count", "block"]

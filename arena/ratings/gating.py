@@ -10,7 +10,7 @@ import pandas as pd
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.ratings.fit import CENTRE
 from arena.ratings.report import Report, Source, report
-from arena.ratings.wording import count
+from arena.text.wording import count
 from arena.tournaments.config.identity import identity
 from arena.tournaments.store.reader import open_run
 

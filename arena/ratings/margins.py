@@ -73,7 +73,9 @@ class _Game:
     def __init__(self, contest: Ints, entrant: Ints, value: Floats, entrants: int) -> None:
         contest = np.unique(contest, return_inverse=True)[1]
         self._contest, self._entrant, self._sizes = contest, entrant, np.bincount(contest)
-        self._present = sparse.csr_array((np.ones(len(value)), (contest, entrant)), (len(self._sizes), entrants))
+        self._present = sparse.csr_array(
+            (np.ones(len(value)), (contest, entrant)), (len(self._sizes), entrants)
+        )
         self._values = self._centred(value)
         self.contests = self._present.sum(axis=0)
         self.information = self._spread_of(np.ones(entrants))
@@ -133,7 +135,9 @@ def fit_margins(comparisons: pd.DataFrame) -> MarginFit:
     # Over several games of one seed each, the luck is assumed and not measured.
     measured = (blocks >= fewest) & (np.sum(own, axis=0) > 0)
     theta = inverse @ weighed([game.totals for game in games])
-    return MarginFit(outcomes.entrants, theta, covariance, np.sum(own, axis=0), min(borrowed), freedom, measured)
+    return MarginFit(
+        outcomes.entrants, theta, covariance, np.sum(own, axis=0), min(borrowed), freedom, measured
+    )
 
 
 def _block_results(comparisons: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:

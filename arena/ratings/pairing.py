@@ -6,8 +6,8 @@ import pandas as pd
 
 from arena.adapters.base import Results
 from arena.adapters.registry import adapter_for
+from arena.pooling import Record
 from arena.ratings.comparisons import join, pair_off
-from arena.ratings.runs import Record
 
 _DEAL = ["game", "rules", "deal_seed", "repeat"]
 

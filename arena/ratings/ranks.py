@@ -1,13 +1,13 @@
 """Which entrants the evidence tells apart, and how much more it would take for the rest."""
 
-from collections.abc import Callable
 import math
 from bisect import bisect_left
+from collections.abc import Callable
 
 import numpy as np
 
-from arena.ratings.folds import Ints, Mask
-from arena.ratings.intervals import TAIL, Jackknife, critical_t, margins
+from arena.ratings.folds import Mask
+from arena.ratings.intervals import Jackknife, critical_t, margins
 
 # A forecast beyond this many times the present evidence says only that the two are level.
 _MOST_GROWTH = 100

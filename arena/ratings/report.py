@@ -12,12 +12,12 @@ import pandas as pd
 
 from arena.adapters.registry import adapter_for, all_adapters
 from arena.engine.errors import BadInput, quote, suggest
+from arena.pooling import Record, read_runs
 from arena.ratings import scores, table, views
 from arena.ratings.comparisons import join
 from arena.ratings.files import read_comparisons
 from arena.ratings.pairing import compare
-from arena.ratings.runs import Record, read_runs
-from arena.ratings.wording import count, listing
+from arena.text.wording import count, listing
 
 Source = str | PathLike[str]
 Split = Literal["game", "role"]

@@ -6,14 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from arena.engine.errors import BadInput
 from arena.ratings import fit
-from arena.ratings.folds import Folds, fold
-from arena.ratings.intervals import Jackknife, jackknife, kin_of, margins, margins_from_mean
 from arena.ratings.comparisons import FILE_GAME, has_margins
+from arena.ratings.folds import Folds, fold
 from arena.ratings.intervals import TAIL
 from arena.ratings.verdicts import Verdict, by_margins, by_wins
-from arena.ratings.wording import count, listing
+from arena.text.wording import count, listing
 
 COLUMNS = [
     *("rank", "entrant", "elo", "low", "high", "best_rank", "worst_rank"),
@@ -80,7 +78,9 @@ def rating_table(
     return pd.concat(tables, ignore_index=True), notes
 
 
-def _tabulate(verdict: Verdict, folds: Folds, reference: int | None, marked: Mapping[str, set[str]]) -> pd.DataFrame:
+def _tabulate(
+    verdict: Verdict, folds: Folds, reference: int | None, marked: Mapping[str, set[str]]
+) -> pd.DataFrame:
     origin = 0 if reference is None else verdict.theta[reference]
     elo = fit.CENTRE + (verdict.theta - origin) * fit.ELO_PER_LOGIT
     games = folds.games.sum(axis=0)
@@ -100,7 +100,9 @@ def _tabulate(verdict: Verdict, folds: Folds, reference: int | None, marked: Map
             "win_rate": folds.total.sum(axis=1) / games,
             "games": games,
             "blocks": folds.blocks,
-            "flags": [" ".join(flag for flag in FLAGS if name in flagged.get(flag, ())) for name in folds.entrants],
+            "flags": [
+                " ".join(flag for flag in FLAGS if name in flagged.get(flag, ())) for name in folds.entrants
+            ],
         }
     ).sort_values(["rank", "entrant"])
     more = [verdict.more_blocks(upper, lower) for upper, lower in pairwise(table.index)]

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
@@ -13,7 +12,7 @@ from arena.ratings.folds import Floats, Folds, Mask
 from arena.ratings.intervals import Jackknife, jackknife, kin_of, margins, margins_from_mean
 from arena.ratings.margins import fit_margins
 from arena.ratings.ranks import Ranking, blocks_to_add
-from arena.ratings.wording import listing
+from arena.text.wording import listing
 
 # Keeps rounding from parting two entrants that always tie.
 _ROUNDING = 1e-6
@@ -67,7 +66,9 @@ def by_wins(folds: Folds, prior: float, reference: int | None, tail: float) -> V
         "separated": ~kin_of(knife.same_tier, reference) & ~unbeaten & ~winless,
         "sparse": ~kin_of(knife.linked, reference) & (len(folds.wins) > 1),
     }
-    return Verdict(knife.theta, below, above, ranking.leads, ranking.more_blocks, flags, _notes(knife, reference))
+    return Verdict(
+        knife.theta, below, above, ranking.leads, ranking.more_blocks, flags, _notes(knife, reference)
+    )
 
 
 def _check_finite(folds: Folds) -> None:

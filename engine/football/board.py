@@ -26,9 +26,7 @@ def set_targets(league: League) -> None:
     numbers = league.constants
     for club in league.clubs:
         rank = 1 + int((strength > strength[club.seat]).sum())
-        club.target = min(
-            rank + numbers.target_slack, club.target + c.TARGET_EASES_BY, numbers.lowest_target
-        )
+        club.target = min(rank + numbers.target_slack, club.target + c.TARGET_EASES_BY, numbers.lowest_target)
         league.tell(club.seat, f"The board's target is position {club.target} or better.")
 
 

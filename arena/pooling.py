@@ -12,7 +12,7 @@ import pandas as pd
 
 from arena.disclosure import public_settings
 from arena.engine.errors import BadInput, quote
-from arena.ratings.wording import count
+from arena.text.wording import count
 from arena.tournaments.config.identity import GUEST_AGENTS, identity
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import SeatRow, Spend
