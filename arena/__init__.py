@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from arena.api import RunIncomplete, analyze, check, games, run, show, spartan, status, verify
+    from arena.api import RunIncomplete, analyze, check, games, plan, run, show, spartan, status, verify
     from arena.engine import BadInput
     from arena.ratings import rate
     from arena.ratings.gating import gate
@@ -23,6 +23,7 @@ __all__ = [
     "export",
     "games",
     "gate",
+    "plan",
     "publish",
     "rate",
     "run",

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
@@ -12,11 +13,13 @@ import pandas as pd
 from arena.adapters.registry import load_tournament
 from arena.agents.errors import Paused
 from arena.analysis.judge.judging import choose_judge, judge_run
-from arena.analysis.report import analyse_run
+from arena.analysis.report import analyse_runs
 from arena.checking import check_tournament
 from arena.game_list import list_games
 from arena.match_text import tell
+from arena.planning.report import plan_tournament
 from arena.ratings import rate
+from arena.ratings.settling import next_wave
 from arena.status_report import read_status
 from arena.studies.design import load_study
 from arena.studies.report import write_report
@@ -54,7 +57,7 @@ def run(
     """Play or resume a tournament, and return its ratings. Warnings go to the `arena` logger."""
     loaded = load_tournament(tournament)
     folder = default_folder(loaded.file.name) if out is None else Path(out)
-    standing = _play(lambda display: play_tournament(loaded, folder, backend, address, display))
+    standing = _play(lambda display: play_tournament(loaded, folder, backend, address, display, next_wave))
     if standing.paused or standing.failed:
         raise RunIncomplete(folder, standing)
     return rate(folder)
@@ -85,10 +88,21 @@ def check(tournament: str | Path, *, offline: bool = False) -> pd.DataFrame:
     return found.entrants
 
 
+def plan(
+    tournament: str | Path, *, pilot: str | Path | None = None, budgets: Sequence[float] = ()
+) -> pd.DataFrame:
+    """One row a format and budget: seeds, hours and smallest gap. `attrs` has `notes` and `warnings`."""
+    found = outside_event_loop(lambda: plan_tournament(tournament, Path(pilot) if pilot else None, budgets))
+    found.rows.attrs.update(notes=found.notes, warnings=found.warnings)
+    return found.rows
+
+
 def status(folder: str | Path) -> pd.DataFrame:
-    """One row a model or class: its stops, requests and spend. `attrs` has `playing` and `matches`."""
+    """One row a model or class: its stops and spend. `attrs` has `playing`, `matches` and `standings`."""
     found = read_status(Path(folder))
-    found.entrants.attrs.update(playing=found.playing, matches=found.matches)
+    found.entrants.attrs.update(
+        playing=found.playing, matches=found.matches, standings=found.standings.to_dict("records")
+    )
     return found.entrants
 
 
@@ -104,20 +118,23 @@ def show(folder: str | Path, match: str, seat: int | str | None = None, stop: in
 
 def analyze(
     folder: str | Path,
-    *,
+    *more: str | Path,
+    mix_rules: bool = False,
     judge: str | None = None,
     base_url: str | None = None,
     api_key_env: str | None = None,
     samples: int = 1,
     budget_usd: float | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """The tables of a run's analysis, by name. Raises `RunIncomplete` if the judge has to pause."""
+    """The tables of the runs' analysis, by name. Raises `RunIncomplete` if the judge has to pause."""
+    folders = [Path(each) for each in (folder, *more)]
     if chosen := choose_judge(judge, base_url, api_key_env, samples, budget_usd):
-        try:
-            outside_event_loop(lambda: asyncio.run(judge_run(Path(folder), chosen, _log.info)))
-        except Paused as pause:
-            raise RunIncomplete(Path(folder), Standing(0, 0, paused={"": str(pause)})) from None
-    return {section.name: section.table for section in analyse_run(Path(folder))[0]}
+        for each in folders:
+            try:
+                outside_event_loop(partial(asyncio.run, judge_run(each, chosen, _log.info)))
+            except Paused as pause:
+                raise RunIncomplete(each, Standing(0, 0, paused={"": str(pause)})) from None
+    return {section.name: section.table for section in analyse_runs(folders, mix_rules=mix_rules)[0]}
 
 
 def games() -> pd.DataFrame:
@@ -131,4 +148,4 @@ def _play(work: Callable[[Display], T]) -> T:
         if abandoned.is_set():
             raise asyncio.CancelledError
 
-    return outside_event_loop(lambda: work(Display(stop_if_abandoned, _log.warning)), abandoned)
+    return outside_event_loop(lambda: work(Display(stop_if_abandoned, _log.warning, _log.info)), abandoned)

@@ -1,4 +1,4 @@
-"""The recorded facts that ratings need, read from one run or pooled from several."""
+"""The finished matches of one run, or of several as if they were one, for ratings and analyses."""
 
 import json
 from collections import Counter, defaultdict
@@ -16,6 +16,7 @@ from arena.text.wording import count
 from arena.tournaments.config.identity import GUEST_AGENTS, identity
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import SeatRow, Spend
+from arena.tournaments.store.stored_match import StoredMatch
 
 _MATCH_FACTS = [
     "match",
@@ -43,6 +44,9 @@ class Record:
     # Each run, with the numbers that its matches have here.
     runs: list[tuple[Run, dict[int, int]]]
 
+    def matches(self) -> list[StoredMatch]:
+        return [match for run, numbers in self.runs for match in run.finished() if match.id in numbers]
+
     def events(self, game: str, kind: str, *fields: str) -> pd.DataFrame:
         frames = (
             (pd.DataFrame(run.event_fields(game, kind, fields), columns=["match", *fields]), numbers)
@@ -52,9 +56,14 @@ class Record:
 
 
 @contextmanager
-def read_runs(names: Mapping[Path, Mapping[str, str]], *, mix_rules: bool) -> Iterator[Record]:
-    """`names` has each folder, with any entrants that are to be rated under another name."""
-    pool = _Pool(mix_rules)
+def read_runs(
+    names: Mapping[Path, Mapping[str, str]], *, mix_rules: bool, whole_waves: bool = True
+) -> Iterator[Record]:
+    """`names` has each folder, with any entrants that are to be rated under another name.
+
+    Bounds hold under the looks that a run in waves has planned, so `whole_waves` allows no look in between.
+    """
+    pool = _Pool(mix_rules, whole_waves)
     with ExitStack() as stack:
         for folder, renamed in names.items():
             pool.add(stack.enter_context(open_run(folder)), renamed)
@@ -64,6 +73,7 @@ def read_runs(names: Mapping[Path, Mapping[str, str]], *, mix_rules: bool) -> It
 @dataclass
 class _Pool:
     mix_rules: bool
+    whole_waves: bool
     seats: list[pd.DataFrame] = field(default_factory=list)
     runs: list[tuple[Run, dict[int, int]]] = field(default_factory=list)
     # By game and by entrant: where each was first seen, and how it was set up there.
@@ -78,7 +88,15 @@ class _Pool:
     def add(self, run: Run, names: Mapping[str, str]) -> None:
         self.unfinished.update(status for status in run.statuses().values() if status != "finished")
         self._meet_entrants(run, names)
-        seats = _read_seats(run).replace({"entrant": dict(names)})
+        matches = list(run.finished())
+        if self.whole_waves and (seeds := run.seeds_of_open_wave()):
+            kept = [match for match in matches if match.seed not in seeds]
+            if early := len(matches) - len(kept):
+                self.notes.append(
+                    f"Left out {count(early, 'finished match')} of a wave that is not yet over."
+                )
+            matches = kept
+        seats = _read_seats(run, matches).replace({"entrant": dict(names)})
         played = list(zip(seats["game"], seats["variant"], strict=True))
         seats["rules"] = list(map(self._check_rules(run, set(played)).get, played))
         numbers = self._number_new_matches(seats)
@@ -125,7 +143,7 @@ class _Pool:
                     f"{first_folder} and {folder} played {game} differently: {_differences(first, rules)}."
                 )
                 if not self.mix_rules:
-                    raise BadInput(f"{clash} Rate them apart, or pool them anyway with --mix-rules.")
+                    raise BadInput(f"{clash} Take them apart, or pool them anyway with --mix-rules.")
                 self.notes.append(clash)
         return described
 
@@ -142,7 +160,7 @@ class _Pool:
         return {match: number for number, match in enumerate(new, taken)}
 
 
-def _read_seats(run: Run) -> pd.DataFrame:
+def _read_seats(run: Run, matches: list[StoredMatch]) -> pd.DataFrame:
     spend = run.spend_by_seat()
     rows = [
         (
@@ -159,7 +177,7 @@ def _read_seats(run: Run) -> pd.DataFrame:
             *seat._replace(role=seat.role or "player"),
             *spend.get((match.id, seat.seat), Spend()),
         )
-        for match in run.finished()
+        for match in matches
         for seat in match.seats
         if seat.kind != "house"
     ]

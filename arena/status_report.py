@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.standings import read_standings
 from arena.tournaments.store.database import is_playing
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Failure, Spend
@@ -22,6 +23,7 @@ class RunStatus:
     # A row for each model or class.
     entrants: pd.DataFrame
     failures: list[Failure]
+    standings: pd.DataFrame
 
 
 def read_status(folder: Path) -> RunStatus:
@@ -33,7 +35,16 @@ def read_status(folder: Path) -> RunStatus:
         if waiting := size - sum(matches.values()):
             matches["not begun"] = waiting
         share, budget = run.progress() / max(size, 1), tournament.get("budget_usd")
-        return RunStatus(tournament["name"], playing, matches, share, budget, _entrants(run), run.failures())
+        return RunStatus(
+            tournament["name"],
+            playing,
+            matches,
+            share,
+            budget,
+            _entrants(run),
+            run.failures(),
+            read_standings(run),
+        )
 
 
 def _entrants(run: Run) -> pd.DataFrame:

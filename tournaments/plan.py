@@ -1,6 +1,6 @@
 """A match as scheduled: the deal, and who sits where."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from arena.agents.anchors import anchors_for
@@ -50,9 +50,26 @@ class MatchPlan:
         return {occupant.entrant for occupant in self.seats if occupant.kind == "hosted"} - self.withdrawn
 
 
+@dataclass(frozen=True)
+class Wave:
+    """Seeds that a run plays before it looks at its ratings again."""
+
+    seeds: list[int]
+    # The entrants whose places are known well enough.
+    resting: list[str] = field(default_factory=list)
+    # By shared game, the house anchor that takes each resting model's seat.
+    stand_ins: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Whether the answer is in, and so these seeds are not played.
+    settled: bool = False
+
+
+def house_name(anchor: str) -> str:
+    return anchor if anchor.startswith("house") else f"house-{anchor}"
+
+
 def house_occupant(game: Game, seat: int) -> Occupant:
     grade = game.house[seat % len(game.house)]
-    return Occupant(grade if grade.startswith("house") else f"house-{grade}", "house", grade)
+    return Occupant(house_name(grade), "house", grade)
 
 
 def anchor_occupant(game: Game, entrant: str, anchor: str) -> Occupant:

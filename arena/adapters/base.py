@@ -18,6 +18,8 @@ from arena.tournaments.store.stored_match import StoredMatch
 Measures = dict[str, float | None]
 # The CSS class that each entrant is drawn in.
 Colours = Mapping[str, str]
+# The basis on which the size of a gap in score counts. On "score", only who scored more does.
+MARGIN = "margin"
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,12 @@ class EventTable:
     columns: Columns
     # The columns that name an entrant, each with the field that holds its seat. Without one, that is seat 0.
     entrants: Mapping[str, str] = field(default_factory=lambda: {"entrant": "seat"})
+
+
+class Provisional(NamedTuple):
+    season: int
+    seat: int
+    value: float
 
 
 class Card(NamedTuple):
@@ -98,6 +106,9 @@ class Adapter:
     # Sentences for the ratings' notes while the score decides, and for the site's Method page.
     score_note: ClassVar[str] = ""
     method_note: ClassVar[str] = ""
+    # What `provisional` gives, and whether the least of it leads.
+    provisional_figure: ClassVar[Column] = Column("score")
+    least_leads: ClassVar[bool] = False
     # The measures to set against the score.
     correlated: ClassVar[Sequence[str]] = ()
     # For `arena export`, by name.
@@ -108,6 +119,25 @@ class Adapter:
     @property
     def default_basis(self) -> str:
         return next(iter(self.bases), "score")
+
+    def basis(self, asked: str | None) -> str:
+        """The one asked for, if these games have it."""
+        return asked if asked and asked in ("score", MARGIN, *self.bases) else self.default_basis
+
+    def spread(self, options: Mapping[str, Any]) -> float | None:
+        """How much luck moves the gap between two seats' scores in one match: its standard deviation.
+
+        It fixes the scale of ratings by margin. With None the scale comes from the field that is rated.
+        """
+        return None
+
+    def advice(self, options: Mapping[str, Any]) -> Iterable[str]:
+        """What `arena plan` should say of these options."""
+        return ()
+
+    def provisional(self, match: StoredMatch) -> Iterable[Provisional]:
+        """Where each seat stood after each season so far, in a match that may be unfinished."""
+        return ()
 
     def covers(self, game: str) -> bool:
         return fnmatchcase(game, self.games)

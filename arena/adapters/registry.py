@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from arena.adapters.base import Adapter
+from arena.adapters.base import MARGIN, Adapter
 from arena.engine import Game
+from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.registry import all_games, plugged_in
 from arena.tournaments.config.tournament import Tournament, read_tournament
 from arena.tournaments.store.stored_match import StoredMatch
@@ -44,4 +45,13 @@ def read_files(game: Game, options: dict[str, Any], folder: Path) -> dict[str, A
 
 
 def load_tournament(file_or_preset: str | Path) -> Tournament:
-    return read_tournament(file_or_preset, read_files)
+    tournament = read_tournament(file_or_preset, read_files)
+    with blaming(f"{tournament.path}: basis"):
+        check_basis(tournament.file.basis)
+    return tournament
+
+
+def check_basis(basis: str | None) -> None:
+    known = ["score", MARGIN, *dict.fromkeys(name for adapter in all_adapters() for name in adapter.bases)]
+    if basis is not None and basis not in known:
+        raise BadInput(f"There is no basis {quote(basis)}. {suggest(str(basis), known)}")

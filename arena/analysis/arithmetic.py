@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 K = TypeVar("K")
 
 # The fewest pairs that pass a sign test at 95% by all differing one way.
-_FEWEST_ALIKE = 6
+FEWEST_ALIKE = 6
 
 
 def mean(values: Iterable[float | None]) -> float | None:
@@ -48,7 +48,7 @@ def paired(one: Mapping[K, float], other: Mapping[K, float]) -> Paired:
     if len(gaps) < 2:
         return Paired(len(gaps), mean(gaps))
     centre, spread = fmean(gaps), stdev(gaps)
-    if spread == 0 and len(gaps) < _FEWEST_ALIKE:
+    if spread == 0 and len(gaps) < FEWEST_ALIKE:
         return Paired(len(gaps), centre, spread=0)
     margin = float(stdtrit(len(gaps) - 1, 0.975)) * spread / sqrt(len(gaps))
     return Paired(len(gaps), centre, centre - margin, centre + margin, spread)

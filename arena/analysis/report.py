@@ -13,6 +13,7 @@ from arena.analysis.measuring import read_seats
 from arena.analysis.seats import CONDITION, FACTS, by_entrant
 from arena.analysis.upkeep import UPKEEP
 from arena.engine import BadInput
+from arena.pooling import read_runs
 from arena.text.sections import Section
 from arena.tournaments.store.labels import describe_labels
 from arena.tournaments.store.reader import Run, open_run
@@ -21,14 +22,15 @@ from arena.tournaments.store.stored_match import StoredMatch
 _FEWEST_TO_CORRELATE = 4
 
 
-def analyse_run(folder: Path) -> tuple[list[Section], list[str]]:
-    """The sections, and what there is to say of the judge's labels."""
-    with open_run(folder) as run:
-        if not (matches := list(run.finished())):
-            raise BadInput(f"No match in {folder} has finished yet, so there is nothing to analyse.")
-        return [section for _, sections in analyse([run], matches) for section in sections], describe_labels(
-            folder
-        )
+def analyse_runs(folders: Sequence[Path], *, mix_rules: bool = False) -> tuple[list[Section], list[str]]:
+    """The sections, and what there is to say of the pooling and of the judge's labels."""
+    folders = list({folder.resolve(): folder for folder in folders}.values())
+    with read_runs({folder: {} for folder in folders}, mix_rules=mix_rules, whole_waves=False) as record:
+        if not (matches := record.matches()):
+            where = " or ".join(map(str, folders))
+            raise BadInput(f"No match in {where} has finished yet, so there is nothing to analyse.")
+        sections = [each for _, own in analyse([run for run, _ in record.runs], matches) for each in own]
+        return sections, [*record.notes, *(note for folder in folders for note in describe_labels(folder))]
 
 
 def memory_grid(folder: Path) -> list[Section]:

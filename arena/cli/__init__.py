@@ -12,6 +12,7 @@ from arena.cli.exit_status import BAD_INPUT, FAILED
 from arena.cli.export import export
 from arena.cli.games import games
 from arena.cli.guests import mcp, play
+from arena.cli.plan import plan
 from arena.cli.presets import presets
 from arena.cli.publish import publish
 from arena.cli.rate import rate
@@ -25,7 +26,7 @@ from arena.text.safe import for_terminal
 
 app = typer.Typer(
     help="Touchline Arena: open tournaments for LLM agents.",
-    epilog="Exit status: 0 done; 1 failed or did not verify; 2 bad input; 3 paused and resumable.",
+    epilog="Exit status: 0 done; 1 failed or did not verify; 2 bad input or undecided; 3 paused and resumable.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -35,6 +36,7 @@ app = typer.Typer(
 for command in (
     run,
     check,
+    plan,
     status,
     show,
     withdraw,

@@ -10,12 +10,13 @@ from arena.cli.terminal import print_notes, terminal_width
 
 
 def analyze(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run.")],
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Runs, which are pooled.")],
     table: Annotated[
         str | None, typer.Option(metavar="NAME", help="Write only this table, whole, as data.")
     ] = None,
     format: Annotated[
-        Literal["csv", "json"] | None, typer.Option(help="The form of that data. [default: csv]")
+        Literal["csv", "json", "latex"] | None,
+        typer.Option(help="The form of that data, or `latex` for all the tables. [default: csv]"),
     ] = None,
     judge: Annotated[
         str | None,
@@ -27,38 +28,45 @@ def analyze(
     ] = None,
     samples: Annotated[int, typer.Option(metavar="N", help="Answers to take the median or majority of.")] = 1,
     budget: Annotated[
-        float | None, typer.Option(metavar="USD", help="The most to spend on judging this run.")
+        float | None, typer.Option(metavar="USD", help="The most to spend on judging each run.")
     ] = None,
+    mix_rules: Annotated[bool, typer.Option("--mix-rules", help="As for `arena rate`.")] = False,
 ) -> None:
     """Measure how entrants behaved: management, memory, conduct and talk."""
     import asyncio
 
     from arena.agents.errors import Paused
     from arena.analysis.judge.judging import choose_judge, judge_run
-    from arena.analysis.report import analyse_run
+    from arena.analysis.report import analyse_runs
     from arena.engine.errors import BadInput, quote, suggest
     from arena.ratings.render import write_data
     from arena.tables.writers import standard_output
-    from arena.text.sections import as_text
+    from arena.text.sections import as_latex, as_text
 
-    if format and not table:
+    if format in ("csv", "json") and not table:
         raise BadInput(
             "--format needs --table NAME. For every measure of every seat, export the behaviour table."
         )
     if chosen := choose_judge(judge, base_url, api_key_env, samples, budget):
         try:
-            asyncio.run(judge_run(folder, chosen, lambda text: print_notes([text])))
+            for folder in folders:
+                asyncio.run(judge_run(folder, chosen, lambda text: print_notes([text])))
         except (Paused, KeyboardInterrupt) as pause:
             print_notes(
                 [f"Paused {pause or 'the judge'}", "Its answers are stored. The same command goes on."]
             )
             raise typer.Exit(PAUSED) from None
-    sections, notes = analyse_run(folder)
+    sections, notes = analyse_runs(folders, mix_rules=mix_rules)
     tables = {section.name: section.table for section in sections}
     if table is not None and table not in tables:
-        raise BadInput(f"This run's analysis has no table {quote(table)}. {suggest(table, tables)}")
+        raise BadInput(f"This analysis has no table {quote(table)}. {suggest(table, tables)}")
     with standard_output() as out:
-        if table:
+        if format == "latex":
+            print(
+                as_latex([each for each in sections if (each.name == table if table else each.printed)]),
+                file=out,
+            )
+        elif table:
             write_data(tables[table], format or "csv", out)
         else:
             print(as_text([section for section in sections if section.printed], terminal_width()), file=out)

@@ -1,5 +1,5 @@
 """How a command ends, other than with 0."""
 
 FAILED = 1
-BAD_INPUT = 2
+BAD_INPUT = UNDECIDED = 2
 PAUSED = 3

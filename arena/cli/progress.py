@@ -1,6 +1,7 @@
 """Live progress on standard error: a bar in a terminal, and a line now and then in a log."""
 
 import time
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Self
 
@@ -17,7 +18,12 @@ _LEAST_SHARE_FOR_ESTIMATE = 0.01
 
 
 class ProgressDisplay:
-    def __init__(self, name: str, budget_usd: float | None) -> None:
+    def __init__(
+        self, name: str, budget_usd: float | None, standings: Callable[[], list[str]] = list
+    ) -> None:
+        self._standings = standings
+        self._standings_shown: list[str] = []
+        self._standings_at = time.monotonic() + _SECONDS_BETWEEN_LINES
         self._name = name
         self._budget_usd = budget_usd
         self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
@@ -63,6 +69,12 @@ class ProgressDisplay:
         elif time.monotonic() >= self._next_line_at:
             self._next_line_at = time.monotonic() + _SECONDS_BETWEEN_LINES
             self.say(", ".join(parts))
+        if time.monotonic() >= self._standings_at:
+            before, self._standings_shown = self._standings_shown, self._standings()
+            self._standings_at = time.monotonic() + _SECONDS_BETWEEN_LINES
+            for line in self._standings_shown:
+                if line not in before:
+                    self.say(line)
 
     def _time_left(self, share: float) -> timedelta | None:
         """From this sitting's pace alone, since a resumed run starts part of the way through."""

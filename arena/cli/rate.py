@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from arena.cli.exit_status import FAILED
+from arena.cli.exit_status import FAILED, UNDECIDED
 from arena.cli.terminal import print_notes, terminal_width
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
     from arena.ratings import Report
 
-Format = Literal["table", "csv", "json", "md"]
+Format = Literal["table", "csv", "json", "md", "latex"]
 
 
 def rate(
@@ -33,7 +34,7 @@ def rate(
     by: Annotated[Literal["game", "role"] | None, typer.Option(help="A table for each game or role.")] = None,
     basis: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="What decides a shared world: `score`, or a basis of its own."),
+        typer.Option(metavar="NAME", help="`margin` for gaps in score, `score` for wins, or a world's own."),
     ] = None,
     score: Annotated[
         str, typer.Option(metavar="NAME", help="Which result decides, in a world that has several.")
@@ -52,6 +53,12 @@ def rate(
         typer.Option(metavar="NAME", help="Exit 1 if this entrant is clearly below --anchor or --baseline."),
     ] = None,
     baseline: Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run, for --gate.")] = None,
+    tolerance: Annotated[
+        float | None,
+        typer.Option(
+            metavar="ELO", help="Pass --gate only if it is shown to be no further behind than this."
+        ),
+    ] = None,
 ) -> None:
     """Rate entrants from runs or comparison files: Elo with 95% intervals."""
     from arena.engine.errors import BadInput
@@ -62,8 +69,8 @@ def rate(
         raise BadInput("--scores and --head-to-head each print one table. Choose one.")
     if scores and not any(source.is_dir() for source in sources):
         raise BadInput("--scores needs a run folder: comparison files hold no scores.")
-    if baseline and not gate:
-        raise BadInput("--baseline is for a gate. Add --gate NAME.")
+    if not gate and (baseline or tolerance is not None):
+        raise BadInput(f"--{'baseline' if baseline else 'tolerance'} is for a gate. Add --gate NAME.")
     settings: dict[str, Any] = {
         "prior": prior,
         "by": by,
@@ -77,7 +84,11 @@ def rate(
     else:
         _print(result, format, only_scores=scores)
     if gate:
-        _print_gate(ratings_gate(*sources, entrants=gate, anchor=anchor, baseline=baseline, **settings))
+        _print_gate(
+            ratings_gate(
+                *sources, entrants=gate, anchor=anchor, baseline=baseline, tolerance=tolerance, **settings
+            )
+        )
 
 
 def print_ratings(sources: Sequence[Path]) -> None:
@@ -88,17 +99,17 @@ def print_ratings(sources: Sequence[Path]) -> None:
 
 
 def _print(report: "Report", format: Format, *, only_scores: bool = False) -> None:
-    from arena.ratings.render import as_markdown, as_text, write_data
+    from arena.ratings.render import render, write_data
     from arena.tables.writers import standard_output
 
     if only_scores:
         report = replace(report, ratings=report.ratings.iloc[:0])
     notes = report.notes
     with standard_output() as out:
-        if format in ("csv", "json"):
+        if format == "csv" or format == "json":
             write_data(report.scores if only_scores else report.ratings, format, out)
             notes = notes if report.ratings.empty else [report.method, *notes]
-        elif text := as_markdown(report) if format == "md" else as_text(report, terminal_width()):
+        elif text := render(report, format, terminal_width()):
             print(text, file=out)
     print_notes(notes)
 
@@ -106,24 +117,20 @@ def _print(report: "Report", format: Format, *, only_scores: bool = False) -> No
 def _print_gate(verdicts: "pd.DataFrame") -> None:
     for row in verdicts.to_dict("records"):
         low, high = (f"{row[end]:+.0f}".replace("+nan", "no bound") for end in ("low", "high"))
-        verdict = "passed" if row["passed"] else "FAILED"
-        gap = f"{row['gap']:+.0f} Elo ({low} to {high})"
-        print_notes([f"Gate {verdict}: {row['entrant']} against {row['against']}, {gap}."])
+        gap = "" if isnan(row["gap"]) else f", {row['gap']:+.0f} Elo ({low} to {high})"
+        verdict = row["verdict"].replace("failed", "FAILED")
+        print_notes([f"Gate {verdict}: {row['entrant']} against {row['against']}{gap}. {row['reason']}"])
     if not verdicts["passed"].all():
-        raise typer.Exit(FAILED)
+        raise typer.Exit(FAILED if (verdicts["verdict"] == "failed").any() else UNDECIDED)
 
 
 def _print_head_to_head(report: "Report", format: Format) -> None:
-    from arena.ratings.render import head_to_head_as_markdown, head_to_head_as_text, write_data
+    from arena.ratings.render import render_head_to_head, write_data
     from arena.tables.writers import standard_output
 
     with standard_output() as out:
-        if format in ("csv", "json"):
+        if format == "csv" or format == "json":
             write_data(report.head_to_head(), format, out)
-        elif (
-            text := head_to_head_as_markdown(report)
-            if format == "md"
-            else head_to_head_as_text(report, terminal_width())
-        ):
+        elif text := render_head_to_head(report, format, terminal_width()):
             print(text, file=out)
     print_notes(report.notes)

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -23,15 +24,18 @@ def run(
     """Play a tournament and print its ratings. The same command again resumes."""
     from arena.adapters.registry import load_tournament
     from arena.cli.progress import ProgressDisplay
+    from arena.ratings.settling import next_wave
+    from arena.standings import standings_in_brief
     from arena.tournaments.runtime.launch import Display, default_folder, play_tournament
 
     # A user's file may print as it is imported.
     with redirect_stdout(sys.stderr), sigterm_as_ctrl_c():
         loaded = load_tournament(tournament)
     folder = out or default_folder(loaded.file.name)
-    display = ProgressDisplay(loaded.file.name, loaded.file.budget_usd)
+    display = ProgressDisplay(loaded.file.name, loaded.file.budget_usd, partial(standings_in_brief, folder))
+    shown = Display(display.update, display.say, display.say)
     with playing(display, folder):
-        standing = play_tournament(loaded, folder, backend, address, Display(display.update, display.say))
+        standing = play_tournament(loaded, folder, backend, address, shown, next_wave)
 
     display.say(f"{standing.finished} of {standing.total} matches finished, stored in {folder}.")
     # When the run as a whole is paused its disk may be full, and then the store can't even be read.

@@ -10,7 +10,8 @@ from arena.text.safe import for_terminal
 
 
 def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]) -> None:
-    """Progress, spend and failures, during a run or after."""
+    """Progress, provisional standings, spend and failures, during a run or after."""
+    from arena.standings import standings_as_tables
     from arena.status_report import read_status
     from arena.text.tables import TextTable, abbreviate, align, cells, dollars, total_dollars
 
@@ -36,6 +37,8 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
             "Budget": cells(rows["budget_usd"], dollars),
         }
         print(f"\n{align(TextTable('', columns))}")
+    for table in standings_as_tables(found.standings):
+        print(f"\n{for_terminal(table.title)}\n{align(table)}")
     for entrant, kind, count, example in found.failures:
         print(
             for_terminal(f"\n{entrant or 'The run'}: {kind}, {count:,} in all. The latest:", keep_lines=True)

@@ -22,7 +22,7 @@ MOST_ENTRANTS = 500
 
 CONTEXT = ["block", "game", "role", "season"]
 COLUMNS = ["winner", "loser", "tied", "weight", *CONTEXT, "margin"]
-FILE_GAME = "FILEGAME"
+FILE_GAME = "comparison files"
 
 
 def check_size(comparisons: float, source: str = "These sources") -> None:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from arena.engine.errors import BadInput, quote, suggest
-from arena.ratings.comparisons import check_size
+from arena.ratings.comparisons import FILE_GAME, check_size
 from arena.ratings.folds import Floats, Mask
 from arena.sheets import NoHeader, Sheet, column_name, read_sheet
 from arena.text.wording import count, listing
@@ -62,7 +62,7 @@ def read_comparisons(path: Path) -> tuple[pd.DataFrame, list[str]]:
     rows = rows.iloc[np.repeat(np.arange(len(rows)), np.where(mirrored, 0, counts).astype(int))]
     if rows.empty:
         raise BadInput(f"{path} holds no comparison between two entrants.")
-    everywhere = pd.Categorical.from_codes(np.zeros(len(rows), dtype=int), pd.Index(["comparison files"]))
+    everywhere = pd.Categorical.from_codes(np.zeros(len(rows), dtype=int), pd.Index([FILE_GAME]))
     return rows.assign(weight=1.0, game=everywhere, role=everywhere, season=0), _notes(sheet, mirrored)
 
 

@@ -17,8 +17,6 @@ from arena.ratings.folds import Floats, Folds, Ints, Mask
 
 # The chance of missing on each side. A run that is looked at again and again gets a smaller one.
 TAIL = 0.025
-# The fewest blocks that pass a sign test by all going one way.
-FEWEST_ALIKE = 6
 # In logits; about 35,000 Elo.
 _FARTHEST_SHIFT = 200.0
 

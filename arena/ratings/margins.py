@@ -14,9 +14,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spsolve
 from scipy.special import stdtrit
 
+from arena.analysis.arithmetic import FEWEST_ALIKE
 from arena.ratings.fit import ELO_PER_LOGIT
 from arena.ratings.folds import Floats, Ints, Mask, Outcomes
-from arena.ratings.intervals import FEWEST_ALIKE
 from arena.ratings.variances import moderate
 
 # Margins come in spreads. One who leads by a spread wins five worlds in six, as a lead of 300 Elo does.

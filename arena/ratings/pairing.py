@@ -1,10 +1,11 @@
 """Who beat whom in a run."""
 
+import json
 from functools import partial
 
 import pandas as pd
 
-from arena.adapters.base import Results
+from arena.adapters.base import MARGIN, Results
 from arena.adapters.registry import adapter_for
 from arena.pooling import Record
 from arena.ratings.comparisons import join, pair_off
@@ -13,20 +14,22 @@ _DEAL = ["game", "rules", "deal_seed", "repeat"]
 
 
 def compare(record: Record, basis: str | None, *, by_role: bool = False) -> tuple[pd.DataFrame, list[str]]:
-    """The comparisons, and in words each basis other than the score that they rest on."""
+    """The comparisons, and in words each basis of a world's own that they rest on."""
     seats = record.seats[
         (record.seats["rated_against"] != "nobody") & (record.seats["format"] != "self-play")
     ]
+    basis_of = {game: adapter_for(game).basis(basis) for game in seats["game"].unique()}
+    seats = seats.assign(points=_in_spreads(seats[seats["game"].map(basis_of) == MARGIN]))
     solo = seats["format"] == "solo"
     left, parts, bases = ~solo, [], []
     for game, met in seats[left].groupby("game"):
         adapter = adapter_for(str(game))
-        own_basis = basis if basis and basis in ("score", *adapter.bases) else adapter.default_basis
-        compared = adapter.compare(Results(met, partial(record.events, str(game))), own_basis)
-        if compared is not None:
+        words = adapter.bases.get(basis_of[game])
+        results = Results(met, partial(record.events, str(game)))
+        if (compared := adapter.compare(results, basis_of[game] if words else "score")) is not None:
             left &= seats["game"] != game
             parts.append(compared)
-            bases += [adapter.bases[own_basis]] if own_basis != "score" and len(compared) else []
+            bases += [words] if words and len(compared) else []
     several_roles = seats.groupby("game")["role"].transform("nunique") > 1
     like_with_like = left & ((seats["rated_against"] == "role") | (by_role & several_roles))
     scored = [
@@ -35,6 +38,16 @@ def compare(record: Record, basis: str | None, *, by_role: bool = False) -> tupl
         pair_off(by_score(seats[left & ~like_with_like]), ["match"], as_one_game=True),
     ]
     return join([*scored, *parts]), list(dict.fromkeys(bases))
+
+
+def _in_spreads(seats: pd.DataFrame) -> "pd.Series[float]":
+    """Scores in a unit that games share. Unless an adapter names it, it is the results' typical gap."""
+    parts = [pd.Series(dtype=float)]
+    for (game, rules), own in seats[seats["status"] != "withdrawn"].groupby(["game", "rules"]):
+        typical = (2 * own.groupby(["block", "role"])["score"].var().mean()) ** 0.5
+        spread = adapter_for(str(game)).spread(json.loads(str(rules))) or (typical if typical > 0 else 1)
+        parts.append(own["score"].astype(float) / spread)
+    return pd.concat(parts)
 
 
 def by_score(seats: pd.DataFrame) -> pd.DataFrame:

@@ -30,6 +30,9 @@ class Ranking:
         varied = ~np.logical_or.outer(knife.constant, knife.constant)
         self._measured = knife.same_tier & knife.linked & varied & np.isfinite(knife.gap_errors)
 
+        self.gap_errors = np.where(self._measured, knife.gap_errors, np.nan)
+        self.gap_radii = critical_t(self._blocks, knife.tail) * self.gap_errors
+
         total = knife.folds.total
         # In how many folds i beat j, if j never took anything from i.
         self._sweeps = (knife.folds.wins > 0).sum(axis=0) * (total.T == 0) * (self._gaps > 0)
@@ -54,7 +57,7 @@ class Ranking:
 
     def _find_clear_leads(self) -> Mask:
         # The small term keeps rounding from parting two entrants that always tie.
-        beyond_error = self._gaps > critical_t(self._blocks, self._knife.tail) * self._knife.gap_errors + 1e-6
+        beyond_error = self._gaps > self.gap_radii + 1e-6
         # Margins are from a mean that moves along with each entrant. A gap gets no such help.
         down, up = np.array(margins(self._knife, reference=None)) / (1 - 1 / len(self._gaps))
         intervals_apart = self._gaps > down[:, None] + up

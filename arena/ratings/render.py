@@ -1,4 +1,4 @@
-"""A report as text: plain columns for a terminal, Markdown, or one of its tables as CSV or JSON."""
+"""A report as text: columns for a terminal, Markdown, LaTeX, or one of its tables as CSV or JSON."""
 
 import json
 import textwrap
@@ -11,8 +11,11 @@ from arena.adapters.registry import adapter_for
 from arena.ratings.report import Report
 from arena.ratings.table import FLAGS
 from arena.tables.writers import write_csv
-from arena.text.safe import for_markdown, for_terminal
-from arena.text.tables import TEXT_COLUMNS, TextTable, abbreviate, align, cells, points, total_dollars
+from arena.text.markup import latex, markdown
+from arena.text.safe import for_terminal
+from arena.text.tables import TextTable, abbreviate, align, cells, points, total_dollars
+
+Layout = Literal["table", "md", "latex"]
 
 # Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
 _DECIMALS = 4
@@ -23,21 +26,13 @@ _MATRIX_LEGEND = (
 )
 
 
-def as_text(report: Report, width: int | None = None) -> str:
+def render(report: Report, format: Layout, width: int | None = None) -> str:
     """Without a width, no row is wrapped, however long an entrant's name."""
-    return _text(_tables(report), _legend(report), width)
+    return _lay_out(_tables(report), _legend(report), format, width)
 
 
-def as_markdown(report: Report) -> str:
-    return _markdown(_tables(report), _legend(report))
-
-
-def head_to_head_as_text(report: Report, width: int | None = None) -> str:
-    return _text(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND], width)
-
-
-def head_to_head_as_markdown(report: Report) -> str:
-    return _markdown(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND])
+def render_head_to_head(report: Report, format: Layout, width: int | None = None) -> str:
+    return _lay_out(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND], format, width)
 
 
 def write_data(table: pd.DataFrame, format: Literal["csv", "json"], out: TextIO) -> None:
@@ -49,23 +44,13 @@ def write_data(table: pd.DataFrame, format: Literal["csv", "json"], out: TextIO)
         write_csv(table.columns, [list(record.values()) for record in records], out)
 
 
-def _text(tables: Iterable[TextTable], legend: list[str], width: int | None) -> str:
+def _lay_out(tables: Iterable[TextTable], legend: list[str], format: Layout, width: int | None) -> str:
+    if format != "table":
+        return {"md": markdown, "latex": latex}[format](tables, legend)
     paragraphs = [f"{for_terminal(table.title)}\n{align(table, width)}" for table in tables]
     if legend:
         lines = [textwrap.fill(for_terminal(line), width or 80, subsequent_indent="  ") for line in legend]
         paragraphs.append("\n".join(lines))
-    return "\n\n".join(paragraphs)
-
-
-def _markdown(tables: Iterable[TextTable], legend: list[str]) -> str:
-    paragraphs = []
-    for table in tables:
-        rule = [":--" if heading in TEXT_COLUMNS else "--:" for heading in table.columns]
-        body = [map(for_markdown, row) for row in zip(*table.columns.values(), strict=True)]
-        rows = [f"| {' | '.join(row)} |" for row in [list(table.columns), rule, *body]]
-        paragraphs += [f"### {for_markdown(table.title)}", "\n".join(rows)]
-    if legend:
-        paragraphs.append("\n".join(f"- {for_markdown(line)}" for line in legend))
     return "\n\n".join(paragraphs)
 
 

@@ -10,12 +10,15 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from arena.adapters.registry import adapter_for, all_adapters
+from arena.adapters.base import MARGIN
+from arena.adapters.registry import adapter_for, all_adapters, check_basis
 from arena.engine.errors import BadInput, quote, suggest
 from arena.pooling import Record, read_runs
 from arena.ratings import scores, table, views
-from arena.ratings.comparisons import join
+from arena.ratings.comparisons import has_margins, join
+from arena.ratings.disagreement import disagreement
 from arena.ratings.files import read_comparisons
+from arena.ratings.looks import looks, tail_for
 from arena.ratings.pairing import compare
 from arena.text.wording import count, listing
 
@@ -82,7 +85,7 @@ def rate(
 
     Sources are run folders and comparison files. `prior` is a number of virtual drawn games for each
     entrant. Ratings have a mean of 1000, or else the reference, which `anchor` names, has that rating.
-    Without a `basis`, each game is rated on its own default.
+    Without a `basis`, the runs' own holds, or else each game's default.
     """
     result = report(
         *sources, prior=prior, anchor=anchor, by=by, basis=basis, score=score, mix_rules=mix_rules
@@ -110,6 +113,9 @@ def report(
     if by and files:
         raise BadInput(f"--by {by} needs runs, and {files[0]} is a comparison file, which has no {by}s.")
 
+    if basis == MARGIN and files:
+        raise BadInput(f"--basis margin needs scores, and {files[0]} is a comparison file, which holds none.")
+
     names = {Path(source).resolve(): dict(renamed) for source, renamed in renames.items()}
     parts = []
     for file in files:
@@ -120,11 +126,15 @@ def report(
             )
         parts.append(rows)
         notes += remarks
-    record, bases = None, list[str]()
+    record, bases, cap = None, list[str](), 1
     if folders:
         runs = {folder: names.get(folder.resolve(), {}) for folder in folders}
         with read_runs(runs, mix_rules=mix_rules) as record:
-            rows, bases = compare(_scored_by(record, score), basis, by_role=by == "role")
+            scored, cap = _scored_by(record, score), max(run.most_seeds_in_waves() for run, _ in record.runs)
+            asked = basis or _basis_of_runs(record)
+            rows, bases = compare(scored, asked, by_role=by == "role")
+            if len(rows) and not (asked or by or files or has_margins(rows)):
+                notes += disagreement(rows, compare(scored, MARGIN)[0])
         parts.append(rows)
         notes += record.notes
     comparisons = join(parts)
@@ -142,12 +152,14 @@ def report(
             )
         adapters = dict.fromkeys(map(adapter_for, record.seats["game"].unique()))
         notes += [adapter.score_note for adapter in adapters if adapter.score_note and score == "score"]
-    ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, record)
+    ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, record, tail_for(cap))
     seats = record.seats if record else pd.DataFrame()
     # An entrant's mean over all the seats that it holds against itself says nothing.
     only_self_play = not seats.empty and bool((seats["format"] == "self-play").all())
     score_table = scores.score_table(seats, by_role=by == "role" or only_self_play)
     method = _describe(comparisons, prior, anchor, bases)
+    if cap > 1:
+        method += f" Intervals allow for {count(len(list(looks(cap))), 'look')}, one after each wave."
     if score != "score":
         method += " {} is rated by {}.".format(*_other_scores()[score])
     return Report(ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by)
@@ -158,9 +170,7 @@ def _check_settings(prior: float, by: Split | None, basis: str | None, score: st
         raise BadInput(f"--prior is a number of drawn games from 0 to {_LARGEST_PRIOR:,}, not {prior:g}.")
     if by not in _SPLIT_COLUMNS:
         raise BadInput(f"Can't rate by {quote(by)}. {suggest(str(by), get_args(Split))}")
-    bases = ["score", *dict.fromkeys(name for adapter in all_adapters() for name in adapter.bases)]
-    if basis is not None and basis not in bases:
-        raise BadInput(f"There is no basis {quote(basis)}. {suggest(str(basis), bases)}")
+    check_basis(basis)
     if score not in (known := ["score", *_other_scores()]):
         raise BadInput(f"There is no score {quote(score)}. {suggest(str(score), known)}")
 
@@ -200,6 +210,12 @@ def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path], li
     return [p for p in paths.values() if p.is_dir()], [p for p in paths.values() if not p.is_dir()], notes
 
 
+def _basis_of_runs(record: Record) -> str | None:
+    """The one that their tournament files name, if they all agree."""
+    named = {run.tournament().get("basis") for run, _ in record.runs}
+    return named.pop() if len(named) == 1 else None
+
+
 def _marked(record: Record | None, labels: dict[str, str]) -> dict[str, set[str]]:
     """By flag, the entrants that bear it in the table with these labels."""
     if record is None:
@@ -235,11 +251,14 @@ def _rate_each(
     prior: float,
     anchor: str | None,
     record: Record | None,
+    tail: float,
 ) -> tuple[pd.DataFrame, list[str]]:
     """A table for each value of the `split` columns, one after another."""
     tables, notes = [], []
     for labels, rows in _split(comparisons, split):
-        ratings, remarks = table.rating_table(rows, prior, anchor, _marked(record, labels))
+        ratings, remarks = table.rating_table(rows, prior, anchor, _marked(record, labels), tail)
+        if rows["margin"].notna().any() and not has_margins(rows):
+            remarks.append("Not all these results have margins, so wins alone count. See --basis margin.")
         if anchor is not None and anchor not in set(ratings["entrant"]):
             remarks.append(f"{quote(anchor)} has no result here, so these ratings have a mean of 1000.")
         tables.append(ratings.assign(**labels))
@@ -268,4 +287,6 @@ def _describe(comparisons: pd.DataFrame, prior: float, reference: str | None, ba
     if bases:
         evidence += f" ({', '.join(bases)})"
     centre = "The mean" if reference is None else quote(reference)
+    if has_margins(comparisons):
+        return f"Score margins of {evidence}. {centre} is 1000."
     return f"Bradley-Terry on {evidence}. Prior: {count(prior, 'drawn game')} per entrant. {centre} is 1000."

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from arena.ratings import fit
-from arena.ratings.comparisons import FILE_GAME, has_margins
-from arena.ratings.folds import Folds, fold
+from arena.ratings.comparisons import FILE_GAME
+from arena.ratings.folds import Folds
 from arena.ratings.intervals import TAIL
-from arena.ratings.verdicts import Verdict, by_margins, by_wins
+from arena.ratings.verdicts import Verdict, verdicts
 from arena.text.wording import count, listing
 
 COLUMNS = [
@@ -48,27 +48,19 @@ def rating_table(
     tail: float = TAIL,
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table and its notes. `marked` holds, by flag, the entrants that their runs have flagged."""
-    folds = fold(comparisons)
-    labels = fit.groups(folds.total)
-    groups = [folds.among(labels == label) for label in np.unique(labels)]
-    groups.sort(key=lambda group: (anchor not in group.entrants, -len(group.entrants)))
-
+    judged = list(verdicts(comparisons, prior, anchor, tail))
+    groups = [group for group, _ in judged]
     notes = []
     if len(groups) > 1:
-        marked = {**marked, "disconnected": set(folds.entrants)}
+        marked = {**marked, "disconnected": {name for group in groups for name in group.entrants}}
         members = "; ".join(f"group {n}: {listing(group.entrants)}" for n, group in enumerate(groups, 1))
         notes.append(
             f"The field is disconnected: {len(groups)} groups never met, and their ratings don't compare "
             f"({members})."
         )
     tables, has_seeds = [], bool((comparisons["game"] != FILE_GAME).any())
-    for number, group in enumerate(groups, 1):
+    for number, (group, verdict) in enumerate(judged, 1):
         reference = group.entrants.index(anchor) if anchor in group.entrants else None
-        if has_margins(comparisons):
-            own = comparisons[comparisons["winner"].isin(group.entrants)]
-            verdict = by_margins(own, group, reference, tail)
-        else:
-            verdict = by_wins(group, prior, reference, tail)
         table = _tabulate(verdict, group, reference, marked).assign(group=number)
         tables.append(table[COLUMNS])
         remarks = verdict.notes + _forecast(table["more_blocks"].iloc[:-1], has_seeds=has_seeds)

@@ -13,7 +13,7 @@ from scipy.special import digamma, polygamma
 from arena.ratings.folds import Floats
 
 # A few noisy estimates can look alike by chance, so the field never counts for more degrees of freedom.
-_MOST_BORROWED = 6.0
+MOST_BORROWED = 6.0
 # Logarithms are taken, so no variance counts as less than this share of the field's.
 _LEAST_SHARE = 1e-3
 
@@ -27,14 +27,14 @@ class Moderated(NamedTuple):
 def moderate(squares: Floats, freedom: Floats) -> Moderated:
     """From each entrant's sum of squared residuals, and its degrees of freedom."""
     if (pooled := squares.sum() / freedom.sum()) == 0:
-        return Moderated(np.zeros_like(squares), _MOST_BORROWED)
+        return Moderated(np.zeros_like(squares), MOST_BORROWED)
     known = freedom > 0
     halves = freedom[known] / 2
     logs = np.log(np.maximum(squares[known] / freedom[known], pooled * _LEAST_SHARE))
     logs += np.log(halves) - digamma(halves)
     # How much more the variances differ than chance would make them.
     excess = float(logs.var(ddof=1) - polygamma(1, halves).mean())
-    borrowed = _MOST_BORROWED
-    if excess > polygamma(1, _MOST_BORROWED / 2):
-        borrowed = 2 * brentq(lambda half: polygamma(1, half) - excess, 1e-3, _MOST_BORROWED / 2)
+    borrowed = MOST_BORROWED
+    if excess > polygamma(1, MOST_BORROWED / 2):
+        borrowed = 2 * brentq(lambda half: polygamma(1, half) - excess, 1e-3, MOST_BORROWED / 2)
     return Moderated((squares + borrowed * pooled) / (freedom + borrowed), borrowed)

@@ -1,15 +1,17 @@
 """What the evidence says of one connected group, in one form, whether wins or margins are the evidence."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
 from arena.engine.errors import BadInput
 from arena.ratings import fit
-from arena.ratings.folds import Floats, Folds, Mask
-from arena.ratings.intervals import Jackknife, jackknife, kin_of, margins, margins_from_mean
+from arena.ratings.comparisons import has_margins
+from arena.ratings.folds import Floats, Folds, Mask, fold
+from arena.ratings.intervals import TAIL, Jackknife, jackknife, kin_of, margins, margins_from_mean
 from arena.ratings.margins import fit_margins
 from arena.ratings.ranks import Ranking, blocks_to_add
 from arena.text.wording import listing
@@ -28,13 +30,34 @@ class Verdict:
     above: Floats
     # Whether i is clearly above j.
     leads: Mask
+    # For the gap between each two: its standard error, and how far its interval reaches. NaN is unknown.
+    gap_errors: Floats
+    gap_radii: Floats
     # How many more blocks would show that the first of two is above the second. NaN if unknown.
     more_blocks: Callable[[int, int], float]
     flags: dict[str, Mask]
     notes: list[str] = field(default_factory=list)
 
 
-def by_margins(comparisons: pd.DataFrame, folds: Folds, reference: int | None, tail: float) -> Verdict:
+def verdicts(
+    comparisons: pd.DataFrame, prior: float = 1.0, anchor: str | None = None, tail: float = TAIL
+) -> Iterator[tuple[Folds, Verdict]]:
+    """For each group that results connect. The anchor's comes first, and then the largest."""
+    if comparisons.empty:
+        return
+    folds = fold(comparisons)
+    labels = fit.groups(folds.total)
+    groups = [folds.among(labels == label) for label in np.unique(labels)]
+    for group in sorted(groups, key=lambda group: (anchor not in group.entrants, -len(group.entrants))):
+        reference = group.entrants.index(anchor) if anchor in group.entrants else None
+        if has_margins(comparisons):
+            own = comparisons[comparisons["winner"].isin(group.entrants)]
+            yield group, _by_margins(own, group, reference, tail)
+        else:
+            yield group, _by_wins(group, prior, reference, tail)
+
+
+def _by_margins(comparisons: pd.DataFrame, folds: Folds, reference: int | None, tail: float) -> Verdict:
     fitted = fit_margins(comparisons)
     gap_radii = fitted.gap_radii(tail)
     radii = fitted.radii(tail) if reference is None else gap_radii[reference]
@@ -50,10 +73,10 @@ def by_margins(comparisons: pd.DataFrame, folds: Folds, reference: int | None, t
         return 0 if leads[pair] else blocks_to_add(int(folds.blocks[[upper, lower]].min()), is_enough)
 
     flags = {"sparse": (folds.blocks == 1) & (len(folds.wins) > 1)}
-    return Verdict(fitted.theta, radii, radii, leads, more_blocks, flags)
+    return Verdict(fitted.theta, radii, radii, leads, fitted.gap_errors, gap_radii, more_blocks, flags)
 
 
-def by_wins(folds: Folds, prior: float, reference: int | None, tail: float) -> Verdict:
+def _by_wins(folds: Folds, prior: float, reference: int | None, tail: float) -> Verdict:
     if prior == 0:
         _check_finite(folds)
     knife = jackknife(folds, prior, tail)
@@ -67,7 +90,15 @@ def by_wins(folds: Folds, prior: float, reference: int | None, tail: float) -> V
         "sparse": ~kin_of(knife.linked, reference) & (len(folds.wins) > 1),
     }
     return Verdict(
-        knife.theta, below, above, ranking.leads, ranking.more_blocks, flags, _notes(knife, reference)
+        knife.theta,
+        below,
+        above,
+        ranking.leads,
+        ranking.gap_errors,
+        ranking.gap_radii,
+        ranking.more_blocks,
+        flags,
+        _notes(knife, reference),
     )
 
 

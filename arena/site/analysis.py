@@ -16,6 +16,7 @@ class Cell(NamedTuple):
     value: float | None
     # From 0, the column's least, to 1.
     shade: float | None
+    evidence: str
 
 
 class Panel(NamedTuple):
@@ -35,10 +36,16 @@ def panels(sections: Sequence[Section]) -> Iterator[Panel]:
                 (
                     row,
                     [
-                        Cell(n, section.show(n, v), v if n in figures else None, shade.get(n))
-                        for n, v in row.items()
+                        Cell(
+                            n,
+                            section.show(n, v),
+                            v if n in figures else None,
+                            shade.get(n),
+                            section.evidence(n, row),
+                        )
+                        for n, v in ((name, row[name]) for name in section.names)
                     ],
                 )
                 for row, shade in zip(records(table.head(_MOST_ROWS)), records(shades), strict=False)
             ]
-            yield Panel(section, [(section.heading(str(name)), name in figures) for name in table], rows)
+            yield Panel(section, [(section.heading(name), name in figures) for name in section.names], rows)

@@ -14,6 +14,7 @@ from arena.adapters.registry import adapter_for, adapter_of, by_adapter
 from arena.analysis.report import analyse
 from arena.engine import BadInput
 from arena.ratings import Report, report
+from arena.ratings.comparisons import has_margins
 from arena.site import analysis, leaderboard
 from arena.site.downloads import DOWNLOADS, write_downloads
 from arena.site.facts import RunFacts, read_matches, read_run
@@ -221,6 +222,7 @@ def _write_method(pages: Pages, overall: Report, runs: list[RunFacts], rate_opti
         "method.html",
         "method.html",
         world_notes=list(notes),
+        by_margin=has_margins(overall.comparisons),
         method=overall.method,
         runs=runs,
         commands=commands,

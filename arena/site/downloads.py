@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from arena.ratings import Report
-from arena.ratings.render import as_markdown, write_data
+from arena.ratings.render import render, write_data
 from arena.tournaments.store.stored_match import StoredMatch
 
 _RESULT_COLUMNS = ("seat", "entrant", "role", "score", "status", "stops", "refused_calls", "defaulted_stops")
@@ -33,4 +33,4 @@ def write_downloads(report: Report, matches: list[StoredMatch], folder: Path) ->
         for format in ("csv", "json"):
             with (folder / f"{name}.{format}").open("w", encoding="utf-8", newline="") as file:
                 write_data(table, format, file)
-    (folder / "ratings.md").write_text(as_markdown(report) + "\n", encoding="utf-8")
+    (folder / "ratings.md").write_text(render(report, "md") + "\n", encoding="utf-8")

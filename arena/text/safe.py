@@ -8,6 +8,13 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 # An underscore inside a word is no emphasis, so `refused_calls` stays readable.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|~&$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _FORMULA_START = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    # After a row's end, LaTeX would take a bare bracket or star as part of that command.
+    | {sign: f"{{{sign}}}" for sign in "[]*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "±": r"$\pm$"}
+)
 
 
 def for_terminal(text: str, *, keep_lines: bool = False) -> str:
@@ -26,6 +33,10 @@ def for_terminal(text: str, *, keep_lines: bool = False) -> str:
 def for_markdown(text: str) -> str:
     """One line that renders as written, in a paragraph or in a table's cell."""
     return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", for_terminal(text))
+
+
+def for_latex(text: str) -> str:
+    return for_terminal(text).translate(_LATEX)
 
 
 def for_spreadsheet(text: str) -> str:

@@ -3,14 +3,19 @@
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from arena.text.markup import latex
 from arena.text.safe import for_terminal
 from arena.text.tables import TextTable, abbreviate, align, dollars, points
 
 _MOST_ROWS_PRINTED, _USUAL_WIDTH = 60, 110
+# The endings of the columns that say how well a measure is known. They are shown within its cell.
+EVIDENCE = ("_count", "_low", "_high")
+EVIDENCE_LEGEND = "After each mean: its 95% interval's reach, if it has one, and the seeds that it rests on."
 percentage, whole = "{:z.0%}".format, "{:.0f}".format
 
 
@@ -52,19 +57,44 @@ class Section:
     # How columns are headed and shown, where their names and plain figures won't do.
     columns: Mapping[str, Column] = field(default_factory=dict)
 
-    @property
+    @cached_property
+    def names(self) -> list[str]:
+        """The columns to show."""
+        within = {f"{name}{end}" for name in self.table if f"{name}_count" in self.table for end in EVIDENCE}
+        return [str(name) for name in self.table if name not in within]
+
+    @cached_property
     def figures(self) -> list[str]:
-        return [str(column) for column in self.table.select_dtypes("number")]
+        return [str(column) for column in self.table[self.names].select_dtypes("number")]
 
     @property
     def is_absent(self) -> bool:
         return self.table.empty or (self.shaded and bool(self.table[self.figures].isna().all(axis=None)))
+
+    @property
+    def has_evidence(self) -> bool:
+        return len(self.names) < len(self.table.columns)
 
     def heading(self, name: str) -> str:
         return self._column(name).heading
 
     def show(self, name: str, value: Any) -> str:
         return value if isinstance(value, str) else "-" if pd.isna(value) else self._column(name).show(value)
+
+    def evidence(self, name: str, row: Mapping[Any, Any]) -> str:
+        """As in "±0.4 (12)". Empty for a figure that is no mean over seeds."""
+        if not (count := row.get(f"{name}_count")):
+            return ""
+        high = row[f"{name}_high"]
+        return ("" if pd.isna(high) else f"±{self.show(name, high - row[name])} ") + f"({count:,})"
+
+    def texts(self, rows: pd.DataFrame) -> dict[str, list[str]]:
+        """The cells of each column that is shown."""
+        records = rows.to_dict("records")
+        return {
+            name: [f"{self.show(name, row[name])} {self.evidence(name, row)}".rstrip() for row in records]
+            for name in self.names
+        }
 
     def _column(self, name: str) -> Column:
         # A game's or a playbook's name stays as it is.
@@ -83,12 +113,22 @@ def as_text(sections: list[Section], width: int | None = None) -> str:
             for_terminal(section.legend), width or _USUAL_WIDTH, initial_indent="  ", subsequent_indent="  "
         )
         paragraphs.append(f"{for_terminal(section.title)}\n{body}\n{legend}")
-    return "\n\n".join(paragraphs)
+    return "\n\n".join(paragraphs + [EVIDENCE_LEGEND] * any(section.has_evidence for section in sections))
+
+
+def as_latex(sections: list[Section]) -> str:
+    floats = []
+    for section in (section for section in sections if not section.is_absent):
+        columns = {section.heading(name): cells for name, cells in section.texts(section.table).items()}
+        labels = tuple(section.heading(name) for name in section.names if name not in section.figures)
+        legend = [section.legend, *[EVIDENCE_LEGEND] * section.has_evidence]
+        floats.append(latex([TextTable(section.title, columns, labels)], legend))
+    return "\n\n".join(floats)
 
 
 def _blocks(rows: pd.DataFrame, section: Section, width: int | None) -> Iterator[str]:
     """A matrix that is too wide goes on below, under the same labels."""
-    texts = {str(name): [section.show(str(name), value) for value in rows[name]] for name in rows}
+    texts = section.texts(rows)
     labels = [name for name in texts if name not in section.figures]
     room = (width or _USUAL_WIDTH) - sum(max(map(len, texts[name])) + 2 for name in labels)
     blocks: list[list[str]] = [[]]

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from arena.cli.rate import print_ratings, rate
 from arena.engine.errors import BadInput
 from arena.ratings import report
-from arena.ratings.render import as_text
+from arena.ratings.render import render
 from tests.ratings.stored_runs import StoredRun
 
 AWKWARD = "=[red]a|<b>\x1b[2J"
@@ -78,7 +78,7 @@ def test_the_default_shows_both_tables_the_prior_and_the_flags(league, capsys):
 def test_long_names_wrap_to_the_terminal_and_lose_nothing(tmp_path):
     with StoredRun(tmp_path) as run:
         run.match([("模" * 30, 1, {"privileged": 1}), ("Q" * 70, 0)])
-    text = as_text(report(tmp_path), 80)
+    text = render(report(tmp_path), "table", 80)
     assert max(map(cell_len, text.splitlines())) <= 80
     assert (text.count("模"), text.count("Q")) == (2 * 30, 2 * 70)
 

@@ -110,6 +110,11 @@ class TournamentFile(BaseModel):
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(
         default=[1, 2, 3], min_length=1, max_length=MOST_SEEDS
     )
+    # With "settled", `seeds` is a cap: the run stops once each two are apart, or within `tolerance` Elo.
+    until: Literal["settled"] | None = None
+    tolerance: float = Field(default=100, ge=0)
+    # What `arena rate` goes by, unless it is told otherwise.
+    basis: str | None = None
     repeats: int = Field(default=1, ge=1, le=1000)
     salt_env: str | None = None
     budget_usd: float | None = Field(default=None, ge=0)
@@ -147,6 +152,16 @@ class TournamentFile(BaseModel):
                 raise ValueError(f"the name {entrant.name!r} is used twice; each entrant needs its own")
             seen.add(entrant.name.casefold())
         return entrants
+
+    @model_validator(mode="after")
+    def _can_settle(self) -> Self:
+        if "tolerance" in self.model_fields_set and not self.until:
+            raise ValueError('`tolerance` goes with until = "settled"')
+        if self.until and self.format not in ("round-robin", "solo"):
+            raise ValueError(f'until = "settled" is for round-robin and solo, not {self.format}')
+        if self.until and len(self.entrants) < 2:
+            raise ValueError('until = "settled" needs two entrants to tell apart')
+        return self
 
 
 def locate(tournament: str | Path) -> Path:

@@ -78,7 +78,8 @@ class Tournament:
         if self.file.format == "gauntlet" and shared and set(self.hosted) - set(self.file.challengers):
             yield (
                 "In a shared world a challenger's rivals play, and are paid for, again. "
-                'To add a model to a table without that, play format = "solo" on the same seeds.'
+                'To add a model without that, play format = "solo" on the same seeds, with an anchor that is '
+                "in the table. Solo scores compare only with solo scores, so the anchor is the link."
             )
 
     def check_models(self, names: Iterable[str]) -> None:
@@ -101,6 +102,8 @@ def resolve_tournament(file: TournamentFile, path: Path, read_files: FileReader)
     if file.salt_env and not os.environ.get(file.salt_env):
         raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
     _check_challengers(file)
+    if file.until and all(game.rated_against == "nobody" for game in games.values()):
+        raise BadInput("until: cooperative games give no rating, so nothing could be settled.")
     variants = resolve_options(file.options, games, path.parent, read_files)
     hosted, resources = {}, {}
     for entrant in file.entrants:

@@ -33,6 +33,12 @@ class SeatLoad:
     fresh_tokens: int = 0
     # What a wordy model's prompts hold and a script's don't: the talk so far, at half length.
     unseen_tokens: int = 0
+    # The first prompt of each stop but the first, added up.
+    later_opening_tokens: int = 0
+
+    @property
+    def later_prompt(self) -> float:
+        return self.later_opening_tokens / max(self.stops - 1, 1)
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,7 @@ def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
 
             load.stops += 1
             ask(turn.briefing)
+            load.later_opening_tokens += prompt * (load.stops > 1)
             enders = {tool.name for tool in turn.tools if tool.ends_stop}
             turn.call = call  # type: ignore[method-assign]
             await manager.play(turn)

@@ -18,9 +18,9 @@ from arena.tournaments.runtime.ray.start import ray_session
 from arena.tournaments.runtime.recorder import Recorder
 from arena.tournaments.runtime.reply_cache import open_reply_cache
 from arena.tournaments.schedule.changes import check_changes
-from arena.tournaments.schedule.remaining import Workload
+from arena.tournaments.schedule.remaining import NextWave, Workload
 from arena.tournaments.store.database import DiskFailure, check_folder, disk_failures
-from arena.tournaments.store.writer import write_run
+from arena.tournaments.store.writer import RunWriter, write_run
 
 BackendName = Literal["ray", "local"]
 
@@ -31,6 +31,7 @@ class Display:
 
     progress: Callable[[Standing], None] = lambda standing: None
     warning: Callable[[str], None] = lambda text: None
+    news: Callable[[str], None] = lambda text: None
 
 
 def default_folder(name: str) -> Path:
@@ -38,13 +39,18 @@ def default_folder(name: str) -> Path:
 
 
 def play_tournament(
-    tournament: Tournament, folder: Path, backend: BackendName, address: str | None, display: Display
+    tournament: Tournament,
+    folder: Path,
+    backend: BackendName,
+    address: str | None,
+    display: Display,
+    next_wave: NextWave | None = None,
 ) -> Standing:
     """Raises `BadInput` before anything is played. A pause or a failed match shows in the result."""
     if address and backend != "ray":
         raise BadInput("--address names a Ray cluster, so it can't go with --backend local.")
     check_folder(folder)
-    workload = Workload(tournament, folder)
+    workload = Workload(tournament, folder, next_wave)
     standing = Standing(workload.total, workload.finished)
     if address is None:
         # On a cluster the keys need only be where the entrants run, and each host checks its own.
@@ -56,7 +62,17 @@ def play_tournament(
     async def play(runtime: AbstractAsyncContextManager[Backend]) -> None:
         async with runtime as started:
             driver = Driver(Recorder(run, tournament, cache, display.warning), started, standing)
-            await driver.play(workload.plans(), at_once, display.progress)
+            work = workload
+            while any(work.plans()):
+                await driver.play(work.plans(), at_once, display.progress)
+                if standing.paused or standing.failed or not tournament.file.until:
+                    break
+                work = Workload(tournament, folder, next_wave)
+                standing.total = work.total
+                try:
+                    _open_wave(run, work, display)
+                except DiskFailure as failure:
+                    standing.paused[""] = str(failure)
 
     with ExitStack() as stack:
         cache = stack.enter_context(open_reply_cache(tournament, display.warning))
@@ -65,6 +81,7 @@ def play_tournament(
             with disk_failures():
                 check_changes(run, tournament)
                 run.store_tournament(tournament, workload.total)
+            _open_wave(run, workload, display)
         except DiskFailure as failure:
             standing.paused[""] = str(failure)
             return standing
@@ -82,6 +99,16 @@ def play_tournament(
 
             asyncio.run(play(ray_backend(entrants, requests, at_once)))
     return standing
+
+
+def _open_wave(run: RunWriter, workload: Workload, display: Display) -> None:
+    if not (workload.waves or run.waves()):
+        return
+    left = sum(1 for _ in workload.plans())
+    with disk_failures():
+        run.store_waves(workload.waves, workload.finished + left, workload.total)
+    if news := workload.news():
+        display.news(news)
 
 
 def _secret_variables(tournament: Tournament) -> tuple[str, ...]:

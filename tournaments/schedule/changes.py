@@ -76,7 +76,7 @@ def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
     # A gauntlet is played beside the finished matches of the table that it joins.
     joining = tournament.file.format == "gauntlet"
     unplanned = {row.name: row for row in run.matches() if not (joining and row.status == "finished")}
-    for plan in schedule(tournament):
+    for plan in schedule(tournament, [wave for wave in run.waves() if not wave.settled]):
         if not unplanned:
             return
         unplanned.pop(plan.name, None)

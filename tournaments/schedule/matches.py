@@ -2,25 +2,34 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from arena.engine import Game
 from arena.engine.streams import derive_seed
 from arena.tournaments.config.tournament import Tournament
-from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant
+from arena.tournaments.plan import MatchPlan, Occupant, Wave, anchor_occupant, house_name
 from arena.tournaments.schedule.seating import Field
 
 
-def schedule(tournament: Tournament) -> Iterator[MatchPlan]:
-    """Seed by seed, so that a run cut short has whole blocks to rate."""
+def schedule(tournament: Tournament, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
+    """Seed by seed, so that a run cut short has whole blocks to rate. All play a seed in no wave."""
     file = tournament.file
-    fields = [
-        (name, variant, options, Field(game, options, _entrants(tournament, game)))
-        for name, game in tournament.games.items()
-        for variant, options in tournament.variants[name].items()
-    ]
+
+    def fields_in(wave: Wave) -> list[tuple[str, str, dict[str, Any], Field]]:
+        return [
+            (name, variant, options, Field(game, options, _entrants(tournament, game, wave)))
+            for name, game in tournament.games.items()
+            for variant, options in tournament.variants[name].items()
+        ]
+
+    whole = fields_in(Wave([]))
+    fields = {}
+    for wave in waves:
+        own = [] if wave.settled else fields_in(wave) if wave.resting else whole
+        fields.update(dict.fromkeys(wave.seeds, own))
     for seed in file.seeds:
         deal_seed = tournament.deal_seed(seed)
-        for game, variant, options, field in fields:
+        for game, variant, options, field in fields.get(seed, whole):
             # Nobody meets anyone in a world of one seat, whatever the format.
             format = "solo" if tournament.games[game].seats == 1 else stored_format(file.format)
             for seats in field.seatings(format, seed, deal_seed):
@@ -38,14 +47,22 @@ def stored_format(format: str) -> str:
     return "round-robin" if format == "gauntlet" else format
 
 
-def _entrants(tournament: Tournament, game: Game) -> list[Occupant]:
+def _entrants(tournament: Tournament, game: Game, wave: Wave) -> list[Occupant]:
     """In order of name, so that their order in the file doesn't matter."""
-    return [
-        Occupant(name, "hosted", memory=entrant.allowance)
-        if name in tournament.hosted
-        else anchor_occupant(game, name, str(entrant.agent))
-        for name, entrant in sorted(tournament.entrants.items())
-    ]
+    stand_ins = wave.stand_ins.get(game.name)
+    # A world that holds the whole field stays as like itself as it can. Anchors cost nothing, and play on.
+    keeps_seats = stand_ins is not None and len(tournament.entrants) <= game.seats
+    entrants = []
+    for name, entrant in sorted(tournament.entrants.items()):
+        if name in wave.resting and not keeps_seats:
+            continue
+        if stand_ins and name in stand_ins:
+            entrants.append(Occupant(house_name(stand_ins[name]), "house", stand_ins[name]))
+        elif name in tournament.hosted:
+            entrants.append(Occupant(name, "hosted", memory=entrant.allowance))
+        else:
+            entrants.append(anchor_occupant(game, name, str(entrant.agent)))
+    return entrants
 
 
 def match_name(

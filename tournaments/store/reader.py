@@ -7,11 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.tournaments.plan import Wording
+from arena.tournaments.plan import Wave, Wording
 from arena.tournaments.store.damage import find_damage, naming_damage
 from arena.tournaments.store.database import connect_to_read
 from arena.tournaments.store.exports import EXPORTS, Row
-from arena.tournaments.store.rows import Failure, GameRow, Spend
+from arena.tournaments.store.rows import Failure, GameRow, Pace, Spend
 from arena.tournaments.store.stored_match import SPEND, StoredMatch
 
 # SQLite takes the bare columns from the row that holds the max.
@@ -60,6 +60,29 @@ class Run:
     def withdrawn(self) -> frozenset[str]:
         return frozenset(self.meta("withdrawn") or ())
 
+    def waves(self) -> list[Wave]:
+        return [Wave(**wave) for wave in self.meta("waves") or ()]
+
+    def most_seeds_in_waves(self) -> int:
+        """The cap of a run that goes in waves, and otherwise 1."""
+        return len(self.tournament()["seeds"]) if self.meta("waves") else 1
+
+    def seeds_of_open_wave(self) -> set[int]:
+        """Empty for the first wave, before which there is nothing to show."""
+        waves = self.waves()
+        is_over = list(self.statuses().values()).count("finished") >= (self.meta("released") or 0)
+        return set() if is_over or len(waves) < 2 else set(waves[-1].seeds)
+
+    def seeds(self) -> set[int]:
+        """Those on which a match has begun."""
+        return {seed for (seed,) in self._db.execute("SELECT DISTINCT seed FROM matches")}
+
+    def mean_scores(self, game: str) -> dict[str, float]:
+        """By entrant, the house's anchors included."""
+        query = """SELECT entrant, round(avg(score), 6) FROM seats JOIN matches ON id = match
+                   WHERE game = ? AND score NOTNULL GROUP BY entrant"""
+        return dict(self._db.execute(query, (game,)))
+
     def format_version(self) -> int:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 
@@ -78,6 +101,10 @@ class Run:
 
     def finished(self) -> Iterator[StoredMatch]:
         return self._matches("status = 'finished'")
+
+    def beside_unfinished(self) -> Iterator[StoredMatch]:
+        """The matches of each game and seed that has one in play."""
+        return self._matches("(game, seed) IN (SELECT game, seed FROM matches WHERE status != 'finished')")
 
     def match(self, name: str) -> StoredMatch | None:
         return next(self._matches("name = ?", name), None)
@@ -108,6 +135,15 @@ class Run:
         """By match id and seat."""
         rows = self._db.execute(f"SELECT match, seat, {SPEND} FROM model_calls GROUP BY match, seat")
         return {(match, seat): Spend(*sums) for match, seat, *sums in rows}
+
+    def paces(self) -> dict[tuple[int, int, bool], Pace]:
+        """By match id, seat, and whether it is the first stop's. Without what the reply cache answered."""
+        rows = self._db.execute(
+            """SELECT match, seat, stop = 1, count(*), total(seconds), sum(input_tokens), sum(cached_tokens),
+                      sum(output_tokens), iif(count(cost_usd) = count(*), sum(cost_usd), NULL)
+               FROM model_calls WHERE NOT from_cache GROUP BY 1, 2, 3"""
+        )
+        return {(match, seat, bool(first)): Pace(*sums) for match, seat, first, *sums in rows}
 
     def reported_models(self) -> list[tuple[str, str]]:
         """Each entrant with each model that its provider has reported, the most recent last."""

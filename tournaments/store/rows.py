@@ -108,6 +108,22 @@ class Spend(NamedTuple):
         return self.input_tokens + self.output_tokens
 
 
+class Pace(NamedTuple):
+    """What some of a seat's stops took, added up."""
+
+    requests: int = 0
+    seconds: float = 0.0
+    input_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    # None if any request's is unknown.
+    cost_usd: float | None = 0.0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
 class Failure(NamedTuple):
     """All of an entrant's lost stops or incidents of one kind, with the latest as an example."""
 

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 from arena.agents.models.stored_calls import ModelCall
 from arena.engine import BadInput
 from arena.tournaments.config.tournament import Tournament
-from arena.tournaments.plan import MatchPlan
+from arena.tournaments.plan import MatchPlan, Wave
 from arena.tournaments.store.commits import CommitQueue
 from arena.tournaments.store.database import connect_to_write, disk_failures, sole_writer
 from arena.tournaments.store.reader import Run
@@ -24,7 +25,7 @@ _SET_RESULT = "UPDATE seats SET {} WHERE match = ? AND seat = ?".format(
 
 
 class RunWriter(Run):
-    """`store_tournament` and `withdraw` commit at once. The other changes are for `commits.write`."""
+    """The `store_` methods and `withdraw` commit at once. The other changes are for `commits.write`."""
 
     def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
         super().__init__(db, folder)
@@ -51,6 +52,10 @@ class RunWriter(Run):
                     )
                     row = name, variant, *rules, game.rated_against
                     db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+    def store_waves(self, waves: Sequence[Wave], released: int, matches: int) -> None:
+        with self._db:
+            self._set_meta(waves=list(map(asdict, waves)), released=released, matches=matches)
 
     def withdraw(self, entrant: str) -> None:
         with self._db:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from arena.adapters.base import Adapter, EventTable
+from arena.adapters.base import MARGIN, Adapter, EventTable, Provisional
 from arena.analysis.seats import by_entrant
 from arena.analysis.upkeep import UPKEEP
 from arena.engine.cfo.constants import YEAR
@@ -34,6 +34,7 @@ class Cfo(Adapter):
         "The CFO world's score counts raised money as success. "
         "To rate by what the founders keep, give --score founders_value."
     )
+    provisional_figure = Column("cash at the year's end", points)
     correlated = (*_NOTES, "closed_share", "passed_share", "raising_share", "tool_calls")
     tables: ClassVar = {
         "months": EventTable(
@@ -69,6 +70,10 @@ class Cfo(Adapter):
         sources = {name: each["source"] for name, each in (options.get("series") or {}).items()}
         return options | {"series": sources} if sources else options
 
+    def provisional(self, match: StoredMatch) -> Iterator[Provisional]:
+        ends = (each for each in match.events("month") if each["month"] % YEAR == 0)
+        return (Provisional(each["month"] // YEAR, 0, each["cash"]) for each in ends)
+
     def season_ends(self, match: StoredMatch) -> list[int]:
         return [*range(YEAR, match.stops, YEAR), match.stops]
 
@@ -88,6 +93,7 @@ class CfoPro(Cfo):
     """Its score is the founders' value, so there is no second one."""
 
     games = "cfo-pro"
+    default_basis = MARGIN
     scores: ClassVar = {}
     score_note = ""
     title = "The CFO world, pro edition"

@@ -1,12 +1,18 @@
 """How football's record is read."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import ClassVar
+from statistics import fmean
+from typing import Any, ClassVar
 
-from arena.adapters.base import Adapter, EventTable
+from arena.adapters.base import Adapter, EventTable, Provisional
+from arena.text.sections import Column
 from arena.tournaments.store.exports import Kind
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.football import comparisons, measures, pages, sections
+
+FULL_LENGTH = 20
 
 
 def whole_numbers(*names: str) -> dict[str, Kind]:
@@ -20,6 +26,8 @@ class Football(Adapter):
         "In a shared football world, every two compare each season, by league position unless another basis "
         "is named above."
     )
+    provisional_figure = Column("mean league position so far", "{:.1f}".format)
+    least_leads = True
     correlated = sections.CORRELATED
     tables: ClassVar = {
         "seasons": EventTable(
@@ -52,6 +60,23 @@ class Football(Adapter):
     entrant_cards = staticmethod(pages.career)
     behaviour_cards = staticmethod(pages.curves)
     match_page = staticmethod(pages.match_page)
+
+    def spread(self, options: Mapping[str, Any]) -> float:
+        return float(20 * (options["seasons"] / FULL_LENGTH) ** (1 / 3))
+
+    def advice(self, options: Mapping[str, Any]) -> Iterator[str]:
+        lead = "over the first ten seasons of twenty in classic football, a manager who never invests leads"
+        if options["seasons"] < FULL_LENGTH:
+            yield f"Short matches reward other play: {lead}. These last {options['seasons']}."
+        else:
+            yield f"To save money, cut seeds and not seasons. Short matches reward other play: {lead}."
+
+    def provisional(self, match: StoredMatch) -> Iterator[Provisional]:
+        """A club that is out counts as below the last."""
+        places = defaultdict(list)
+        for event in match.events("season"):
+            places[event["seat"]].append(len(match.seats) + 1 if event["out"] else event["position"])
+            yield Provisional(event["season"], event["seat"], fmean(places[event["seat"]]))
 
     def season_ends(self, match: StoredMatch) -> list[int]:
         return sorted({event["stop"] for event in match.events("season")}) or [match.stops]

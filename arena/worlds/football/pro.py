@@ -1,13 +1,13 @@
 """What the record of `football-pro` holds besides: the score by term, talk, undertakings and trends."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import pandas as pd
 
-from arena.adapters.base import Card, Colours, EventTable, MatchPage, Measures
+from arena.adapters.base import MARGIN, Card, Colours, EventTable, MatchPage, Measures, Provisional
 from arena.analysis.arithmetic import mean
 from arena.analysis.seats import by_entrant
 from arena.engine.football.pro.undertakings import PROMISE
@@ -16,7 +16,7 @@ from arena.text.sections import Column, Section, percentage
 from arena.tournaments.store.exports import Columns
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 from arena.worlds.football import measures, pages, sections
-from arena.worlds.football.adapter import Football, whole_numbers
+from arena.worlds.football.adapter import FULL_LENGTH, Football, whole_numbers
 
 _TERMS = {
     name: Column(name.title(), "{:z.1f}".format) for name in ("results", "wealth", "trust", "dismissals")
@@ -40,10 +40,12 @@ class Story:
 
 class FootballPro(Football):
     games = "football-pro"
-    default_basis = "score"
+    default_basis = MARGIN
+    provisional_figure = Column("score so far", "{:z.1f}".format)
+    least_leads = False
     figures: ClassVar = _TERMS
     method_note = (
-        "In a shared world of football-pro, the higher score wins unless another basis is named above."
+        "In a shared world of football-pro, the gaps in score count, unless another basis is named above."
     )
     correlated = (*Football.correlated, *_DEALINGS)
     tables: ClassVar = {
@@ -57,6 +59,12 @@ class FootballPro(Football):
         "undertakings": EventTable("undertaking", {**_WHO, "about": "text", "words": "text", "kept": "bool"}),
         "trends": EventTable("trend", {"season": "int", "trend": "text", "phase": "text"}),
     }
+
+    def spread(self, options: Mapping[str, Any]) -> float:
+        return float(10 * (options["seasons"] / FULL_LENGTH) ** (2 / 3))
+
+    def provisional(self, match: StoredMatch) -> Iterator[Provisional]:
+        return (Provisional(each["season"], each["seat"], each["score"]) for each in match.events("score"))
 
     @staticmethod
     def measure(match: StoredMatch) -> dict[int, Measures]:

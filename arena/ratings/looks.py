@@ -1,0 +1,39 @@
+"""When a run that goes in waves is looked at, and how strict each look must be for all to hold together."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import ndtri, owens_t
+
+from arena.ratings.intervals import TAIL
+
+# Each wave adds about two fifths. Smaller steps waste fewer seeds, but every look widens the bounds.
+_FIRST_LOOKS = (2, 3, 5, 7, 10, 14)
+
+
+def looks(cap: int) -> Iterator[int]:
+    """The seeds played by the end of each wave."""
+    sizes = list(_FIRST_LOOKS)
+    while sizes[-1] < cap:
+        sizes.append(2 * sizes[-2])
+    yield from (size for size in sizes if size < cap)
+    yield cap
+
+
+@cache
+def tail_for(cap: int) -> float:
+    """The chance of a miss on one side at each look, such that a miss at any of them is as rare as `TAIL`.
+
+    A first miss at a look needs a hit at the one before, and Owen's T gives the chance of that pair.
+    Their sum is an upper bound (Hunter's) for normal means.
+    """
+    sizes = np.array(list(looks(cap)))
+    correlations = np.sqrt(sizes[:-1] / sizes[1:])
+    slopes = np.sqrt((1 - correlations) / (1 + correlations))
+
+    def excess(tail: float) -> float:
+        return float(tail + 2 * owens_t(-ndtri(tail), slopes).sum() - TAIL)
+
+    return float(brentq(excess, 1e-9, TAIL))

@@ -1,0 +1,64 @@
+"""Decides a run's next wave: whether there is one, and who plays in it."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from arena.pooling import read_runs
+from arena.ratings.fit import ELO_PER_LOGIT
+from arena.ratings.looks import looks, tail_for
+from arena.ratings.pairing import compare
+from arena.ratings.verdicts import verdicts
+from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.plan import Wave, house_name
+from arena.tournaments.store.reader import Run
+
+
+def next_wave(folder: Path, tournament: Tournament, played: Collection[int]) -> Wave:
+    """From the finished matches alone, so neither their order nor a resume changes it.
+
+    Once the table is settled, that is a wave of all the seeds left, in which everyone rests.
+    """
+    file = tournament.file
+    left = [seed for seed in file.seeds if seed not in played]
+    size = next(size for size in looks(len(file.seeds)) if size > len(played)) - len(played)
+    if not played:
+        return Wave(left[:size])
+    with read_runs({folder: {}}, mix_rules=False) as record:
+        run, _ = record.runs[0]
+        field = sorted(tournament.entrants.keys() - run.withdrawn())
+        comparisons, _ = compare(record, file.basis)
+        doubtful = in_doubt(comparisons, field, file.tolerance, tail_for(len(file.seeds)))
+        resting = sorted(tournament.entrants.keys() - doubtful)
+        if not doubtful:
+            return Wave(left, resting, settled=True)
+        return Wave(left[:size], resting, _stand_ins(run, tournament, resting))
+
+
+def in_doubt(comparisons: pd.DataFrame, field: Sequence[str], tolerance: float, tail: float) -> set[str]:
+    """Those with a rival from whom they are neither told apart, nor shown to lie within `tolerance` Elo."""
+    decided = pd.DataFrame(np.eye(len(field), dtype=bool), field, field)
+    for group, verdict in verdicts(comparisons, tail=tail):
+        farthest = np.abs(verdict.theta[:, None] - verdict.theta) + verdict.gap_radii
+        known = verdict.leads | verdict.leads.T | (farthest * ELO_PER_LOGIT <= tolerance)
+        decided |= pd.DataFrame(known, group.entrants, group.entrants).reindex_like(decided).eq(True)
+    return set(decided.index[~decided.all(axis=1)])
+
+
+def _stand_ins(run: Run, tournament: Tournament, resting: Collection[str]) -> dict[str, dict[str, str]]:
+    """A shared world's scores depend on who sits in it, so a seat goes to the nearest house anchor."""
+    chosen = {}
+    for name, game in tournament.games.items():
+        if tournament.file.format == "solo" or game.seating != "shared" or not game.house:
+            continue
+        means = run.mean_scores(name)
+        # A world that was full has shown nothing of the house.
+        met = {grade: means[house_name(grade)] for grade in game.house if house_name(grade) in means}
+        chosen[name] = {
+            entrant: min(met, key=lambda grade: abs(met[grade] - means[entrant]), default=game.house[0])
+            for entrant in resting
+            if entrant in tournament.hosted and entrant in means
+        }
+    return chosen
