@@ -15,7 +15,7 @@ from arena.text.tables import TextTable, abbreviate, align, dollars, points
 _MOST_ROWS_PRINTED, _USUAL_WIDTH = 60, 110
 # The endings of the columns that say how well a measure is known. They are shown within its cell.
 EVIDENCE = ("_count", "_low", "_high")
-EVIDENCE_LEGEND = "After each mean: its 95% interval's reach, if it has one, and the seeds that it rests on."
+EVIDENCE_LEGEND = "After each mean: how far its 95% interval reaches, and the seeds that it rests on."
 percentage, whole = "{:z.0%}".format, "{:.0f}".format
 
 

@@ -1,0 +1,94 @@
+"""Tournaments drawn from the pool, with replacement, and judged by the product's own ratings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from arena.adapters.base import Results
+from arena.adapters.registry import adapter_for
+from arena.ratings.comparisons import pair_off
+from arena.ratings.fit import ELO_PER_LOGIT
+from arena.ratings.intervals import TAIL
+from arena.ratings.looks import looks, tail_for
+from arena.ratings.margins import ELO_PER_SPREAD
+from arena.ratings.settling import in_doubt
+from arena.ratings.verdicts import Verdict, verdicts
+from benchmarks.verdicts.pool import FIELD, GAME, SEASON_FACTS, SEASONS, TWIN
+
+_SPREAD = adapter_for(GAME).spread({"seasons": SEASONS})
+EIGHT = sorted(FIELD)
+# The twin takes the place of the entrant that is nearest to the expert.
+WITH_TWINS = sorted({*FIELD, TWIN} - {"investing to the very end"})
+
+
+@dataclass(frozen=True)
+class Method:
+    basis: str
+    seeds: int
+    # In Elo. With one, `seeds` is a cap.
+    tolerance: float | None = None
+
+
+class Pool:
+    def __init__(self, seasons: pd.DataFrame) -> None:
+        self.seasons = seasons.dropna(subset="entrant")
+        self.scores = self.seasons.groupby(["world", "entrant"])["score"].first().unstack()
+        self.truth = self.scores.mean()
+
+    def trial(self, method: Method, seed: int) -> dict[str, float]:
+        rng = np.random.default_rng(seed)
+        worlds = rng.choice(self.scores.index, method.seeds)
+        if method.basis == "seasons":
+            return self._judge(self._by_position(worlds), method.seeds * len(EIGHT), margins=False)
+        scores = self.scores.loc[worlds].reset_index(drop=True)
+        verdict, seats, _ = _by_margin(scores[EIGHT], method)
+        # Swapped at random, the two are identical in the pool as they are in truth.
+        swapped = rng.random(len(scores)) < 0.5
+        scores.loc[swapped, ["expert", TWIN]] = scores.loc[swapped, [TWIN, "expert"]].to_numpy()
+        *_, ever = _by_margin(scores[WITH_TWINS], method)
+        pair = WITH_TWINS.index("expert"), WITH_TWINS.index(TWIN)
+        return self._judge(verdict, seats, margins=True) | {"twins apart": (ever | ever.T)[pair]}
+
+    def _judge(self, verdict: Verdict, seats: int, *, margins: bool) -> dict[str, float]:
+        truth = self.truth[EIGHT].to_numpy()
+        above = truth[:, None] > truth
+        found = {
+            "seat-seasons": seats * SEASONS,
+            "found": verdict.leads[above].mean(),
+            "wrong way": verdict.leads.T[above].mean(),
+        }
+        if not margins:
+            return found
+        theta = (truth - truth.mean()) / _SPREAD * ELO_PER_SPREAD / ELO_PER_LOGIT
+        held = np.abs(verdict.theta - theta) <= verdict.above
+        return found | {f"held {name}": each for name, each in zip(EIGHT, held, strict=True)}
+
+    def _by_position(self, worlds: Sequence[int]) -> Verdict:
+        drawn = pd.DataFrame({"world": worlds, "match": range(len(worlds))})
+        rows = drawn.merge(self.seasons[self.seasons["entrant"].isin(EIGHT)])
+        seats = rows.drop_duplicates(["match", "seat"]).assign(
+            block=lambda seats: seats["match"], game=GAME, role=""
+        )
+        events = {"season": rows[["match", *SEASON_FACTS]], "withdrawal": pd.DataFrame()}
+        comparisons = adapter_for(GAME).compare(Results(seats, lambda kind, *_: events[kind]), "seasons")
+        return next(verdicts(comparisons))[1]
+
+
+def _by_margin(scores: pd.DataFrame, method: Method) -> tuple[Verdict, int, np.ndarray]:
+    """The last verdict, the seats paid for, and who led whom at any look."""
+    field, in_waves = list(scores), method.tolerance is not None
+    tail = tail_for(method.seeds) if in_waves else TAIL
+    rows = scores.rename_axis("block").stack().rename("standing").reset_index()
+    rows = rows.assign(points=rows["standing"] / _SPREAD, game=GAME, role="")
+    playing, played = set(field), 0
+    paid, ever = np.zeros(len(rows), dtype=bool), np.zeros((len(field),) * 2, dtype=bool)
+    for size in looks(method.seeds) if in_waves else [method.seeds]:
+        paid |= rows["block"].between(played, size - 1) & rows["entrant"].isin(playing)
+        comparisons, played = pair_off(rows[paid], ["block"]), size
+        _, verdict = next(verdicts(comparisons, tail=tail))
+        ever |= verdict.leads
+        if size < method.seeds and not (playing := in_doubt(comparisons, field, method.tolerance, tail)):
+            break
+    return verdict, int(paid.sum()), ever
