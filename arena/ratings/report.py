@@ -136,7 +136,9 @@ def report(
     if record:
         notes += _explain_unrated(record, rated)
         if defaulting := sorted(scores.defaulting(record.seats)):
-            notes.append(f"Defaulting, with over a fifth of stops left to the default: {listing(defaulting)}.")
+            notes.append(
+                f"Defaulting, with over a fifth of stops left to the default: {listing(defaulting)}."
+            )
         adapters = dict.fromkeys(map(adapter_for, record.seats["game"].unique()))
         notes += [adapter.score_note for adapter in adapters if adapter.score_note and score == "score"]
     ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, record)

@@ -128,9 +128,7 @@ def _games(key: str, patterns: list[str]) -> tuple[str, ...]:
         games = {game.name: game for pattern in patterns for game in find_games(pattern)}
         for name, game in games.items():
             if not isinstance(game, TableGame):
-                raise BadInput(
-                    f"{quote(name)} has no transcript to reflect on. Name small games."
-                )
+                raise BadInput(f"{quote(name)} has no transcript to reflect on. Name small games.")
     return tuple(games)
 
 
