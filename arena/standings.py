@@ -42,7 +42,7 @@ def standings_as_tables(standings: pd.DataFrame) -> Iterator[TextTable]:
         wide = rows.pivot(index="entrant", columns="season", values="value").iloc[:, -_SEASONS_SHOWN:]
         wide = wide.sort_values(wide.columns[-1], ascending=adapter.least_leads)
         heading, show = adapter.provisional_figure
-        seeds = rows.groupby("season")["seeds"].max()
+        seeds = rows.groupby("season")["seeds"].max().to_dict()
         columns = {f"S{season}": [*cells(wide[season], show), str(seeds[season])] for season in wide}
         title = f"Provisional standings in {f'{game} {variant}'.strip()}: {heading}"
         yield TextTable(title, {"Entrant": [*wide.index, "(seeds)"]} | columns)

@@ -43,7 +43,7 @@ def _evidence(
     blocks = values.groupby([seats[key] for key in (*keys, "block")])
     sums, sizes = blocks.sum(), blocks.count()
     in_game = sizes.groupby(keys).transform("sum")
-    centres = means.reindex(sums.index.droplevel([key for key in (*keys, "block") if key not in labels]))
+    centres = sums[[]].join(means)
     pulls = (sums - sizes * centres.to_numpy()) / in_game.where(in_game > 0)
     counts = (sizes > 0).groupby(labels).sum()
     games = (sizes.groupby(keys).sum() > 0).groupby(labels).sum()
@@ -53,7 +53,7 @@ def _evidence(
     radii = errors.where((errors > 1e-9) | (counts >= FEWEST_ALIKE)) * stdtrit(freedom, 0.975)
     parts = dict(zip(EVIDENCE, (counts, means - radii, means + radii), strict=True))
     return pd.DataFrame(
-        {name + end: part[name] for name in means for end, part in parts.items()}, means.index
+        {f"{name}{end}": part[name] for name in means for end, part in parts.items()}, means.index
     )
 
 

@@ -36,11 +36,12 @@ def disagreement(wins: pd.DataFrame, margins: pd.DataFrame) -> list[str]:
     ]
 
 
-def _orders(comparisons: pd.DataFrame) -> Iterator["pd.Series[float]"]:
+def _orders(comparisons: pd.DataFrame) -> Iterator[dict[str, float]]:
     """Each connected group's strengths, best first."""
     outcomes = Outcomes.of(comparisons)
     wins = weigh_games_equally(outcomes.wins_by_game())
     labels = fit.groups(wins)
     for members in (labels == label for label in np.unique(labels)):
         theta = fit.strengths(wins[np.ix_(members, members)], 1.0)
-        yield pd.Series(theta.round(6), np.array(outcomes.entrants)[members]).sort_values(ascending=False)
+        names = np.array(outcomes.entrants)[members].tolist()
+        yield {names[at]: round(theta[at], 6) for at in np.argsort(-theta)}

@@ -173,7 +173,7 @@ def _gaps(fit: Callable[..., Report], name: str, yardstick: str, *, everywhere: 
     for key, rows in shared or tables[:1]:
         against = ", ".join(map(str, [yardstick, *key]))
         groups = rows["group"].reindex([name, yardstick])
-        defaulting = table.loc[table["entrant"] == name, "flags"].str.contains("defaulting").any()
+        defaulting = any("defaulting" in flags for flags in table.loc[table["entrant"] == name, "flags"])
         if groups.iloc[0] != groups.iloc[1] and defaulting:
             yield _Gap(name, against, nan, nan, nan, 0, 1, by_margin, defaulting)
             continue

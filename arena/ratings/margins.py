@@ -79,7 +79,7 @@ class _Game:
         self._values = self._centred(value)
         self.contests = self._present.sum(axis=0)
         self.information = self._spread_of(np.ones(entrants))
-        self.totals = np.bincount(entrant, self._values, entrants)
+        self.totals = np.bincount(entrant, self._values, entrants).astype(float)
         self.freedom = len(value) - len(self._sizes) - int(np.linalg.matrix_rank(self.information))
 
     def luck(self) -> tuple[Floats, Floats, float]:
@@ -93,7 +93,7 @@ class _Game:
         residuals[np.abs(residuals) < _ROUNDING] = 0
         own = np.diag(self.information) * (1 - 1 / np.maximum(self.contests, 1))
         own *= self.freedom / own.sum()
-        variances, borrowed = moderate(np.bincount(self._entrant, residuals**2, size), own)
+        variances, borrowed = moderate(np.bincount(self._entrant, residuals**2, size).astype(float), own)
         return self._spread_of(variances), own, borrowed
 
     def _centred(self, values: Floats) -> Floats:
@@ -116,7 +116,7 @@ def fit_margins(comparisons: pd.DataFrame) -> MarginFit:
     size = len(outcomes.entrants)
     results = _block_results(comparisons, outcomes)
     games = [
-        _Game(*(rows[name].to_numpy() for name in ("contest", "entrant", "value")), size)
+        _Game(rows["contest"].to_numpy(), rows["entrant"].to_numpy(), rows["value"].to_numpy(), size)
         for _, rows in results.groupby("game")
     ]
     weights = [1 / np.trace(game.information) for game in games]

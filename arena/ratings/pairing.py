@@ -42,9 +42,11 @@ def compare(record: Record, basis: str | None, *, by_role: bool = False) -> tupl
 
 def _in_spreads(seats: pd.DataFrame) -> "pd.Series[float]":
     """Scores in a unit that games share. Unless an adapter names it, it is the results' typical gap."""
-    parts = [pd.Series(dtype=float)]
+    parts: list[pd.Series[float]] = [pd.Series(dtype=float)]
     for (game, rules), own in seats[seats["status"] != "withdrawn"].groupby(["game", "rules"]):
-        typical = (2 * own.groupby(["block", "role"])["score"].var().mean()) ** 0.5
+        # From the blocks with the fullest field, or the unit would shrink as settled entrants leave.
+        field = own.groupby("block")["entrant"].transform("nunique")
+        typical = (2 * own[field == field.max()].groupby(["block", "role"])["score"].var().mean()) ** 0.5
         spread = adapter_for(str(game)).spread(json.loads(str(rules))) or (typical if typical > 0 else 1)
         parts.append(own["score"].astype(float) / spread)
     return pd.concat(parts)

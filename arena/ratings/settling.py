@@ -39,7 +39,7 @@ def next_wave(folder: Path, tournament: Tournament, played: Collection[int]) -> 
 
 def in_doubt(comparisons: pd.DataFrame, field: Sequence[str], tolerance: float, tail: float) -> set[str]:
     """Those with a rival from whom they are neither told apart, nor shown to lie within `tolerance` Elo."""
-    decided = pd.DataFrame(np.eye(len(field), dtype=bool), field, field)
+    decided = pd.DataFrame(np.eye(len(field), dtype=bool), list(field), list(field))
     for group, verdict in verdicts(comparisons, tail=tail):
         farthest = np.abs(verdict.theta[:, None] - verdict.theta) + verdict.gap_radii
         known = verdict.leads | verdict.leads.T | (farthest * ELO_PER_LOGIT <= tolerance)

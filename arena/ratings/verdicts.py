@@ -82,7 +82,7 @@ def _by_wins(folds: Folds, prior: float, reference: int | None, tail: float) -> 
     knife = jackknife(folds, prior, tail)
     below, above = margins_from_mean(knife) if reference is None else margins(knife, reference)
     ranking = Ranking(knife)
-    unbeaten, winless = ~folds.total.any(axis=0), ~folds.total.any(axis=1)
+    unbeaten, winless = folds.total.sum(axis=0) == 0, folds.total.sum(axis=1) == 0
     flags = {
         "unbeaten": unbeaten,
         "winless": winless,

@@ -77,3 +77,52 @@ def test_comparison_files_are_linked_through_their_common_rivals(tmp_path):
 def test_a_gate_that_can_t_decide_does_not_pass(tmp_path, words, message):
     result = arena_here("rate", solo(tmp_path, mine=[1], anchor=[5]), *words)
     assert (result.returncode, message in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+@pytest.mark.parametrize("more", [[], ["--tolerance", "10000"]])
+def test_a_defaulting_entrant_fails_whatever_it_scored(tmp_path, seeds, more):
+    before, after = (solo(tmp_path / name, mine=range(n, n + seeds)) for name, n in (("old", 0), ("new", 9)))
+    query(after, "UPDATE seats SET defaulted_stops = stops")
+    result = arena_here("rate", after, "--gate", "mine", "--baseline", before, *more)
+    assert (result.returncode, "It is defaulting" in result.stderr) == (1, True)
+
+
+def noisy(folder, behind, seeds):
+    """The gap in score is `behind`, give or take 2."""
+    with StoredRun(folder, options={"seasons": 20}) as run:
+        for seed in range(seeds):
+            run.match([("mine", 2 * (-1) ** seed - behind), ("anchor", 0)], game="football-pro", seed=seed)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("behind", "seeds", "status", "words"),
+    [
+        (1, 20, 0, "passed: mine against anchor, -30 Elo (-59 to -1). It is shown to be no more than 90 Elo"),
+        (6, 20, 1, "shown to be more than 90 Elo worse"),
+        (1, 4, 2, "more seeds would decide"),
+        (1, 1, 2, "Try 5 more seeds"),
+        (3, 20, 2, "no likely number of seeds"),
+    ],
+)
+def test_with_a_tolerance_a_pass_needs_evidence(tmp_path, behind, seeds, status, words):
+    run = noisy(tmp_path, behind, seeds)
+    result = arena_here("rate", run, "--gate", "mine", "--anchor", "anchor", "--tolerance", 90)
+    assert result.returncode == status
+    assert words in result.stderr
+
+
+def test_the_seeds_that_an_inconclusive_gate_asks_for_decide_it(tmp_path):
+    def verdict(seeds):
+        run = noisy(tmp_path / str(seeds), 2, seeds)
+        return api.gate(run, entrants=["mine"], anchor="anchor", tolerance=90).iloc[0]
+
+    more = verdict(10)["more_seeds"]
+    assert verdict(10 + more + more % 2)["verdict"] == "passed"
+    assert verdict(10 + more // 4 * 2)["verdict"] == "inconclusive"
+
+
+def test_without_a_tolerance_a_pass_says_how_little_it_means(tmp_path):
+    result = arena_here("rate", noisy(tmp_path, 1, 4), "--gate", "mine", "--anchor", "anchor")
+    assert (result.returncode, "only a lack of evidence" in result.stderr) == (0, True)

@@ -76,11 +76,13 @@ class FootballPro(Football):
         }
 
     @staticmethod
-    def sections(seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Iterator[Section]:
-        yield from sections.football_sections(seats, matches, "Football pro")
+    def sections(
+        seats: pd.DataFrame, matches: Sequence[StoredMatch], game: str = "Football pro"
+    ) -> Iterator[Section]:
+        yield from sections.football_sections(seats, matches, game)
         yield Section(
             "terms",
-            "Football pro: the score by term",
+            f"{game}: the score by term",
             "The four terms add up to the score. Wishes and promises are shares of those that fell due. "
             "Messages: those sent a season, words added to an offer included.",
             by_entrant(seats, ["score", *_TERMS, *_DEALINGS]),

@@ -56,7 +56,7 @@ def brief(league: League, seat: int) -> ProBriefing:
     club, stop, wake_ups = league.clubs[seat], league.stop_kind, league.mechanic(WakeUps)
     regular = stop in league.constants.stop_days.values()
     base = shared.brief(league, seat)
-    changed = {
+    changed: dict[str, Any] = {
         "inbox": tuple(text.rstrip(".") for _, text in club.inbox),
         # The selection policy deals with the tired.
         "warnings": tuple(each for each in base.warnings if not each.startswith("Tired")),

@@ -73,7 +73,7 @@ class Buyer:
     async def answer_counter(self, haggler: Haggler, outlook: Outlook, offer: OfferRow) -> None:
         report = await self.turn.call("get_player", player_id=offer.player_id)
         wage = report.asks_by_years[: c.USUAL_CONTRACT][-1] if report.asks_by_years else 0
-        row = MarketRow(**{name: report[name] for name in MarketRow._fields} | {"wage": wage})
+        row = MarketRow._make(wage if name == "wage" else report[name] for name in MarketRow._fields)
         ceiling = int(outlook.worth_signing(self._appraise([row], report.margin))[0])
         if offer.club in CLUB_NAMES:
             hope = int(offer.fee / (1 + self.tuning.padding))

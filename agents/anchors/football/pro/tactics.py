@@ -22,7 +22,7 @@ def best_style(briefing: ProBriefing) -> str | None:
 def leaders_pressing(briefing: ProBriefing) -> str | None:
     if not briefing.table:
         return None
-    return Counter(briefing.table["pressing"][:_LEADERS]).most_common(1)[0][0]
+    return str(Counter(briefing.table["pressing"][:_LEADERS]).most_common(1)[0][0])
 
 
 async def change(turn: Turn, tool: str, now: Mapping[str, object], **wanted: object) -> None:

@@ -1,0 +1,133 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import arena as api
+from arena.ratings.comparisons import pair_off
+from arena.ratings.looks import looks, tail_for
+from arena.ratings.margins import fit_margins
+from arena.ratings.variances import moderate
+from tests.commands import arena_here
+from tests.ratings.stored_runs import StoredRun
+
+
+def worlds(folder, game="football-pro", format="round-robin", **scores):
+    """A score of None stays out of that world."""
+    with StoredRun(folder, options={"seasons": 20}) as run:
+        for seed, world in enumerate(zip(*scores.values(), strict=True)):
+            seats = [(name, score) for name, score in zip(scores, world, strict=True) if score is not None]
+            for match in [[seat] for seat in seats] if format == "solo" else [seats]:
+                run.match(match, game=game, seed=seed, format=format)
+    return folder
+
+
+def compared(scores):
+    rows = pd.DataFrame(scores).rename_axis(index="block", columns="entrant").stack().rename("points")
+    rows = rows.reset_index().astype({"entrant": str})
+    return pair_off(rows.assign(standing=rows["points"], game="g", role="r"), ["block"])
+
+
+@pytest.mark.parametrize("format", ["round-robin", "solo"])
+def test_two_entrants_get_the_paired_t_interval_at_30_elo_a_point(tmp_path, format):
+    a, b = [52, 31, 77, 44, 60], [45, 30, 66, 41, 52]
+    row = api.rate(worlds(tmp_path, format=format, a=a, b=b), anchor="b").iloc[0]
+    low, high = stats.ttest_rel(a, b).confidence_interval()
+    assert list(row[["elo", "low", "high"]]) == pytest.approx([1000 + 30 * gap for gap in (6, low, high)])
+
+
+def test_a_worlds_own_effect_changes_nothing_even_for_one_who_missed_it(tmp_path):
+    scores = {"a": [9, 14, 11, 12], "b": [5, 4, 8, 3], "c": [None, 2, 0, 4]}
+    lifted = {name: [each[0] and each[0] + 500, *each[1:]] for name, each in scores.items()}
+    plain, rich = (api.rate(worlds(tmp_path / n, **s)) for n, s in (("plain", scores), ("rich", lifted)))
+    pd.testing.assert_frame_equal(plain, rich)
+    assert list(plain["entrant"]) == ["a", "b", "c"]
+
+
+def test_three_worlds_tell_apart_by_margin_what_they_cannot_by_wins(tmp_path):
+    run = worlds(tmp_path, a=[90, 80, 99], b=[61, 49, 72], c=[28, 22, 40], d=[2, -11, 8])
+    margins, wins = api.rate(run), api.rate(run, basis="score")
+    assert list(margins.columns) == list(wins.columns)
+    assert list(margins["best_rank"]) == list(margins["worst_rank"]) == [1, 2, 3, 4]
+    assert margins[["low", "high"]].notna().all(axis=None)
+    assert set(wins["best_rank"]) == {1}
+
+
+def test_a_game_with_no_adapter_is_rated_by_margin_in_any_unit(tmp_path):
+    scores = {"a": [9, 14, 11], "b": [5, 4, 8], "c": [6, 2, 0]}
+    cents = {name: [100 * score for score in each] for name, each in scores.items()}
+    tables = [
+        api.rate(worlds(tmp_path / n, "mine", **s), basis="margin") for n, s in (("x", scores), ("y", cents))
+    ]
+    pd.testing.assert_frame_equal(*tables)
+    assert tables[0].attrs["method"].startswith("Score margins")
+
+
+def test_a_few_worlds_that_agree_exactly_give_no_interval(tmp_path):
+    assert api.rate(worlds(tmp_path / "few", a=[2] * 3, b=[1] * 3))["low"].isna().all()
+    assert list(api.rate(worlds(tmp_path / "six", a=[2] * 6, b=[1] * 6))["worst_rank"]) == [1, 2]
+
+
+def test_variances_borrow_much_from_a_like_field_and_little_from_an_unlike_one():
+    freedom = np.full(6, 30.0)
+    alike = moderate(freedom * [0.9, 1, 1.1, 1, 1.2, 0.8], freedom)
+    unlike = moderate(freedom * [0.01, 0.1, 1, 10, 100, 1000], freedom)
+    assert 0.9 < alike.variances[0] < 1
+    assert unlike.borrowed < 1 < alike.borrowed
+
+
+@pytest.mark.parametrize("count", [2, 4])
+def test_intervals_hold_the_truth_where_one_entrant_is_noisier(count):
+    rng, truth = np.random.default_rng(count), np.linspace(-1, 1, 6)
+    held = []
+    for _ in range(150):
+        luck = rng.normal(size=(count, 6)) * [0.5, 0.7, 0.7, 0.7, 0.7, 1] + rng.normal(size=(count, 1)) * 5
+        fit = fit_margins(compared(truth + luck))
+        held.append(np.abs(fit.theta - truth * 300 * np.log(10) / 400) <= fit.radii(0.025))
+    assert 0.93 <= np.mean(held) <= 0.98
+    assert np.mean(held, axis=0).min() >= 0.86
+
+
+@pytest.mark.parametrize("cap", [2, 9, 40, 300])
+def test_a_miss_at_any_look_is_as_rare_as_a_miss_at_one(cap):
+    sizes = np.array(list(looks(cap)))
+    steps = np.random.default_rng(cap).normal(size=(100_000, len(sizes))) * np.diff(sizes, prepend=0) ** 0.5
+    missed = np.abs(steps.cumsum(axis=1)) / sizes**0.5 > stats.norm.isf(tail_for(cap))
+    assert 0.04 < missed.any(axis=1).mean() < 0.052
+
+
+def test_a_note_says_when_positions_and_scores_disagree(tmp_path):
+    with StoredRun(tmp_path) as run:
+        for seed in range(3):
+            match = run.match([("climber", 10 + seed), ("investor", 30 - seed)], seed=seed)
+            run.season(match, 1, [1, 2])
+    table = api.rate(tmp_path)
+    assert table["entrant"][0] == "climber"
+    assert any("'investor' scored more than 'climber'" in note for note in table.attrs["notes"])
+    by_margin = api.rate(tmp_path, basis="margin")
+    assert by_margin["entrant"][0] == "investor"
+    assert not any("disagrees" in note for note in by_margin.attrs["notes"])
+
+
+def test_games_on_different_bases_fall_back_to_wins_and_say_so(tmp_path):
+    runs = [worlds(tmp_path / game, game, a=[3, 5], b=[1, 2]) for game in ("football-pro", "mine")]
+    assert "wins alone count" in arena_here("rate", *runs).stderr
+    assert "Score margins" in arena_here("rate", *runs, "--basis", "margin").stdout
+
+
+def test_a_comparison_file_has_no_margins_and_no_seeds_and_flags_a_thin_record(tmp_path):
+    file = tmp_path / "votes.csv"
+    file.write_text("winner,loser,count\na,b,11\nb,a,9\nnew,a,1\nb,new,1\n")
+    table = api.rate(file).set_index("entrant")
+    assert [name for name, flags in table["flags"].items() if "thin" in flags] == ["new"]
+    assert "seed" not in " ".join(table.attrs["notes"])
+    with pytest.raises(api.BadInput, match="needs scores"):
+        api.rate(file, basis="margin")
+
+
+def test_latex_keeps_names_as_text(tmp_path):
+    run = worlds(tmp_path, **{r"[a_1] 50% & \input{x}": [3, 5], "b": [1, 2]})
+    for table in ([], ["--scores"], ["--head-to-head"]):
+        text = arena_here("rate", run, "--format", "latex", *table).stdout
+        assert text.startswith(r"\begin{table}")
+        assert r"{[}a\_1{]} 50\% \& \textbackslash{}input\{x\} &" in text
