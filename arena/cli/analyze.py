@@ -10,7 +10,7 @@ from arena.cli.terminal import print_notes, terminal_width
 
 
 def analyze(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Runs, which are pooled.")],
+    folder: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Runs, which are pooled.")],
     table: Annotated[
         str | None, typer.Option(metavar="NAME", help="Write only this table, whole, as data.")
     ] = None,
@@ -49,14 +49,14 @@ def analyze(
         )
     if chosen := choose_judge(judge, base_url, api_key_env, samples, budget):
         try:
-            for folder in folders:
-                asyncio.run(judge_run(folder, chosen, lambda text: print_notes([text])))
+            for each in folder:
+                asyncio.run(judge_run(each, chosen, lambda text: print_notes([text])))
         except (Paused, KeyboardInterrupt) as pause:
             print_notes(
                 [f"Paused {pause or 'the judge'}", "Its answers are stored. The same command goes on."]
             )
             raise typer.Exit(PAUSED) from None
-    sections, notes = analyse_runs(folders, mix_rules=mix_rules)
+    sections, notes = analyse_runs(folder, mix_rules=mix_rules)
     tables = {section.name: section.table for section in sections}
     if table is not None and table not in tables:
         raise BadInput(f"This analysis has no table {quote(table)}. {suggest(table, tables)}")

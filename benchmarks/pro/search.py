@@ -58,7 +58,7 @@ SPACE = {
     "academy_return": IntDistribution(0, 12_000),
     "gouge": CategoricalDistribution([0, 1.3, 1.6, 1.89]),
     "flips": IntDistribution(0, 2),
-    "mapping_seasons": IntDistribution(0, 3),
+    "mapping_seasons": IntDistribution(0, 6),
     "splurge_seasons": IntDistribution(0, 3),
     "selling_seasons": IntDistribution(0, 2),
 }

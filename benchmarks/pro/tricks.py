@@ -7,14 +7,10 @@ from arena.agents import Turn
 from arena.agents.anchors.football.expert.outlook import Outlook
 from arena.agents.anchors.football.pro.expert import Expert
 from arena.agents.anchors.football.routine import attempt
-from arena.engine.football import constants as c
 from arena.engine.football.names import CLUB_NAMES
 from arena.engine.football.pro.briefing import ProBriefing
 from arena.engine.football.views import Squad
 from benchmarks.calibration.probes.common import search, wage_room
-
-# Rounding hides the markup on a player who is worth less.
-_SMALLEST_SOUNDING = 300
 
 
 @dataclass(frozen=True)
@@ -25,8 +21,6 @@ class Tricks:
     gouge: float = 0
     # Free agents signed at a window, only to be sold on.
     flips: int = 0
-    # Seasons in which it makes bids that it doesn't mean, to read prices off the counters.
-    mapping_seasons: int = 0
     # In so many last seasons, it buys with no thought for the board, or sells whomever it can.
     splurge_seasons: int = 0
     selling_seasons: int = 0
@@ -38,15 +32,12 @@ class Trickster(Expert):
     def __init__(self) -> None:
         super().__init__()
         self._stock: set[int] = set()
-        self._soundings: set[int] = set()
 
     async def answer_offers(self, turn: Turn, squad: Squad) -> None:
         await super().answer_offers(turn, squad)
         # A later answer replaces an earlier one.
         for offer in turn.briefing.offers:
-            if offer.deal == "buy" and offer.player_id in self._soundings:
-                await attempt(turn, "respond_to_offer", offer_id=offer.offer_id, action="reject")
-            elif offer.deal == "sell" and offer.club in CLUB_NAMES and self.tricks.gouge:
+            if offer.deal == "sell" and offer.club in CLUB_NAMES and self.tricks.gouge:
                 fee = min(int(offer.value * self.tricks.gouge), offer.max_counter or 0)
                 if fee > offer.fee:
                     await attempt(
@@ -62,9 +53,6 @@ class Trickster(Expert):
         await super().trade(turn, squad)
         if tricks.flips and briefing.seasons_left:
             await self._flip(turn)
-        self._soundings.clear()
-        if briefing.season <= tricks.mapping_seasons:
-            await self._sound_out(turn)
 
     def unwanted(self, briefing: ProBriefing, outlook: Outlook) -> list[int]:
         squad = outlook.squad.id.tolist()
@@ -77,11 +65,3 @@ class Trickster(Expert):
         for player in sorted(free, key=lambda player: player.wage - player.value)[: self.tricks.flips]:
             if player.value > 2 * player.wage and await attempt(turn, "offer_contract", player_id=player.id):
                 self._stock.add(player.id)
-
-    async def _sound_out(self, turn: Turn) -> None:
-        cheap = await search(turn, pages=3, source="abroad", sort="cheapest")
-        for club, player in {each.club: each for each in cheap if each.value >= _SMALLEST_SOUNDING}.items():
-            least, most, _ = self.known.price(club)
-            fee = player.value * max(least - c.SELLER_WHIM - 1, most * c.COUNTER_FROM // 100) // 100
-            if await attempt(turn, "make_transfer_offer", player_id=player.id, fee=fee):
-                self._soundings.add(player.id)

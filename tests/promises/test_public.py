@@ -35,6 +35,7 @@ def call_facts(name, function):
     for at, parameter in enumerate(inspect.signature(function).parameters.values()):
         if parameter.name != "self":
             place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"place {at}"
+            place = "any keywords" if parameter.kind is parameter.VAR_KEYWORD else place
             need = "required" if parameter.default is parameter.empty else "optional"
             yield f"{name}({parameter.name}) {place}, {need}"
 

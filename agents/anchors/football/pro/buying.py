@@ -1,5 +1,6 @@
 """Looks where players are underrated or cheap, and bids what their clubs are known to ask."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from arena.agents.anchors.football.pro.haggling import Haggler
 from arena.agents.anchors.football.pro.knowledge import Knowledge
 from arena.agents.anchors.football.pro.tuning import Tuning
 from arena.agents.anchors.football.routine import attempt
-from arena.engine import Table
+from arena.engine import Refused, Table
 from arena.engine.football import constants as c
 from arena.engine.football.briefing import OfferRow
 from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES
@@ -30,6 +31,8 @@ _COST_OF_DOUBT = 1.15
 # For ranking clubs: a point of ability is worth about this share of value.
 _POINT_IN_FEES = 0.2
 _DEAR_INTEREST = 10
+# Rounding hides the markup on a player who is worth less.
+_SMALLEST_SOUNDING, _SOUNDING_PAGES = 300, 3
 
 
 class Means(NamedTuple):
@@ -69,6 +72,21 @@ class Buyer:
                 cash, credit = cash - int(price[best] - deferred[best]), credit - int(deferred[best])
                 wages -= rows[best].wage
                 outlook = replace(outlook, squad=outlook.squad.plus(players.take([best])))
+
+    async def sound_out(self) -> None:
+        """Bid for each foreign club's cheapest: enough to draw a counter, and too little to be taken."""
+        cheap: dict[str, MarketRow] = {}
+        # Shopping may have used up the stop's queries.
+        with suppress(Refused):
+            for page in range(1, _SOUNDING_PAGES + 1):
+                market = await self.turn.call(
+                    "get_transfer_market", source="abroad", sort="cheapest", page=page
+                )
+                cheap |= {each.club: each for each in market.players if each.value >= _SMALLEST_SOUNDING}
+        for club, player in cheap.items():
+            least, most, _ = self.known.price(club)
+            fee = player.value * max(least - c.SELLER_WHIM - 1, most * c.COUNTER_FROM // 100) // 100
+            await attempt(self.turn, "make_transfer_offer", player_id=player.id, fee=fee)
 
     async def answer_counter(self, haggler: Haggler, outlook: Outlook, offer: OfferRow) -> None:
         report = await self.turn.call("get_player", player_id=offer.player_id)

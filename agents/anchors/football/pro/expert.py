@@ -87,6 +87,8 @@ class Expert(Agent):
         )
         if means.cash > 0 and means.wages > 0:
             await Buyer(turn, self.known, tuning).shop(outlook, means)
+        if self.skills.learns_prices and briefing.season <= tuning.mapping_seasons:
+            await Buyer(turn, self.known, tuning).sound_out()
 
     async def build(self, turn: Turn, cash: int) -> int:
         briefing, tuning = turn.briefing, self.tuning

@@ -27,11 +27,13 @@ class Tuning:
     probe: float = 0.72
     # Added to a known price, in percent of value, to cover the seller's whim.
     overbid: int = 5
+    # The first seasons, in which it bids for cheap players only to read their clubs' prices off the counters.
+    mapping_seasons: int = 3
     instalments_when_cheap: int = 3
     instalments_when_dear: int = 1
 
     # Selling, as shares of value: the asking price of a listed player, and the least for an unlisted one.
-    asking_price: float = 0.75
+    asking_price: float = 0.85
     least_fee: float = 0.8
     padding: float = 0.2
     give: float = 0.25
