@@ -86,7 +86,9 @@ class Buyer:
         for club, player in cheap.items():
             least, most, _ = self.known.price(club)
             fee = player.value * max(least - c.SELLER_WHIM - 1, most * c.COUNTER_FROM // 100) // 100
-            await attempt(self.turn, "make_transfer_offer", player_id=player.id, fee=fee)
+            # The squad is full, open bids included, or the stop's bids are spent.
+            if not await attempt(self.turn, "make_transfer_offer", player_id=player.id, fee=fee):
+                return
 
     async def answer_counter(self, haggler: Haggler, outlook: Outlook, offer: OfferRow) -> None:
         report = await self.turn.call("get_player", player_id=offer.player_id)
