@@ -1,6 +1,6 @@
 """What the front knows of each built-in world, and the names that an adapter of your own is written with."""
 
-from arena.adapters.base import Adapter, Card, EventTable, MatchPage, Results
+from arena.adapters.base import Adapter, Card, EventTable, MatchPage, Provisional, Results
 from arena.analysis.seats import by_entrant
 from arena.ratings.comparisons import pair_off
 from arena.site.charts import line_chart
@@ -13,6 +13,7 @@ __all__ = [
     "Column",
     "EventTable",
     "MatchPage",
+    "Provisional",
     "Results",
     "Section",
     "StoredMatch",
