@@ -71,7 +71,7 @@ class _Playing:
             self._batch.memories += [(row.seat, row.stop, *item) for item in closing.remembered.written]
             self._batch.recalls += [(row.seat, row.stop, *recall) for recall in closing.remembered.read]
         if closing.state is not None:
-            self._batch.states[turn.seat] = closing.state
+            self._batch.states.append((row.seat, row.stop, closing.state))
         await self._send()
 
     def _add_stop(self, stop: StopRecord) -> None:

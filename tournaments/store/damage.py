@@ -17,6 +17,8 @@ _JSON_COLUMNS = {
     "seats": "coalesce(details, '0')",
     "turns": "mistakes",
     "agent_states": "state",
+    "past_states": "state",
+    "courses": "course",
     "calls": "arguments",
     "events": "data",
     "model_calls": "request, reply, sent",

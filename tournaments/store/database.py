@@ -13,7 +13,7 @@ from pathlib import Path
 from arena.engine.errors import BadInput
 
 DATABASE = "run.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECOVERY = (
     f"Restore the folder from a backup, or try `sqlite3 {DATABASE} .recover`, which writes out as SQL every "
     "row that can still be read."
@@ -39,13 +39,15 @@ def connect_to_read(folder: Path) -> sqlite3.Connection:
     frozen = not os.access(folder, os.W_OK) and not path.with_name(f"{DATABASE}-wal").exists()
     with _readable(path):
         db = _connect(f"{path.resolve().as_uri()}?{'immutable=1' if frozen else 'mode=ro'}")
+        db.executescript(_additions(_check_format(db, path)).replace("CREATE TABLE", "CREATE TEMP TABLE"))
         db.execute("BEGIN")
+        # The snapshot dates from the first read.
         _check_format(db, path)
     return db
 
 
 def connect_to_write(folder: Path) -> sqlite3.Connection:
-    """Makes the run if the folder is new or empty."""
+    """Makes the run if the folder is new or empty, and brings an older one up to this format."""
     path = Path(folder) / DATABASE
     check_folder(folder)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -54,10 +56,11 @@ def connect_to_write(folder: Path) -> sqlite3.Connection:
         # A database with no tables is what a driver leaves if it is killed while creating one.
         if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0:
             db.execute("PRAGMA journal_mode = WAL")
-            schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
+            schema = _script("schema.sql") + _additions(1)
             marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
             db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
-        _check_format(db, path)
+        if additions := _additions(_check_format(db, path)):
+            db.executescript(f"BEGIN; {additions} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
     # A stored reply has been paid for, so it must outlast a power cut too.
     db.execute("PRAGMA synchronous = FULL")
     return db
@@ -111,6 +114,15 @@ def _try_lock(descriptor: int, mode: int) -> bool:
     return True
 
 
+def _additions(version: int) -> str:
+    """Later formats only add tables, so an older run lacks nothing but rows."""
+    return "".join(_script(f"format-{later}.sql") for later in range(version + 1, FORMAT_VERSION + 1))
+
+
+def _script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
 def _connect(uri: str) -> sqlite3.Connection:
     return sqlite3.connect(uri, uri=True, timeout=30)
 
@@ -134,7 +146,7 @@ def _readable(path: Path) -> Iterator[None]:
         raise BadInput(f"Can't open {path} as a run: {error}. {RECOVERY}") from None
 
 
-def _check_format(db: sqlite3.Connection, path: Path) -> None:
+def _check_format(db: sqlite3.Connection, path: Path) -> int:
     application, version = db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
     if application != _APPLICATION_ID:
         db.close()
@@ -145,3 +157,4 @@ def _check_format(db: sqlite3.Connection, path: Path) -> None:
             f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
             "Upgrade touchline-arena."
         )
+    return int(version)

@@ -141,7 +141,8 @@ class Batch:
     progress: float = 0.0
     calls: list[CallRow] = field(default_factory=list)
     turns: list[TurnRow] = field(default_factory=list)
-    states: dict[int, str] = field(default_factory=dict)
+    # Each is a seat, the stop, and what its agent saved.
+    states: list[tuple[int, int, str]] = field(default_factory=list)
     # Each is a seat, the stop, and then a `Kept` or a `Recall`.
     memories: list[tuple[Any, ...]] = field(default_factory=list)
     recalls: list[tuple[Any, ...]] = field(default_factory=list)

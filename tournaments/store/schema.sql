@@ -1,7 +1,8 @@
--- The run store. Columns marked JSON hold JSON text. `match` is always matches.id.
+-- The run store, as of format 1. Each later format adds a file. Columns marked JSON hold JSON text. `match` is always matches.id.
 
 -- Keys: tournament (the resolved file), matches (how many are planned), hosted and withdrawn (entrants' names),
--- arena_version, created. A run in waves has waves (each as decided) and released (the matches of those so far).
+-- arena_version, created, beside (the tournament file's folder, from the run's).
+-- A run in waves has waves (each as decided) and released (the matches of those so far).
 CREATE TABLE meta (
     key TEXT PRIMARY KEY,
     value TEXT NOT NULL -- JSON

@@ -87,8 +87,13 @@ class RunWriter(Run):
         db = self._db
         for table in ("calls", "turns", "memories", "recalls", "events", "checkpoints"):
             self._insert(table, [(match, *row) for row in getattr(batch, table)])
-        for seat, state in batch.states.items():
-            db.execute("INSERT OR REPLACE INTO agent_states VALUES (?, ?, ?)", (match, seat, state))
+        for seat, stop, state in batch.states:
+            changed = db.execute(
+                """INSERT INTO agent_states VALUES (?1, ?2, ?3)
+                   ON CONFLICT DO UPDATE SET state = ?3 WHERE state != ?3""",
+                (match, seat, state),
+            )
+            self._insert("past_states", [(match, seat, stop, state)] * changed.rowcount)
         db.execute(
             "UPDATE matches SET stops = ?, progress = ? WHERE id = ?", (batch.stops, batch.progress, match)
         )
