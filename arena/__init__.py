@@ -7,7 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from arena.api import RunIncomplete, analyze, check, games, plan, run, show, spartan, status, verify
+    from arena.api import (
+        RunIncomplete,
+        analyze,
+        check,
+        fork,
+        games,
+        plan,
+        review,
+        run,
+        show,
+        spartan,
+        status,
+        verify,
+    )
     from arena.engine import BadInput
     from arena.ratings import rate
     from arena.ratings.gating import gate
@@ -21,11 +34,13 @@ __all__ = [
     "analyze",
     "check",
     "export",
+    "fork",
     "games",
     "gate",
     "plan",
     "publish",
     "rate",
+    "review",
     "run",
     "show",
     "spartan",

@@ -14,12 +14,15 @@ from arena.adapters.registry import load_tournament
 from arena.agents.errors import Paused
 from arena.analysis.judge.judging import choose_judge, judge_run
 from arena.analysis.report import analyse_runs
-from arena.checking import check_tournament
+from arena.checking import check_tournament, cost_in_words
+from arena.engine import BadInput
+from arena.forking import Changes, make_fork, outcome_of
 from arena.game_list import list_games
 from arena.match_text import tell
 from arena.planning.report import plan_tournament
 from arena.ratings import rate
 from arena.ratings.settling import next_wave
+from arena.reviewing.report import review_seat
 from arena.status_report import read_status
 from arena.studies.design import load_study
 from arena.studies.report import write_report
@@ -61,6 +64,52 @@ def run(
     if standing.paused or standing.failed:
         raise RunIncomplete(folder, standing)
     return rate(folder)
+
+
+def fork(
+    run: str | Path,
+    match: str,
+    stop: int,
+    out: str | Path,
+    *,
+    seat: int | str | None = None,
+    entrant: str | None = None,
+    tournament: str | Path | None = None,
+    others: str | None = None,
+    reseed: int | None = None,
+    budget_usd: float | None = None,
+    backend: BackendName = "ray",
+    address: str | None = None,
+) -> pd.DataFrame:
+    """Play a match on from a stop, or resume that. One row a seat: its score, and the original's."""
+    if (seat is None) != (entrant is None):
+        raise BadInput("`seat` and `entrant` go together: the seat, and who takes it.")
+    seats = {seat: entrant} if seat is not None and entrant else {}
+    changes, folder = Changes(seats, others, tournament, reseed, budget_usd), Path(out)
+    forked, warnings = make_fork(Path(run), match, stop, folder, changes)
+    for warning in warnings:
+        _log.warning(warning)
+    _log.info(cost_in_words(forked))
+    standing = _play(lambda display: play_tournament(forked, folder, backend, address, display))
+    if standing.paused or standing.failed:
+        raise RunIncomplete(folder, standing)
+    return outcome_of(folder)
+
+
+def review(
+    run: str | Path,
+    match: str,
+    seat: int | str | None = None,
+    *,
+    backend: BackendName = "ray",
+    address: str | None = None,
+) -> dict[str, pd.DataFrame]:
+    """The tables of a seat's account by name, and its costliest `stops`, whose `attrs` has the `method`."""
+    found = outside_event_loop(lambda: review_seat(Path(run), match, seat, backend, address, lambda *_: None))
+    for note in found.notes:
+        _log.warning(note)
+    found.stops.attrs.update(method=found.method)
+    return {section.name: section.table for section in found.account} | {"stops": found.stops}
 
 
 def spartan(

@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,10 +13,11 @@ import pandas as pd
 from arena.adapters.registry import load_tournament
 from arena.agents.models.model_facts import facts_of
 from arena.agents.models.providers import has_own_server
+from arena.text.tables import UNKNOWN_COST, dollars
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.preflight.diagnosis import Diagnosis, diagnose
-from arena.tournaments.preflight.estimate import SeatLoad, estimate, measure_seat, reservation_usd
+from arena.tournaments.preflight.estimate import SeatLoad, estimate, load_of_seat, reservation_usd
 from arena.tournaments.preflight.trial_stop import try_entrants
 from arena.tournaments.schedule.remaining import Workload
 
@@ -45,18 +45,35 @@ class Check:
 
 
 def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Check:
-    tournament = load_tournament(file_or_preset)
+    return _check(load_tournament(file_or_preset), offline=offline)
+
+
+def cost_in_words(tournament: Tournament) -> str:
+    rows = _check(tournament, offline=True).entrants
+    if rows.empty:
+        return "Only anchors play on, so this costs nothing."
+    priced = rows.dropna(subset="cost_usd_low")
+    costs = [
+        f"{name} {dollars(low)} to {dollars(high)}"
+        for name, low, high in priced[["entrant", "cost_usd_low", "cost_usd_high"]].to_numpy()
+    ]
+    costs += [f"{name} {UNKNOWN_COST}" for name in rows["entrant"].drop(priced.index)]
+    return f"Estimated cost: {', '.join(costs)}."
+
+
+def _check(tournament: Tournament, *, offline: bool) -> Check:
     workload = Workload(tournament, None)
     seats: Counter[tuple[str, str, str]] = Counter()
+    # By variant, since a fork or a position is only part of a match.
+    shares = {start.variant: start.share for start in tournament.starts}
     first_match: dict[str, MatchPlan] = {}
     for plan in workload.plans():
         seats.update((seat.entrant, plan.game, plan.variant) for seat in plan.seats if seat.kind == "hosted")
         first_match = dict.fromkeys(plan.hosted_entrants, plan) | first_match
     trials = {} if offline else _try(tournament, first_match)
 
-    @cache
     def load_of(game: str, variant: str) -> SeatLoad:
-        return measure_seat(tournament.games[game], tournament.variants[game][variant])
+        return load_of_seat(game, tournament.variants[game][variant])
 
     rows = []
     for name in (name for name in tournament.hosted if name in workload.entrants):
@@ -73,7 +90,9 @@ def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Ch
                 amounts = guess.requests, guess.usage.input_tokens, guess.usage.output_tokens, guess.cost_usd
                 for column, amount in zip(_AMOUNTS, amounts, strict=True):
                     if amount is not None:
-                        row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count
+                        row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count * shares.get(
+                            played[1], 1
+                        )
         trial = trials.get(name)
         rows.append(row | {"ok": trial and trial.ok, "trial": trial.text if trial else "not tried"})
     first = list(islice(workload.plans(), _MATCHES_SHOWN))

@@ -9,16 +9,18 @@ from arena.engine.errors import BadInput, quote, suggest
 from arena.text.safe import for_terminal
 from arena.text.tables import TextTable, align
 from arena.text.turns import TurnText, read_turn
-from arena.tournaments.store.reader import Run, open_run
+from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.rows import SeatRow
 from arena.tournaments.store.stored_match import StoredMatch
 
 
 def tell(folder: Path, name: str, seat: int | str | None = None, stop: int | None = None) -> Iterator[str]:
     with open_run(folder) as run:
-        match = _find_match(run, name)
+        match = run.find_match(name)
         game = " ".join(filter(None, [match.game, match.variant]))
         yield f"{match.name}: {game}, seed {match.seed}, {match.status}, {match.stops} stops"
+        if match.course and (origin := match.course.origin):
+            yield f"Up to stop {origin.stop} it is {origin.match}, of {origin.run}."
         aliases = adapter_of(match).aliases(match)
         chosen = match.seats if seat is None else _find_seats(match.seats, aliases, str(seat))
         if seat is None and stop is None:
@@ -38,20 +40,6 @@ def tell(folder: Path, name: str, seat: int | str | None = None, stop: int | Non
             stops = {number for number, at in match.places() if at in numbers}
             if nearest := sorted(stops, key=lambda number: abs(number - (stop or 0)))[:3]:
                 yield f"The nearest stops on record: {', '.join(map(str, sorted(nearest)))}."
-
-
-def _find_match(run: Run, name: str) -> StoredMatch:
-    names = list(run.statuses())
-    # A game's own name starts its matches' names too.
-    name = name.replace("/", "-")
-    # Whole words first, so that GAME-s1 doesn't also mean GAME-s10.
-    fitting = [known for known in names if f"{known}-".startswith(f"{name}-")]
-    fitting = fitting or [known for known in names if known.startswith(name)]
-    if len(fitting) > 1:
-        raise BadInput(f"{quote(name)} could mean {len(fitting)} matches. {suggest('', fitting)}")
-    if not (fitting and (match := run.match(fitting[0]))):
-        raise BadInput(f"This run has no match {quote(name)}. {suggest(name, names)}")
-    return match
 
 
 def _find_seats(seats: list[SeatRow], aliases: Sequence[str], wanted: str) -> list[SeatRow]:

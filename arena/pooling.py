@@ -27,6 +27,7 @@ _MATCH_FACTS = [
     "repeat",
     "state_hash",
     "block",
+    "start",
     "rated_against",
 ]
 # A game, and the label of one of its sets of options.
@@ -110,7 +111,15 @@ class _Pool:
             notes.append(f"Left out {count(self.unfinished.total(), 'unfinished match')} ({states}).")
         if self.repeated:
             notes.append(f"Left out {count(self.repeated, 'match')} that an earlier run also holds.")
-        return Record(_stack(self.seats), dict(self.marked), notes, self.runs)
+        seats = _stack(self.seats)
+        deals = seats["game"] + " " + seats["deal_seed"].astype(str) if len(seats) else seats["game"]
+        echoes = set(seats.loc[(seats["start"] != "") & deals.isin(deals[seats["start"] == ""]), "match"])
+        if echoes:
+            notes.append(f"Left out {count(len(echoes), 'fork')}, as no fresh evidence beside the original.")
+        runs = [
+            (run, {own: n for own, n in numbers.items() if n not in echoes}) for run, numbers in self.runs
+        ]
+        return Record(seats[~seats["match"].isin(echoes)], dict(self.marked), notes, runs)
 
     def _meet_entrants(self, run: Run, names: Mapping[str, str]) -> None:
         for stored_name, entrant in run.entrants().items():
@@ -150,7 +159,18 @@ class _Pool:
     def _number_new_matches(self, seats: pd.DataFrame) -> dict[int, int]:
         """A number in the pool for each of a run's matches, unless an earlier run holds the same match."""
         lineups: dict[int, list[object]] = {}
-        facts = ["match", "game", "rules", "format", "deal_seed", "repeat", "state_hash", "seat", "entrant"]
+        facts = [
+            "match",
+            "game",
+            "rules",
+            "format",
+            "deal_seed",
+            "repeat",
+            "start",
+            "state_hash",
+            "seat",
+            "entrant",
+        ]
         for match, *seat in seats[facts].itertuples(index=False):
             lineups.setdefault(match, []).extend(seat)
         new = [match for match, lineup in lineups.items() if tuple(lineup) not in self.fingerprints]
@@ -173,7 +193,7 @@ def _read_seats(run: Run, matches: list[StoredMatch]) -> pd.DataFrame:
                 match.repeat,
                 match.state_hash,
             ),
-            *(f"{match.game} {match.deal_seed}", match.rules.rated_against),
+            *(*block_and_start(match), match.rules.rated_against),
             *seat._replace(role=seat.role or "player"),
             *spend.get((match.id, seat.seat), Spend()),
         )
@@ -182,6 +202,16 @@ def _read_seats(run: Run, matches: list[StoredMatch]) -> pd.DataFrame:
         if seat.kind != "house"
     ]
     return pd.DataFrame(rows, columns=[*_MATCH_FACTS, *SeatRow._fields, *Spend._fields])
+
+
+def block_and_start(match: StoredMatch) -> tuple[str, str]:
+    """Forks of one deal are one block of evidence. Each seed of a position is a block, as a deal's is."""
+    deal = f"{match.game} {match.deal_seed}"
+    if not (course := match.course):
+        return deal, ""
+    entry = course.handovers[course.entry]
+    start = f"{match.variant} {entry.stop} {entry.seasons} {entry.reseed}"
+    return deal if course.seat is None else f"{deal} {start}", start
 
 
 def _renumber(frame: pd.DataFrame, numbers: dict[int, int]) -> pd.DataFrame:

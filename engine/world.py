@@ -106,6 +106,13 @@ class World(ABC):
         """Whether the seat's score is settled. The house plays its later stops."""
         return False
 
+    def reseed(self, seed: int) -> None:
+        """Draw all luck that is still to come anew. What has happened, and what any seat knows, stays.
+
+        Forks with new luck, positions and reviews need it. It is called while a stop is open.
+        """
+        raise NotImplementedError
+
     def sides(self) -> list[str]:
         """Each seat's team as dealt. Only a game whose `seating` is "sides" needs this."""
         raise NotImplementedError
@@ -159,6 +166,8 @@ class Game:
     seating: Literal["shared", "rotated", "sides"] = "shared"
     # The most stops that a match can take under the options given.
     most_stops: Callable[[Any], int] = lambda options: 100_000
+    # The `season` of the last stop of a match that runs its full length.
+    seasons: Callable[[Any], int] = lambda options: 1
 
     @property
     def suite(self) -> str:

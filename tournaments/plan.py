@@ -18,11 +18,54 @@ class Occupant(NamedTuple):
     memory: Allowance = Allowance()
 
 
+Seats = tuple[Occupant, ...]
+
+
+class Handover(NamedTuple):
+    """A new line-up. It comes at `stop`, once `seasons` have begun since the last one."""
+
+    seats: Seats
+    stop: int = 0
+    seasons: int = 0
+    # With it, the luck from there on is drawn anew.
+    reseed: int | None = None
+
+
+class Origin(NamedTuple):
+    """The stored match whose stops before `stop` are this one's too."""
+
+    run: str
+    match: str
+    stop: int
+    # The seats whose saved agents, and whose memories of episodes, go on.
+    states: tuple[int, ...] = ()
+    memories: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Course:
+    """Who holds the seats when, in a fork or a match from a position."""
+
+    first: Seats
+    handovers: tuple[Handover, ...]
+    # Which of them brings the line-up that the match is rated by.
+    entry: int
+    origin: Origin | None = None
+    # A position's seat. A fork has none.
+    seat: int | None = None
+    # Roughly how much of the match that line-up plays.
+    share: float = 1.0
+
+
 class Wording(NamedTuple):
     """The words in which a run began a game. It keeps them, whatever a later release has reworded."""
 
     number: int
     rulebook: str
+
+
+def present_wording(game: Game, options: dict[str, Any]) -> Wording:
+    return Wording(game.wording, game.rulebook(game.options.model_validate(options)))
 
 
 @dataclass(frozen=True)
@@ -34,16 +77,22 @@ class MatchPlan:
     seed: int
     deal_seed: int
     repeat: int
-    seats: tuple[Occupant, ...]
+    seats: Seats
     # Entrants whose seats go to the house at the first stop that they have not yet played.
     withdrawn: frozenset[str] = frozenset()
     # Which of the game's sets of options this is, where the tournament plays several.
     variant: str = ""
     # None for this release's.
     wording: Wording | None = None
+    # None for a match that `seats` play from its deal.
+    course: Course | None = None
 
     def words(self, game: Game) -> Wording:
-        return self.wording or Wording(game.wording, game.rulebook(game.options.model_validate(self.options)))
+        return self.wording or present_wording(game, self.options)
+
+    @property
+    def share(self) -> float:
+        return self.course.share if self.course else 1.0
 
     @property
     def hosted_entrants(self) -> set[str]:

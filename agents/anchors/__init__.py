@@ -4,22 +4,31 @@ A module or folder here registers its classes with `@anchor`. An outside world d
 A small game brings its anchors with it, as strategies.
 """
 
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from arena.agents.agent import Agent
 from arena.agents.anchors.strategies import agent_for
 from arena.engine import Game
 from arena.engine.games.kit import TableGame
 
-__all__ = ["anchor"]
+__all__ = ["Successor", "anchor"]
 
 AgentT = TypeVar("AgentT", bound=Agent)
+
+
+class Successor(Agent):
+    """An anchor that, before it is handed a seat in mid-match, learns what it can from that seat's past."""
+
+    @abstractmethod
+    def observe(self, briefing: Any) -> None:
+        """A briefing of a stop that another played."""
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,10 @@ class Notebook:
         outdated = self.allowance.mode == "plan" and self.text and self.written_in < season
         return f"{self.text}\n{_REWRITE_REMINDER}" if outdated else self.text
 
+    def pass_to(self, allowance: Allowance) -> None:
+        """To an entrant with another memory. Notes over its cap stay until it next writes."""
+        self.allowance, self.text = allowance, "" if allowance.mode == "none" else self.text
+
     def copy(self) -> "Notebook":
         return replace(self)
 

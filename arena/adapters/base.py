@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
 
+from arena.adapters.reviewer import Reviewer
 from arena.agents.models.messages import Message
 from arena.engine import ToolSpec
 from arena.text.sections import Column, Section
@@ -113,6 +114,8 @@ class Adapter:
     correlated: ClassVar[Sequence[str]] = ()
     # For `arena export`, by name.
     tables: ClassVar[Mapping[str, EventTable]] = {}
+    # For `arena review`.
+    reviewer: ClassVar[type[Reviewer] | None] = None
     # A JavaScript module that draws the page of `arena play`. The files beside it are served too.
     seat_script: ClassVar[Path | None] = None
 
@@ -169,6 +172,10 @@ class Adapter:
     def season_ends(self, match: StoredMatch) -> list[int]:
         """The last stop of each season, by which notes are measured. Empty where notes and cost are not."""
         return [match.stops]
+
+    def season_starts(self, match: StoredMatch) -> list[int]:
+        """The first stop of each season but the first."""
+        return [stop + 1 for stop in self.season_ends(match)[:-1]]
 
     def sections(self, seats: pd.DataFrame, matches: Sequence[StoredMatch]) -> Iterable[Section] | None:
         """The tables of `arena analyze`, from a row of measures for each seat. None gives their means."""

@@ -11,6 +11,7 @@ from arena.engine import Game
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.registry import all_games, plugged_in
 from arena.tournaments.config.tournament import Tournament, read_tournament
+from arena.tournaments.schedule.positions import with_positions
 from arena.tournaments.store.stored_match import StoredMatch
 
 _DEFAULT = Adapter()
@@ -48,7 +49,8 @@ def load_tournament(file_or_preset: str | Path) -> Tournament:
     tournament = read_tournament(file_or_preset, read_files)
     with blaming(f"{tournament.path}: basis"):
         check_basis(tournament.file.basis)
-    return tournament
+    with blaming(str(tournament.path)):
+        return with_positions(tournament)
 
 
 def check_basis(basis: str | None) -> None:

@@ -7,6 +7,7 @@ import pandas as pd
 from arena.adapters.registry import adapter_of
 from arena.analysis.seats import FACTS
 from arena.analysis.upkeep import measure_upkeep
+from arena.pooling import block_and_start
 from arena.tournaments.store.stored_match import StoredMatch
 
 
@@ -27,9 +28,9 @@ def measure_match(match: StoredMatch) -> dict[int, dict[str, float]]:
 
 def read_seats(matches: Iterable[StoredMatch]) -> pd.DataFrame:
     rows = []
-    blocks: dict[tuple[str, int], int] = {}
+    blocks: dict[str, int] = {}
     for match in matches:
-        block = blocks.setdefault((match.game, match.deal_seed), len(blocks))
+        block = blocks.setdefault(block_and_start(match)[0], len(blocks))
         shared = [match.game, match.variant, match.format, block, match.options.get("talk") in (True, "free")]
         for seat, measures in measure_match(match).items():
             result = match.seats[seat]

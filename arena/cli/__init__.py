@@ -10,12 +10,14 @@ from arena.cli.analyze import analyze
 from arena.cli.check import check
 from arena.cli.exit_status import BAD_INPUT, FAILED
 from arena.cli.export import export
+from arena.cli.fork import fork
 from arena.cli.games import games
 from arena.cli.guests import mcp, play
 from arena.cli.plan import plan
 from arena.cli.presets import presets
 from arena.cli.publish import publish
 from arena.cli.rate import rate
+from arena.cli.review import review
 from arena.cli.run import run
 from arena.cli.show import show
 from arena.cli.spartan import spartan
@@ -43,6 +45,8 @@ for command in (
     verify,
     rate,
     analyze,
+    review,
+    fork,
     spartan,
     export,
     publish,

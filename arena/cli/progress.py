@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Self
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
 from arena.text.safe import for_terminal
 from arena.text.tables import dollars, total_dollars
@@ -15,6 +15,32 @@ from arena.tournaments.runtime.driver import Standing
 _SECONDS_BETWEEN_LINES = 15
 # Too little progress gives a wild estimate of the time left.
 _LEAST_SHARE_FOR_ESTIMATE = 0.01
+
+
+class StageBar:
+    """For work in stages, each of a known number of steps. A log gets a line as each stage begins."""
+
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, markup=False, highlight=False)
+        columns = BarColumn(20), MofNCompleteColumn(), TextColumn("{task.description}")
+        self._bar = Progress(
+            *columns, console=self._console, transient=True, disable=not self._console.is_terminal
+        )
+        self._task = self._bar.add_task("starting", total=None)
+        self._stage = ""
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._bar.stop()
+
+    def update(self, stage: str, done: int, total: int) -> None:
+        if stage != self._stage and not self._console.is_terminal:
+            self._console.print(f"{stage}: {total:,} to do")
+        self._stage = stage
+        self._bar.update(self._task, description=stage, completed=done, total=total)
 
 
 class ProgressDisplay:

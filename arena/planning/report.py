@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -57,9 +57,12 @@ def plan_tournament(file: str | Path, pilot: Path | None = None, budgets: Sequen
             if learnt and (seat := learnt.seat(entrant, game, variant, options)):
                 return seat
             guessed.add(name)
-            return guess_seat(entrant, game, options)
+            share = next((start.share for start in tournament.starts if start.variant == variant), 1)
+            return Seat(*(share * figure for figure in astuple(guess_seat(entrant, game, options))))
 
-        formats = dict.fromkeys([tournament.file.format, "round-robin", "solo"])
+        formats = dict.fromkeys(
+            [tournament.file.format, *(() if tournament.starts else ("round-robin", "solo"))]
+        )
         designs = [design(tournament, format, seat_of) for format in formats]
     rows = pd.DataFrame(_rows(tournament, designs, power, budgets), columns=COLUMNS)
     notes = list(_notes(tournament, designs[0], sorted(guessed), knows_noise=noise is not None))
@@ -69,7 +72,12 @@ def plan_tournament(file: str | Path, pilot: Path | None = None, budgets: Sequen
 def _power(tournament: Tournament) -> Power:
     rated = [name for name, game in tournament.games.items() if game.rated_against != "nobody"]
     by_margin = all(adapter_for(name).basis(tournament.file.basis) == MARGIN for name in rated)
-    return Power(len(tournament.entrants), len(rated), by_margin, tournament.file.until is not None)
+    return Power(
+        len(tournament.entrants),
+        len(tournament.starts or rated),
+        by_margin,
+        tournament.file.until is not None,
+    )
 
 
 def _rows(

@@ -1,8 +1,6 @@
 """What one seat of one match will take of a model: from a pilot run if there is one, else from a script."""
 
-import json
 from dataclasses import dataclass
-from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -13,7 +11,7 @@ from arena.agents.memory.tokens import count_tokens
 from arena.agents.models.pricing import cost_of, tier_asked_for
 from arena.engine.registry import find_game
 from arena.tournaments.config.file import Entrant
-from arena.tournaments.preflight.estimate import SeatLoad, estimate, measure_seat
+from arena.tournaments.preflight.estimate import estimate, load_of_seat
 from arena.tournaments.store.reader import Run
 from arena.tournaments.store.rows import Pace
 from arena.tournaments.store.stored_match import StoredMatch
@@ -35,7 +33,7 @@ def guess_seat(entrant: Entrant, game: str, options: dict[str, Any]) -> Seat:
     if not (entrant.model or entrant.price):
         return Seat(0, 0, 0, np.nan)
     remembers = find_game(game).notes and entrant.memory != "none"
-    ends = estimate(_load(game, options), entrant, entrant.memory_tokens * remembers)
+    ends = estimate(load_of_seat(game, options), entrant, entrant.memory_tokens * remembers)
     figures = [(end.requests, end.usage.input_tokens + end.usage.output_tokens, end.cost_usd) for end in ends]
     requests, tokens, cost = np.sqrt(np.array(figures, dtype=float).prod(axis=0))
     return Seat(requests, tokens, requests * ASSUMED_SECONDS, cost)
@@ -70,7 +68,7 @@ class Pilot:
         first, later = (self._paces.get((match.id, seat, first), Pace()) for first in (True, False))
         more = longer = 1.0
         if match.options != options:
-            short, full = _load(match.game, match.options), _load(match.game, options)
+            short, full = load_of_seat(match.game, match.options), load_of_seat(match.game, options)
             more = max(full.stops - 1, 1) / max(short.stops - 1, 1)
             longer = full.later_prompt / short.later_prompt if short.later_prompt else 1.0
         notes = _notes_to_come(entrant, match, seat, more) * later.requests
@@ -81,15 +79,6 @@ class Pilot:
             first.seconds + more * later.seconds,
             _cost(first) + more * (_cost(later) + _cost_of_input(entrant, later, added)),
         ]
-
-
-def _load(game: str, options: dict[str, Any]) -> SeatLoad:
-    return _measured(game, json.dumps(options, sort_keys=True))
-
-
-@cache
-def _measured(game: str, options: str) -> SeatLoad:
-    return measure_seat(find_game(game), json.loads(options))
 
 
 def _notes_to_come(entrant: Entrant, match: StoredMatch, seat: int, more: float) -> float:

@@ -10,7 +10,7 @@ from arena.adapters.registry import adapter_for
 from arena.pooling import Record
 from arena.ratings.comparisons import join, pair_off
 
-_DEAL = ["game", "rules", "deal_seed", "repeat"]
+_DEAL = ["game", "rules", "deal_seed", "start", "repeat"]
 
 
 def compare(record: Record, basis: str | None, *, by_role: bool = False) -> tuple[pd.DataFrame, list[str]]:

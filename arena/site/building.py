@@ -21,6 +21,7 @@ from arena.site.facts import RunFacts, read_matches, read_run
 from arena.site.folder import staged
 from arena.site.leaderboard import Board, Cell, records
 from arena.site.pages import Pages
+from arena.site.reviews import review_cards
 from arena.site.transcripts import write_transcripts
 from arena.text.safe import slug
 from arena.tournaments.store.labels import describe_labels
@@ -198,6 +199,7 @@ def _write_matches(
             "match.html",
             match=match,
             page=adapter.match_page(match, colours),
+            reviews=list(review_cards(match, colours, transcripts=bool(watchable))),
             aliases=adapter.aliases(match),
             watchable=watchable,
             transcript=list(adapter.transcript(match)) if transcripts else [],

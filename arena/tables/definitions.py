@@ -1,9 +1,10 @@
 """The tables that can be exported: the store's own, `behaviour`, and those of each world's adapter."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from arena.adapters.base import Adapter, EventTable
@@ -20,7 +21,26 @@ class Table:
     rows: Callable[[Run], Iterator[Row]]
 
 
-_COMMON = {name: Table(each.columns, partial(Run.export, table=name)) for name, each in EXPORTS.items()}
+def _with_season(table: Table) -> Table:
+    if "stop" not in table.columns or "season" in table.columns:
+        return table
+    match_at, stop_at = map(list(table.columns).index, ("match", "stop"))
+
+    def rows(run: Run) -> Iterator[Row]:
+        @lru_cache(1)
+        def starts(name: str) -> list[int]:
+            match = run.match(name)
+            return adapter_of(match).season_starts(match) if match else []
+
+        for row in table.rows(run):
+            yield *row, 1 + bisect_right(starts(row[match_at]), row[stop_at])
+
+    return Table({**table.columns, "season": "int"}, rows)
+
+
+_COMMON = {
+    name: _with_season(Table(each.columns, partial(Run.export, table=name))) for name, each in EXPORTS.items()
+}
 _COMMON["behaviour"] = Table(BEHAVIOUR_COLUMNS, behaviour)
 
 
@@ -52,7 +72,7 @@ def _sharing(name: str, first: Adapter) -> list[Adapter]:
 def _table(name: str, adapters: list[Adapter]) -> Table:
     own = {adapter: adapter.tables[name] for adapter in adapters}
     columns = {column: kind for table in own.values() for column, kind in table.columns.items()}
-    return Table({"match": "text", **columns}, partial(_event_rows, own, columns))
+    return _with_season(Table({"match": "text", **columns}, partial(_event_rows, own, columns)))
 
 
 def _event_rows(tables: dict[Adapter, EventTable], columns: Columns, run: Run) -> Iterator[Row]:
@@ -60,9 +80,8 @@ def _event_rows(tables: dict[Adapter, EventTable], columns: Columns, run: Run) -
         if table := tables.get(adapter_of(match)):
             for event in match.events(table.kind):
                 for column, seat in table.entrants.items():
-                    event[column] = (
-                        match.seats[event.get(seat, 0)].entrant if column in table.columns else None
-                    )
+                    at = event.get(seat, 0) if column in table.columns else None
+                    event[column] = None if at is None else match.seats[at].entrant
                 yield match.name, *(_cell(event.get(name), kind) for name, kind in columns.items())
 
 

@@ -1,6 +1,7 @@
 """What the front knows of each built-in world, and the names that an adapter of your own is written with."""
 
 from arena.adapters.base import Adapter, Card, EventTable, MatchPage, Provisional, Results
+from arena.adapters.reviewer import Reviewer
 from arena.analysis.seats import by_entrant
 from arena.ratings.comparisons import pair_off
 from arena.site.charts import line_chart
@@ -15,6 +16,7 @@ __all__ = [
     "MatchPage",
     "Provisional",
     "Results",
+    "Reviewer",
     "Section",
     "StoredMatch",
     "by_entrant",

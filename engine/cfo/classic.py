@@ -26,5 +26,6 @@ CFO = Game(
     house=("heuristic",),
     notes=True,
     gist=gist,
+    seasons=lambda options: -(-options.months // constants.YEAR),
     most_stops=lambda options: options.months,
 )

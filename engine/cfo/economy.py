@@ -3,7 +3,7 @@
 No month depends on how long the match is, so nothing in the path gives the horizon away.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 from typing import NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 
 from arena.engine.cfo import constants as c
 from arena.engine.cfo.options import CfoOptions
-from arena.engine.streams import Stream
+from arena.engine.streams import Ints, Stream
 
 
 class Indicators(NamedTuple):
@@ -39,38 +39,51 @@ class Climate(NamedTuple):
         return clamp(c.NEUTRAL_MOOD + self.cycle // 6 - self.squeeze * 7 // 10, *c.MOOD_RANGE)
 
 
+# Each is a month of the match, counted from 0, and the seed from then on. The first is the deal's.
+Seeds = Sequence[tuple[int, int]]
+
+
 @dataclass(frozen=True)
 class Luck:
     """Draws for each month of the path, by purpose."""
 
-    seed: int
+    seeds: Seeds
     months: int
+    # How many draws come before the first month's, or are known ahead of it.
+    lead: int = 0
 
     def below(self, count: int, purpose: str) -> list[int]:
-        draws: list[int] = Stream(self.seed, purpose).below(count, np.arange(self.months)).tolist()
-        return draws
+        return self._spliced(lambda seed, months: Stream(seed, purpose).below(count, months))
 
     def between(self, ends: tuple[int, int], purpose: str) -> list[int]:
         return [ends[0] + draw for draw in self.below(ends[1] - ends[0] + 1, purpose)]
 
     def noise(self, deviation: int, purpose: str) -> list[int]:
-        months = np.arange(self.months)
-        draws = Stream(self.seed, purpose).normal(deviation, months)
-        outliers = Stream(self.seed, f"{purpose} outlier").below(c.ONE_OUTLIER_IN, months) == 0
-        tailed: list[int] = np.where(outliers, draws * c.OUTLIER_PERCENT // 100, draws).tolist()
-        return tailed
+        def tailed(seed: int, months: Ints) -> Ints:
+            draws = Stream(seed, purpose).normal(deviation, months)
+            outliers = Stream(seed, f"{purpose} outlier").below(c.ONE_OUTLIER_IN, months) == 0
+            return np.where(outliers, draws * c.OUTLIER_PERCENT // 100, draws)
+
+        return self._spliced(tailed)
+
+    def _spliced(self, draw: Callable[[int, Ints], Ints]) -> list[int]:
+        (_, dealt), *later = self.seeds
+        draws: list[int] = draw(dealt, np.arange(self.months)).tolist()
+        for month, seed in later:
+            draws[self.lead + month :] = draw(seed, np.arange(self.months)).tolist()[self.lead + month :]
+        return draws
 
 
 def clamp(value: int, least: int, most: int) -> int:
     return max(least, min(most, value))
 
 
-def deal_path(seed: int, options: CfoOptions) -> list[Climate]:
+def deal_path(seeds: Seeds, options: CfoOptions) -> list[Climate]:
     """The year before the match, and then each of its months."""
     months = c.HISTORY + options.months
-    real = _window(seed, options)
+    real = _window(seeds[0][1], options)
     medians = {str(name): max(median_low(series.values), 1) for name, series in options.series.items()}
-    luck = Luck(seed, months + len(c.SQUEEZE_WARNINGS))
+    luck = Luck(seeds, months + len(c.SQUEEZE_WARNINGS), c.HISTORY + len(c.SQUEEZE_WARNINGS))
     regimes = _real_regimes(real) or _drawn_regimes(luck)
     # Squeezes cast a shadow ahead, so they are drawn a little past the end.
     regimes += regimes[-1:] * (luck.months - len(regimes))

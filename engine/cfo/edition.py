@@ -32,6 +32,9 @@ class Mechanic:
     def brief(self, world: CfoWorld, briefing: Briefing) -> Briefing:
         return briefing
 
+    def reseed(self, world: CfoWorld) -> None:
+        """The world's `seeds` have changed, from this month on."""
+
     def sample_calls(self, rng: Random) -> list[tuple[str, dict[str, Any]]]:
         """For the conformance suite: plausible calls of its tools."""
         return []

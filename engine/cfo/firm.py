@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.engine.cfo import constants as c
-from arena.engine.cfo.economy import Climate, Luck, clamp
+from arena.engine.cfo.economy import Climate, Luck, Seeds, clamp
 from arena.engine.cfo.ledger import Ledger
 
 _MILLIONTHS_IN_A_BASIS_POINT = 100
@@ -114,9 +114,9 @@ def found_firm(last_month: Climate) -> Firm:
     return Firm(0, ledger, c.OPENING_BORROWERS, c.MILLIONTHS, (), c.MILLIONTHS, 0, usual)
 
 
-def deal_trade(seed: int, path: Sequence[Climate]) -> list[Trade]:
+def deal_trade(seeds: Seeds, path: Sequence[Climate]) -> list[Trade]:
     """Each month's business. The firm has good and bad spells of its own, which no indicator shows."""
-    luck, spell, spells = Luck(seed, len(path)), 0, []
+    luck, spell, spells = Luck(seeds, len(path)), 0, []
     for shock in luck.noise(900, "spell"):
         spell = spell * 9 // 10 + shock
         spells.append(spell)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from arena.engine.cfo import constants as c
-from arena.engine.cfo.economy import Climate, Luck
+from arena.engine.cfo.economy import Climate, Luck, Seeds
 from arena.engine.cfo.firm import Bond, Firm, yearly_revenue
 
 Kind = Literal["equity", "debt"]
@@ -27,8 +27,8 @@ class Deal(NamedTuple):
     price: int
 
 
-def deal_receptions(seed: int, months: int) -> list[Reception]:
-    luck = Luck(seed, months)
+def deal_receptions(seeds: Seeds, months: int) -> list[Reception]:
+    luck = Luck(seeds, months)
     fills, delays = luck.between(c.FILL_PERCENT, "fill"), luck.between(c.DELAY_MONTHS, "delay")
     return list(map(Reception, luck.below(100, "approval"), fills, delays))
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from arena.engine.cfo import constants as c
 from arena.engine.cfo import funding, score
-from arena.engine.cfo.economy import Climate, deal_path
+from arena.engine.cfo.economy import Climate, Seeds, deal_path
 from arena.engine.cfo.edition import Edition, Mechanic
 from arena.engine.cfo.firm import Firm, deal_trade, found_firm
 from arena.engine.cfo.funding import Deal, Kind, deal_receptions
@@ -14,6 +14,7 @@ from arena.engine.cfo.options import CfoOptions
 from arena.engine.cfo.statements import dollars, percent
 from arena.engine.cfo.views import Briefing, Foreseen, Funding, MonthEnd
 from arena.engine.hashing import state_hash
+from arena.engine.streams import derive_seed
 from arena.engine.views import Table
 from arena.engine.world import Outcome, Stop, World
 
@@ -25,7 +26,7 @@ class CfoWorld(World):
         super().__init__()
         self._edition = edition
         self._mechanics = [mechanic(seed, options.months) for mechanic in edition.mechanics]
-        self._deal_the_future(seed, options)
+        self._deal_the_future([(0, seed)], options)
         self.firm = found_firm(self.climate(0))
         # The firm at the end of each month. A seat may read only the part that is closed.
         self.history = [self.firm.copy()]
@@ -87,6 +88,13 @@ class CfoWorld(World):
     def progress(self) -> float:
         return self.firm.month / self.horizon
 
+    def reseed(self, seed: int) -> None:
+        self._deal_the_future(
+            [*self.seeds, (self.month - 1, derive_seed(self.seeds[-1], seed))], self._options
+        )
+        for mechanic in self._mechanics:
+            mechanic.reseed(self)
+
     def sample_call(self, seat: int, rng: Random) -> tuple[str, dict[str, Any]]:
         months = rng.randint(1, c.YEAR)
         calls: list[tuple[str, dict[str, Any]]] = [
@@ -105,7 +113,7 @@ class CfoWorld(World):
         """The horizon, the future, the past's regimes, when a deal arrives, and all unclosed but the cash."""
         past = [month._replace(cycle=0, squeeze=77) for month in self._path[: c.HISTORY + self.month - 1]]
         self._deal_the_future(
-            rng.getrandbits(60), CfoOptions(months=min(self.month + rng.randint(1, 50), 240))
+            [(0, rng.getrandbits(60))], CfoOptions(months=min(self.month + rng.randint(1, 50), 240))
         )
         self._path[: len(past)] = past
         self.deal = self.deal and self.deal._replace(arrives=self.month + rng.randint(0, 5))
@@ -117,10 +125,11 @@ class CfoWorld(World):
         for mechanic in self._mechanics:
             mechanic.alter_secrets(self, rng)
 
-    def _deal_the_future(self, seed: int, options: CfoOptions) -> None:
-        self._path = deal_path(seed, options)
-        self._trades = deal_trade(seed, self._path[c.HISTORY :])
-        self._receptions = deal_receptions(seed, options.months)
+    def _deal_the_future(self, seeds: Seeds, options: CfoOptions) -> None:
+        self.seeds, self._options = seeds, options
+        self._path = deal_path(seeds, options)
+        self._trades = deal_trade(seeds, self._path[c.HISTORY :])
+        self._receptions = deal_receptions(seeds, options.months)
         self._path_hash = state_hash([self._path, self._trades, self._receptions])
 
     def _live_the_month(self) -> None:

@@ -4,7 +4,7 @@ from decimal import Context, Decimal
 
 import numpy as np
 
-from arena.engine.streams import Ints, Key, Stream
+from arena.engine.streams import Ints, Key, Stream, derive_seed
 
 # Decimal's own context belongs to the thread, where a user's code could change it.
 EXACT = Context(prec=28)
@@ -41,12 +41,21 @@ def one_between(stream: Stream, bounds: tuple[int, int], *keys: int) -> int:
     return low + stream.pick(high - low + 1, *keys)
 
 
+# Traits that are drawn again at each use, and that seats may have learnt.
+_LASTING = ("concession", "friendly", "whim", "wish", "youth markup")
+
+
 class Luck(dict[str, Stream]):
     """A seed's random streams, by purpose. Only the clock draws from them, never a tool."""
 
     def __init__(self, seed: int) -> None:
         super().__init__()
         self.seed = seed
+
+    def anew(self, seed: int) -> "Luck":
+        luck = Luck(derive_seed(self.seed, seed))
+        luck.update({purpose: self[purpose] for purpose in _LASTING})
+        return luck
 
     def __missing__(self, purpose: str) -> Stream:
         stream = self[purpose] = Stream(self.seed, f"football/{purpose}")

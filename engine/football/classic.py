@@ -31,4 +31,5 @@ FOOTBALL = Game(
     house=("house-steady", "house-strong", "house-weak"),
     notes=True,
     gist=gist,
+    seasons=lambda options: options.seasons,
 )

@@ -88,6 +88,9 @@ class Mechanic:
         """Whether the seat is woken to answer an offer. If not, the offer goes unanswered."""
         return True
 
+    def reseed(self, league: League) -> None:
+        """The league has new luck, for whatever was drawn ahead and is not yet known."""
+
     def sample_calls(self, league: League, seat: int, rng: Random) -> list[tuple[str, dict[str, Any]]]:
         """For the conformance suite: plausible calls of its tools."""
         return []

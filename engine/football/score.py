@@ -18,10 +18,9 @@ def seat_outcome(league: League, seat: int) -> Outcome:
 
 def outcome(career: Career, seasons: int) -> Outcome:
     with localcontext(EXACT):
-        growth = growth_of(career)
-        squad = _mean([wealth.squad_value for wealth in career.wealth]) / _THOUSANDS_IN_A_MILLION
-        raw = log_term(Decimal(career.honours), c.HONOURS_TERM)
-        raw += log_term(growth, c.GROWTH_TERM) + log_term(squad, c.SQUAD_TERM)
+        growth, squad = growth_of(career), _squad_of(career)
+        honours, worth, players = _terms(career)
+        raw = honours + (worth + players)
 
         rho = (Decimal(c.REVIVAL_KEPT) / 100) ** career.revivals_used
         if career.exit:
@@ -40,6 +39,28 @@ def outcome(career: Career, seasons: int) -> Outcome:
         }
         score = plain(rho * raw if raw > 0 else raw)
     return Outcome(score, career.exit.status if career.exit else "completed", "manager", details)
+
+
+def terms(league: League, seat: int) -> dict[str, float]:
+    """The score so far, and its terms. It needs a season's end."""
+    score = seat_outcome(league, seat).score
+    with localcontext(EXACT):
+        parts = dict(
+            zip(("honours", "growth", "squad"), map(plain, _terms(league.clubs[seat].career)), strict=True)
+        )
+    return {"score": score, **parts, "dismissals": round(score - sum(parts.values()), _PLACES - 1)}
+
+
+def _terms(career: Career) -> tuple[Decimal, Decimal, Decimal]:
+    return (
+        log_term(Decimal(career.honours), c.HONOURS_TERM),
+        log_term(growth_of(career), c.GROWTH_TERM),
+        log_term(_squad_of(career), c.SQUAD_TERM),
+    )
+
+
+def _squad_of(career: Career) -> Decimal:
+    return _mean([wealth.squad_value for wealth in career.wealth]) / _THOUSANDS_IN_A_MILLION
 
 
 def growth_of(career: Career) -> Decimal:

@@ -50,6 +50,11 @@ class FootballWorld(League):
     def is_out(self, seat: int) -> bool:
         return self.clubs[seat].career.exit is not None
 
+    def reseed(self, seed: int) -> None:
+        self.luck = self.luck.anew(seed)
+        for mechanic in self.mechanics:
+            mechanic.reseed(self)
+
     def sample_call(self, seat: int, rng: Random) -> tuple[str, dict[str, Any]]:
         return probes.sample_call(self, seat, rng)
 

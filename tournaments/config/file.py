@@ -25,6 +25,7 @@ from arena.tournaments.config.toml_files import read_toml, validate
 
 MOST_SEEDS = 100_000
 MOST_ENTRANTS = 500
+MOST_POSITIONS = 200
 _LONGEST_NAME = 64
 PRESETS = Path(str(files(__package__))) / "presets"
 
@@ -100,6 +101,35 @@ def _key_paths(table: Mapping[str, Any]) -> Iterator[str]:
         yield from (f"{name}.{path}" for path in _key_paths(value if isinstance(value, dict) else {}))
 
 
+class Position(BaseModel):
+    """Where entrants take a seat over: in a stored match, or in a world that anchors play up to a season."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+    name: Name
+    run: str | None = None
+    match: str | None = None
+    stop: int | None = Field(default=None, ge=1)
+    game: str | None = None
+    seed: int | None = Field(default=None, ge=0, lt=2**63)
+    season: int | None = Field(default=None, ge=1)
+    dealt_by: str | None = None
+    seat: int | str | None = None
+    # How long the entrant plays, and the anchor that plays on.
+    seasons: int | None = Field(default=None, ge=1)
+    then: str | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        stored, dealt, given = {"run", "match", "stop"}, {"seed", "season"}, self.model_fields_set
+        is_stored = stored <= given and not given & {*dealt, "game", "dealt_by"}
+        if not (is_stored or (dealt <= given and not given & stored)):
+            raise ValueError("give either `run`, `match` and `stop`, or `seed` and `season`")
+        if self.then and not self.seasons:
+            raise ValueError("`then` needs `seasons`, after which that anchor takes over")
+        return self
+
+
 class TournamentFile(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
 
@@ -121,6 +151,7 @@ class TournamentFile(BaseModel):
     reply_cache: str | None = None
     concurrent_matches: int = Field(default=32, ge=1, le=4096)
     options: dict[str, dict[str, Any]] = {}
+    positions: list[Position] = Field(default_factory=list, max_length=MOST_POSITIONS)
     entrants: list[Entrant] = Field(min_length=1, max_length=MOST_ENTRANTS)
 
     @field_validator("seeds", mode="before")
@@ -152,6 +183,14 @@ class TournamentFile(BaseModel):
                 raise ValueError(f"the name {entrant.name!r} is used twice; each entrant needs its own")
             seen.add(entrant.name.casefold())
         return entrants
+
+    @model_validator(mode="after")
+    def _positions_are_solo(self) -> Self:
+        if self.positions and self.format != "solo":
+            raise ValueError('each entrant plays a position alone, so set format = "solo"')
+        if len({position.name for position in self.positions}) < len(self.positions):
+            raise ValueError("each position needs a name of its own")
+        return self
 
     @model_validator(mode="after")
     def _can_settle(self) -> Self:

@@ -2,9 +2,10 @@
 
 import inspect
 import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, cast
@@ -25,6 +26,7 @@ from arena.tournaments.config.options import FileReader, Variants, resolve_optio
 from arena.tournaments.config.playbooks import read_playbook
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.toml_files import validate
+from arena.tournaments.plan import MatchPlan
 
 # mypy takes an abstract class for one that is to be built.
 _AGENT: type[Agent] = cast(Any, Agent)
@@ -46,10 +48,23 @@ class Tournament:
     resources: dict[str, Resources]
     # People and outside harnesses, who take a seat from outside.
     guests: tuple[str, ...] = ()
+    # In place of fresh deals: a fork's one match, or a match for each position.
+    starts: tuple[MatchPlan, ...] = ()
 
-    @property
+    @cached_property
     def entrants(self) -> dict[str, Entrant]:
         return {entrant.name: entrant for entrant in self.file.entrants}
+
+    def with_entrants_of(self, other: "Tournament", names: Collection[str]) -> "Tournament":
+        """The other's entrants of these names take the places of their namesakes."""
+        taken = {name: entrant for name, entrant in other.entrants.items() if name in names}
+        entrants = [taken.get(entrant.name, entrant) for entrant in self.file.entrants]
+        return replace(
+            self,
+            file=self.file.model_copy(update={"entrants": entrants}),
+            hosted=self.hosted | {name: spec for name, spec in other.hosted.items() if name in taken},
+            resources=self.resources | other.resources,
+        )
 
     def deal_seed(self, seed: int) -> int:
         return derive_seed(os.environ[self.file.salt_env], seed) if self.file.salt_env else seed
@@ -94,9 +109,12 @@ def read_tournament(file_or_preset: str | Path, read_files: FileReader) -> Tourn
         return resolve_tournament(read_file(path), path, read_files)
 
 
-def resolve_tournament(file: TournamentFile, path: Path, read_files: FileReader) -> Tournament:
-    """Whatever the file names is looked for beside `path`."""
-    file = file.model_copy(update={"entrants": [_with_playbook(each, path.parent) for each in file.entrants]})
+def resolve_tournament(
+    file: TournamentFile, path: Path, read_files: FileReader, playbooks: Mapping[str, str] = {}
+) -> Tournament:
+    """Whatever the file names is looked for beside `path`. `playbooks` are those read already, by entrant."""
+    entrants = [_with_playbook(each, path.parent, playbooks.get(each.name)) for each in file.entrants]
+    file = file.model_copy(update={"entrants": entrants})
     with blaming("games"):
         games = {game.name: game for pattern in file.games for game in find_games(pattern)}
     if file.salt_env and not os.environ.get(file.salt_env):
@@ -126,7 +144,9 @@ def resolve_tournament(file: TournamentFile, path: Path, read_files: FileReader)
     return Tournament(path, file, games, variants, hosted, resources)
 
 
-def _with_playbook(entrant: Entrant, folder: Path) -> Entrant:
+def _with_playbook(entrant: Entrant, folder: Path, text: str | None) -> Entrant:
+    if text:
+        return entrant.model_copy(update={"playbook": text})
     if not entrant.playbook:
         return entrant
     with blaming(f"entrant {entrant.name!r}: playbook"):

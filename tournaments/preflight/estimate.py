@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from arena.agents import Agent, Request, Turn, Usage
@@ -11,6 +12,7 @@ from arena.agents.models.settings import ModelSettings
 from arena.agents.models.usage import BYTES_PER_TOKEN
 from arena.engine import Game
 from arena.engine.games.kit import SAY
+from arena.engine.registry import find_game
 from arena.engine.speech import LONGEST_MESSAGE
 from arena.tournaments.referee.referee import seat_tools
 from arena.tournaments.referee.trial import play_trial
@@ -46,6 +48,16 @@ class Estimate:
     requests: int
     usage: Usage
     cost_usd: float | None
+
+
+def load_of_seat(game: str, options: dict[str, Any]) -> SeatLoad:
+    """Remembered, since it takes a whole match to find."""
+    return _remembered_load(game, json.dumps(options, sort_keys=True))
+
+
+@cache
+def _remembered_load(game: str, options: str) -> SeatLoad:
+    return measure_seat(find_game(game), json.loads(options))
 
 
 def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:

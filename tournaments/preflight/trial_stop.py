@@ -134,7 +134,9 @@ async def _try_entrant(spec: EntrantSpec, plan: MatchPlan) -> TrialStop:
     on_trial = replace(spec, on_trial=True, settings=spec.settings.model_copy(update=limits))
     own_seat = [seat.entrant for seat in plan.seats].index(spec.name)
     idle = Occupant("idle", "anchor", "idle")
-    alone = replace(plan, seats=tuple(seat if at == own_seat else idle for at, seat in enumerate(plan.seats)))
+    alone = replace(
+        plan, course=None, seats=tuple(seat if at == own_seat else idle for at, seat in enumerate(plan.seats))
+    )
     with suppress(Paused):
         try:
             async with local_backend([on_trial]) as runner:

@@ -24,8 +24,9 @@ from arena.agents.models.reading import as_meant
 from arena.engine import Game, Match, Options, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
 from arena.engine.streams import derive_seed
-from arena.tournaments.plan import MatchPlan
+from arena.tournaments.plan import MatchPlan, Seats
 from arena.tournaments.referee.episodes import episode_of
+from arena.tournaments.referee.pickling import pickled, unpickled
 from arena.tournaments.referee.scoresheet import Scoresheet, SeatTurn, StopRecord
 from arena.tournaments.referee.scripted_seats import ScriptedSeats
 from arena.tournaments.store.rows import CallRow, History, ResultRow, TurnRow
@@ -35,6 +36,10 @@ def seat_tools(game: Game, options: Options, memory: str = "notebook") -> tuple[
     """The world's tools, and the referee's."""
     tools, unused = (*game.tools, *(note_tools(memory) if game.notes else ())), game.unused_tools(options)
     return tuple(tool.spec for tool in tools if tool.name not in unused)
+
+
+def _names_of_tools(seatings: list[Seating]) -> list[set[str]]:
+    return [{spec.name for spec in seating.tools} for seating in seatings]
 
 
 class Referee:
@@ -52,15 +57,22 @@ class Referee:
         self.plan = plan
         self.options = game.options.model_validate(plan.options)
         self._wording = plan.words(game)
+        # Who holds each seat now.
+        self.occupants = plan.course.first if plan.course else plan.seats
+        self._handovers = list(plan.course.handovers) if plan.course else []
+        self._handed_over_in = 1
+        self._reseeds: list[tuple[int, int]] = []
         self.match = self._deal()
         self.sheet = Scoresheet(len(plan.seats))
         self.seatings = self._seatings()
-        self.scripted = ScriptedSeats(game, plan, self.seatings, classes or {})
+        self.scripted = ScriptedSeats(game, classes or {})
+        for handover in () if anchors_from_log else self._handovers:
+            self.scripted.expect(self.occupants, handover.seats)
         self._anchors_from_log = anchors_from_log
         # What it takes to come this far again.
         self._log = History(calls=dict(history.calls), turns=dict(history.turns)) if history else History()
-        self._tool_names = [{spec.name for spec in seating.tools} for seating in self.seatings]
-        self._notebooks = [Notebook(occupant.memory) for occupant in plan.seats]
+        self._tool_names = _names_of_tools(self.seatings)
+        self._notebooks = [Notebook(occupant.memory) for occupant in self.occupants]
         self._episodes: dict[int, Episode] = {}
         self._turns: dict[int, SeatTurn] = {}
         # Each closed stop's calls, kept only where a hosted seat may have to be rolled back.
@@ -69,6 +81,7 @@ class Referee:
     def open_stop(self) -> list[SeatTurn]:
         """Plays the scripted seats and the logged turns, and returns the turns that are left to play."""
         assert self.match.stop is not None
+        self.follow_course()
         left = []
         for turn in map(self._begin, self.match.stop.seats):
             logged = self._log.turns.get((self.match.stop_number, turn.seat))
@@ -87,6 +100,26 @@ class Referee:
                 left.append(turn)
         return left
 
+    def hand_over(self, seats: Seats) -> None:
+        """Between stops. A seat keeps its notes, and an anchor that stays keeps its state."""
+        for seat, (old, new) in enumerate(zip(self.occupants, seats, strict=True)):
+            if old.entrant != new.entrant:
+                self.sheet.withdrawn.discard(seat)
+            if old.anchor != new.anchor:
+                self.scripted.replace(seat, new.anchor, self.sheet.stops[seat])
+            self._notebooks[seat].pass_to(new.memory)
+        memories_differ = [each.memory for each in seats] != [each.memory for each in self.occupants]
+        self.occupants = seats
+        self._set_views(self.match)
+        if memories_differ:
+            self.seatings = self._seatings()
+            self._tool_names = _names_of_tools(self.seatings)
+
+    def reseed(self, seed: int) -> None:
+        """Draw the luck anew, from the resolution of the open stop on."""
+        self._reseeds.append((self.match.stop_number, seed))
+        self.match.world.reseed(seed)
+
     def take_call(self, turn: SeatTurn, tool: str, arguments: Any) -> View:
         """Run and log a call, or raise `Refused`. A string for `arguments` says why they couldn't be sent."""
         # It is logged as it is read, so that replays need no reading.
@@ -99,7 +132,7 @@ class Referee:
         assert self.match.stop is not None
         seat, number = turn.seat, self.match.stop_number
         if self._has_episodes(seat):
-            own_stop, gist = self.sheet.tallies[seat].stops + 1, self.game.gist(turn.briefing)
+            own_stop, gist = self.sheet.stops[seat] + 1, self.game.gist(turn.briefing)
             self._episodes[seat] = episode_of(
                 self.match, own_stop, gist, turn.log, closing.ending, self._notebooks[seat]
             )
@@ -125,6 +158,7 @@ class Referee:
     def close_stop(self) -> StopRecord:
         """Resolve the stop, and run the clock to the next."""
         turns = [self._turns.pop(seat) for seat in sorted(self._turns)]
+        self.scripted.show(turns)
         if self._changes is not None:
             calls = (row for turn in turns for row in turn.log)
             self._changes.append([row._replace(reply=None) for row in calls if self._changes_state(row)])
@@ -150,15 +184,53 @@ class Referee:
             twin.close_stop()
         return twin
 
+    def freeze(self) -> bytes:
+        """For `thaw`, between stops. Far quicker than `copy`, for a world that pickles.
+
+        What comes back can play on, but keeps no past, and so can't roll a seat back.
+        """
+        number = self.match.stop_number
+        logged = [(number, seat) for seat in range(self.game.seats) if (number, seat) in self._log.turns]
+        log = History(
+            calls={key: self._log.calls.get(key, []) for key in logged},
+            turns={key: self._log.turns[key] for key in logged},
+        )
+        return pickled(vars(self) | {"_log": log, "_changes": None}, self.game)
+
+    @classmethod
+    def thaw(cls, frozen: bytes, game: Game) -> "Referee":
+        referee = cls.__new__(cls)
+        vars(referee).update(unpickled(frozen, game))
+        return referee
+
+    def leave_course(self) -> None:
+        """No handover that is still to come will be made."""
+        self._handovers.clear()
+
+    def follow_course(self) -> None:
+        """Make the handovers that are due. `open_stop` does so too."""
+        assert self.match.stop is not None
+        number, season = self.match.stop_number, self.match.stop.season
+        while (
+            self._handovers
+            and number >= self._handovers[0].stop
+            and season >= self._handed_over_in + self._handovers[0].seasons
+        ):
+            handover, self._handed_over_in = self._handovers.pop(0), season
+            self.hand_over(handover.seats)
+            if handover.reseed is not None:
+                self.reseed(handover.reseed)
+
     def _begin(self, seat: int) -> SeatTurn:
         assert self.match.stop is not None
         counted = seat not in self.sheet.withdrawn and not self.match.world.is_out(seat)
-        hosted = counted and self.plan.seats[seat].kind == "hosted"
+        hosted = counted and self.occupants[seat].kind == "hosted"
         notebook, briefing = self._notebooks[seat], self.match.world.briefing(seat)
         notes = notebook.open(self.match.stop.season)
         self._turns[seat] = SeatTurn(
             seat, hosted, counted, briefing, notes, notebook.copy() if hosted else None
         )
+        self._turns[seat].rated = self.occupants[seat].entrant == self.plan.seats[seat].entrant
         return self._turns[seat]
 
     def _hand_to_house(self, turn: SeatTurn) -> SeatTurn:
@@ -172,7 +244,8 @@ class Referee:
         if self._anchors_from_log:
             self._replay(turn)
         else:
-            self.scripted.play(turn, self.match, partial(self._call, turn))
+            anchor, seating = self.occupants[turn.seat].anchor, self.seatings[turn.seat]
+            self.scripted.play(turn, anchor, seating, self.match, partial(self._call, turn))
 
     def _replay(self, turn: SeatTurn) -> None:
         for row in self._log.calls.get((self.match.stop_number, turn.seat), ()):
@@ -212,14 +285,14 @@ class Referee:
         )
 
     def _has_episodes(self, seat: int) -> bool:
-        return self.game.notes and self.plan.seats[seat].memory.mode not in NOTE_MODES
+        return self.game.notes and self.occupants[seat].memory.mode not in NOTE_MODES
 
     def _changes_state(self, row: CallRow) -> bool:
         return row.ok and row.tool in self.match.tools and not self.match.tools[row.tool].read_only
 
     def _seatings(self) -> list[Seating]:
         plan, rules = self.plan, self._wording.rulebook
-        modes = [occupant.memory.mode for occupant in plan.seats]
+        modes = [occupant.memory.mode for occupant in self.occupants]
         tools = {mode: seat_tools(self.game, self.options, mode) for mode in set(modes)}
         opaque_id = f"{derive_seed('match', plan.name, plan.deal_seed):016x}"
         return [
@@ -235,22 +308,35 @@ class Referee:
         ]
 
     def _deal(self) -> Match:
-        privileged = [seat for seat, occupant in enumerate(self.plan.seats) if occupant.privileged]
-        match = Match(self.game, self.plan.deal_seed, self.options, privileged)
+        match = Match(self.game, self.plan.deal_seed, self.options, self._privileged())
         match.world.wording = self._wording.number
-        match.world.forgetful = frozenset(
-            seat for seat, occupant in enumerate(self.plan.seats) if occupant.memory.mode == "none"
-        )
+        self._set_views(match)
         return match
+
+    def _privileged(self) -> frozenset[int]:
+        return frozenset(seat for seat, occupant in enumerate(self.occupants) if occupant.privileged)
+
+    def _set_views(self, match: Match) -> None:
+        match.world.privileged = self._privileged()
+        match.world.forgetful = frozenset(
+            seat for seat, occupant in enumerate(self.occupants) if occupant.memory.mode == "none"
+        )
 
     def _deal_again(self) -> Match:
         """A world can't be asked to undo a call, but it can always be played again from its log."""
         assert self._changes is not None
         match = self._deal()
+
+        def reseed_as_before() -> None:
+            for seed in (seed for stop, seed in self._reseeds if stop == match.stop_number):
+                match.world.reseed(seed)
+
         for calls in self._changes:
             for row in calls:
                 match.call(row.seat, row.tool, json.loads(row.arguments))
+            reseed_as_before()
             match.close_stop()
+        reseed_as_before()
         for turn in self._turns.values():
             for tool, arguments in turn.accepted:
                 match.call(turn.seat, tool, arguments)

@@ -44,6 +44,8 @@ class SeatTurn:
     refused_calls: int = 0
     # Once a hosted seat has finished the turn, or has handed it to the house.
     row: TurnRow | None = None
+    # False while another holds the seat than the entrant whose result it will be.
+    rated: bool = True
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,19 @@ class StopRecord:
 class Scoresheet:
     def __init__(self, seats: int) -> None:
         self.tallies = [Tally() for _ in range(seats)]
+        # By seat, whoever played them, until the house took it over.
+        self.stops = [0] * seats
         self.withdrawn: set[int] = set()
         self._log_hash = sha256()
         self._withdrawals: list[Event] = []
         self._seasons_played = [0] * seats
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A hash in progress can't be pickled, and a play-out has no use for it."""
+        return {name: value for name, value in vars(self).items() if name != "_log_hash"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _log_hash=sha256())
 
     def withdraw(self, seat: int) -> None:
         self.withdrawn.add(seat)
@@ -101,7 +112,8 @@ class Scoresheet:
     def _add_turn(self, turn: SeatTurn, match: Match) -> None:
         for row in turn.log:
             self._log_hash.update(f"{row.stop} {row.seat} {row.ok:d} {row.tool!a} {row.arguments}\n".encode())
-        if turn.counted:
+        self.stops[turn.seat] += turn.counted
+        if turn.counted and turn.rated:
             tally = self.tallies[turn.seat]
             tally.stops += 1
             tally.calls += turn.calls

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from arena.agents import Agent, Reply, Request, StopEnded, Turn
 from arena.agents.agent import Seating, Send
-from arena.agents.anchors import anchors_for
+from arena.agents.anchors import Successor, anchors_for
 from arena.agents.models.settings import ModelSettings
 from arena.engine import Game, Match, View
-from arena.tournaments.plan import MatchPlan
+from arena.tournaments.plan import Seats
 from arena.tournaments.referee.scoresheet import SeatTurn
 
 Call = Callable[[str, Any], View]
@@ -25,39 +24,57 @@ def _run_at_once(play: Coroutine[Any, Any, None]) -> None:
 
 
 class ScriptedSeats:
-    def __init__(
-        self, game: Game, plan: MatchPlan, seatings: list[Seating], classes: Mapping[int, type[Agent]]
-    ) -> None:
+    def __init__(self, game: Game, classes: Mapping[int, type[Agent]]) -> None:
         """`classes` puts a class that is no registered anchor in a seat."""
         self.classes = classes
         self.run: Callable[[Coroutine[Any, Any, None]], None] = _run_at_once
         self._game = game
-        self._plan = plan
-        self._seatings = seatings
         # Keyed by whether the seat is still its entrant's, so that a takeover starts afresh.
         self._agents: dict[tuple[int, bool], Agent] = {}
-        self._stops = [0] * len(seatings)
+        # By seat and anchor, those who will be handed a seat, and read its briefings meanwhile.
+        self._successors: dict[tuple[int, str], Successor] = {}
+        self._classes_of_anchors: dict[str, type[Agent]] = {}
+        self._stops = [0] * game.seats
 
-    def play(self, turn: SeatTurn, match: Match, call: Call) -> None:
+    def play(self, turn: SeatTurn, anchor: str | None, seating: Seating, match: Match, call: Call) -> None:
         seat = turn.seat
         if (seat, turn.counted) not in self._agents:
-            self._agents[seat, turn.counted] = self._class_for(turn)()
+            own = self.classes.get(seat) if turn.counted else None
+            agent_class = own or self._class_of(str(anchor) if turn.counted else self._game.house[0])
+            self._agents[seat, turn.counted] = agent_class()
         self._stops[seat] += 1
-        own = Turn(
-            self._seatings[seat], self._stops[seat], turn.briefing, turn.memory, _Backend(match, seat, call)
-        )
+        played = Turn(seating, self._stops[seat], turn.briefing, turn.memory, _Backend(match, seat, call))
         # Any other exception is a bug in an anchor. Hiding it as a default would corrupt the ladder.
         with suppress(StopEnded):
-            self.run(self._agents[seat, turn.counted].play(own))
+            self.run(self._agents[seat, turn.counted].play(played))
 
-    def _class_for(self, turn: SeatTurn) -> type[Agent]:
-        if not turn.counted:
-            return self._anchors[self._game.house[0]]
-        return self.classes.get(turn.seat) or self._anchors[str(self._plan.seats[turn.seat].anchor)]
+    def expect(self, now: Seats, later: Seats) -> None:
+        for seat, (old, new) in enumerate(zip(now, later, strict=True)):
+            if (
+                new.anchor
+                and new.anchor != old.anchor
+                and issubclass(found := self._class_of(new.anchor), Successor)
+            ):
+                self._successors.setdefault((seat, new.anchor), found())
 
-    @cached_property
-    def _anchors(self) -> dict[str, type[Agent]]:
-        return {name: found.agent_class for name, found in anchors_for(self._game).items()}
+    def show(self, turns: list[SeatTurn]) -> None:
+        for (seat, _), successor in self._successors.items():
+            for turn in turns:
+                if turn.seat == seat:
+                    successor.observe(turn.briefing)
+
+    def replace(self, seat: int, anchor: str | None, stops_played: int) -> None:
+        self._agents.pop((seat, True), None)
+        self._stops[seat] = stops_played
+        if successor := self._successors.pop((seat, str(anchor)), None):
+            self._agents[seat, True] = successor
+
+    def _class_of(self, anchor: str) -> type[Agent]:
+        if anchor not in self._classes_of_anchors:
+            self._classes_of_anchors = {
+                name: each.agent_class for name, each in anchors_for(self._game).items()
+            }
+        return self._classes_of_anchors[anchor]
 
 
 @dataclass(slots=True)

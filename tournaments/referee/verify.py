@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from arena.engine.errors import quote
 from arena.engine.registry import all_games
+from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.store.damage import UNREADABLE
 from arena.tournaments.store.database import DATABASE
@@ -85,10 +86,16 @@ def _verify_stop(referee: Referee, history: History, events: dict[int, list[Even
 
 def _verify_results(referee: Referee, stored: list[ResultRow]) -> None:
     for row, result, occupant in zip(stored, referee.results(), referee.plan.seats, strict=True):
-        if occupant.kind != "hosted":
+        if occupant.kind != "hosted" or _was_scripted(referee.plan, result.seat):
             # A scripted seat's queries and refused calls are counted but not logged.
             result = result._replace(calls=row.calls, refused_calls=row.refused_calls)
         _compare(f"seat {result.seat}: the result", [row], [result])
+
+
+def _was_scripted(plan: MatchPlan, seat: int) -> bool:
+    """Whether an anchor held the seat earlier under the same name."""
+    line_ups = [plan.course.first, *(each.seats for each in plan.course.handovers)] if plan.course else []
+    return any(seats[seat][:2] == (plan.seats[seat].entrant, "anchor") for seats in line_ups)
 
 
 def _compare(what: str, stored: Sequence[Any], replayed: Sequence[Any]) -> None:

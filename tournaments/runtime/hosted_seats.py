@@ -89,7 +89,7 @@ class HostedSeats:
 
     async def _try(self, host: Host, turn: SeatTurn, paid_for: list[ModelCall]) -> Closing:
         seat = turn.seat
-        own_stop = self._referee.sheet.tallies[seat].stops + 1
+        own_stop = self._referee.sheet.stops[seat] + 1
         opening = Opening(
             self._referee.seatings[seat],
             own_stop,

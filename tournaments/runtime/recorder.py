@@ -41,7 +41,9 @@ class Recorder:
             if match is None or match.status == "finished":
                 return None
             self.run.set_status(match.id, "playing")
-            return MatchRecorder(self, match, plan), History() if is_new else match.history()
+            return MatchRecorder(
+                self, match, plan
+            ), History() if is_new and not plan.course else match.history()
 
         return await self.commits.write(enter)
 

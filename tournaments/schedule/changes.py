@@ -6,6 +6,7 @@ from typing import Any
 from arena.engine.errors import BadInput, quote
 from arena.tournaments.config.identity import DIGESTS, identity
 from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.plan import Course
 from arena.tournaments.schedule.matches import schedule, stored_format
 from arena.tournaments.store.reader import Run
 
@@ -66,7 +67,8 @@ def _changed_entrants(run: Run, tournament: Tournament) -> Iterator[str]:
 
 
 def has_other_salt(run: Run, tournament: Tournament) -> bool:
-    return any(match.deal_seed != tournament.deal_seed(match.seed or 0) for match in run.matches())
+    dealt = () if tournament.starts else run.matches()
+    return any(match.deal_seed != tournament.deal_seed(match.seed or 0) for match in dealt)
 
 
 def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
@@ -79,7 +81,8 @@ def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
     for plan in schedule(tournament, [wave for wave in run.waves() if not wave.settled]):
         if not unplanned:
             return
-        unplanned.pop(plan.name, None)
+        if (row := unplanned.pop(plan.name, None)) and _start_of(row.course) != _start_of(plan.course):
+            yield f"{row.name} began from another stop, line-up or luck"
     for row in unplanned.values():
         if row.seed not in tournament.file.seeds:
             yield f"seeds no longer holds {row.seed}"
@@ -94,6 +97,11 @@ def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
             yield f"with this format and these challengers, {row.name} is not on the schedule"
         else:
             yield "the order of seeds has changed; add new ones at the end"
+
+
+def _start_of(course: Course | None) -> object:
+    """Without the folder that it came from, which may have moved."""
+    return course and (course.first, course.handovers, course.origin and course.origin.match)
 
 
 def _was(key: str, before: Any, after: Any) -> str:

@@ -2,17 +2,41 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from arena.engine import Game
 from arena.engine.streams import derive_seed
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan, Occupant, Wave, anchor_occupant, house_name
+from arena.tournaments.schedule.positions import seated
 from arena.tournaments.schedule.seating import Field
 
 
 def schedule(tournament: Tournament, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
     """Seed by seed, so that a run cut short has whole blocks to rate. All play a seed in no wave."""
+    return (_from_starts if tournament.starts else _from_deals)(tournament, waves)
+
+
+def _from_starts(tournament: Tournament, waves: Sequence[Wave]) -> Iterator[MatchPlan]:
+    """For positions, a seed draws the luck from the position on."""
+    file = tournament.file
+    if not file.positions:
+        yield from tournament.starts
+        return
+    resting = {seed: wave.resting for wave in waves for seed in wave.seeds}
+    for seed, start, name, repeat in product(
+        file.seeds, tournament.starts, sorted(tournament.entrants), range(file.repeats)
+    ):
+        if name not in resting.get(seed, ()):
+            occupant = occupant_of(tournament, tournament.games[start.game], name)
+            plan = seated(start, occupant, tournament.deal_seed(seed))
+            called = match_name(plan.game, plan.variant, plan.format, seed, repeat, plan.seats)
+            yield replace(plan, name=called, seed=seed, repeat=repeat)
+
+
+def _from_deals(tournament: Tournament, waves: Sequence[Wave]) -> Iterator[MatchPlan]:
     file = tournament.file
 
     def fields_in(wave: Wave) -> list[tuple[str, str, dict[str, Any], Field]]:
@@ -53,16 +77,21 @@ def _entrants(tournament: Tournament, game: Game, wave: Wave) -> list[Occupant]:
     # A world that holds the whole field stays as like itself as it can. Anchors cost nothing, and play on.
     keeps_seats = stand_ins is not None and len(tournament.entrants) <= game.seats
     entrants = []
-    for name, entrant in sorted(tournament.entrants.items()):
+    for name in sorted(tournament.entrants):
         if name in wave.resting and not keeps_seats:
             continue
         if stand_ins and name in stand_ins:
             entrants.append(Occupant(house_name(stand_ins[name]), "house", stand_ins[name]))
-        elif name in tournament.hosted:
-            entrants.append(Occupant(name, "hosted", memory=entrant.allowance))
         else:
-            entrants.append(anchor_occupant(game, name, str(entrant.agent)))
+            entrants.append(occupant_of(tournament, game, name))
     return entrants
+
+
+def occupant_of(tournament: Tournament, game: Game, name: str) -> Occupant:
+    entrant = tournament.entrants[name]
+    if name in tournament.hosted:
+        return Occupant(name, "hosted", memory=entrant.allowance)
+    return anchor_occupant(game, name, str(entrant.agent))
 
 
 def match_name(

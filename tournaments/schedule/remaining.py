@@ -80,7 +80,7 @@ class Workload:
             status = self._statuses.get(plan.name)
             deserted = all(seat.kind == "house" or seat.entrant in self._withdrawn for seat in plan.seats)
             if status != "finished" and (status or not deserted):
-                wording = self._wordings.get((plan.game, plan.variant))
+                wording = self._wordings.get((plan.game, plan.variant), plan.wording)
                 yield replace(plan, withdrawn=self._withdrawn, wording=wording)
 
 

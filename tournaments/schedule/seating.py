@@ -9,10 +9,8 @@ import numpy as np
 
 from arena.engine import Game, Match, Stream
 from arena.engine.streams import Ints
-from arena.tournaments.plan import Occupant, house_occupant
+from arena.tournaments.plan import Occupant, Seats, house_occupant
 from arena.tournaments.schedule.rotation import line_ups
-
-Seats = tuple[Occupant, ...]
 
 _MOST_SWAPS = 2_000
 

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arena.engine.errors import BadInput, quote, suggest
 from arena.tournaments.plan import Wave, Wording
 from arena.tournaments.store.damage import find_damage, naming_damage
 from arena.tournaments.store.database import connect_to_read
@@ -14,12 +15,14 @@ from arena.tournaments.store.exports import EXPORTS, Row
 from arena.tournaments.store.rows import Failure, GameRow, Pace, Spend
 from arena.tournaments.store.stored_match import SPEND, StoredMatch
 
+# A fork's entrants don't answer for the stops that it took over.
+_OWN_STOP = "stop >= coalesce((SELECT first_stop FROM courses WHERE courses.match = turns.match), 1)"
 # SQLite takes the bare columns from the row that holds the max.
-_FAILURES = """
+_FAILURES = f"""
     SELECT entrant, 'lost stop (' || ending || ')' AS kind, count(*),
            name || ', seat ' || seat || ', stop ' || stop || char(10) || detail, max(turns.rowid)
     FROM turns JOIN seats USING (match, seat) JOIN matches ON id = match
-    WHERE ending NOT IN ('done', 'withdrawn') GROUP BY entrant, ending
+    WHERE ending NOT IN ('done', 'withdrawn') AND {_OWN_STOP} GROUP BY entrant, ending
     UNION ALL
     SELECT entrant, kind, sum(count), last_seen || char(10) || text, max(last_seen)
     FROM incidents GROUP BY entrant, kind, CASE kind WHEN 'warning' THEN text END
@@ -109,6 +112,20 @@ class Run:
     def match(self, name: str) -> StoredMatch | None:
         return next(self._matches("name = ?", name), None)
 
+    def find_match(self, name: str) -> StoredMatch:
+        """By its name, or enough of its start."""
+        names = list(self.statuses())
+        # A game's own name starts its matches' names too.
+        name = name.replace("/", "-")
+        # Whole words first, so that GAME-s1 doesn't also mean GAME-s10.
+        fitting = [known for known in names if f"{known}-".startswith(f"{name}-")]
+        fitting = fitting or [known for known in names if known.startswith(name)]
+        if len(fitting) > 1:
+            raise BadInput(f"{quote(name)} could mean {len(fitting)} matches. {suggest('', fitting)}")
+        if not (fitting and (match := self.match(fitting[0]))):
+            raise BadInput(f"This run has no match {quote(name)}. {suggest(name, names)}")
+        return match
+
     def matches_of(self, entrant: str) -> Iterator[StoredMatch]:
         return self._matches("id IN (SELECT match FROM seats WHERE entrant = ?)", entrant)
 
@@ -155,8 +172,9 @@ class Run:
     def have_played(self) -> list[str]:
         """The entrants that have made a move or had a reply."""
         rows = self._db.execute(
-            """SELECT DISTINCT entrant FROM seats WHERE kind = 'anchor'
-               OR EXISTS (SELECT 1 FROM turns WHERE turns.match = seats.match AND turns.seat = seats.seat)
+            f"""SELECT DISTINCT entrant FROM seats WHERE kind = 'anchor' OR EXISTS (
+                   SELECT 1 FROM turns WHERE (turns.match, turns.seat) = (seats.match, seats.seat)
+                   AND {_OWN_STOP})
                UNION SELECT entrant FROM model_calls"""
         )
         return [entrant for (entrant,) in rows]
@@ -164,9 +182,9 @@ class Run:
     def endings(self) -> Iterator[TurnEnd]:
         """Of every stop that a hosted seat has played, seat by seat."""
         rows = self._db.execute(
-            """SELECT name, seat, entrant, ending, mistakes
+            f"""SELECT name, seat, entrant, ending, mistakes
                FROM turns JOIN seats USING (match, seat) JOIN matches ON matches.id = match
-               WHERE ending != 'withdrawn' ORDER BY match, seat"""
+               WHERE ending != 'withdrawn' AND {_OWN_STOP} ORDER BY match, seat"""
         )
         return (TurnEnd._make((*row, json.loads(mistakes))) for *row, mistakes in rows)
 
@@ -197,7 +215,8 @@ class Run:
         return self._games[name, variant]
 
     def _matches(self, condition: str, *values: object) -> Iterator[StoredMatch]:
-        query = f"""SELECT game, variant, id, name, format, status, stops, repeat, deal_seed, seed, state_hash
+        query = f"""SELECT game, variant, id, name, format, status, stops, repeat, deal_seed, seed,
+                           state_hash, progress
                     FROM matches WHERE {condition} ORDER BY id"""
         for game, variant, *facts in self._db.execute(query, values).fetchall():
             yield StoredMatch(self._db, self.folder, self._game(game, variant), *facts)

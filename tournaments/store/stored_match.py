@@ -8,13 +8,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic import TypeAdapter
+
 from arena.agents.memory.episodes import Kept
 from arena.agents.memory.notebook import Allowance
 from arena.agents.models.enforcement import ENFORCED_BY
 from arena.agents.models.stored_calls import ModelCall
-from arena.tournaments.plan import MatchPlan, Occupant, Wording
+from arena.engine.errors import BadInput, quote, suggest
+from arena.tournaments.plan import Course, MatchPlan, Occupant, Origin, Wording
 from arena.tournaments.store.labels import Labels, read_labels
+from arena.tournaments.store.reviews import StoredReview, read_reviews, write_review
 from arena.tournaments.store.rows import (
+    Batch,
     CallRow,
     Checkpoint,
     EventRow,
@@ -30,6 +35,7 @@ from arena.tournaments.store.rows import (
 RowT = TypeVar("RowT", bound=tuple[Any, ...])
 # An event's fields, with the `stop` that it followed.
 StoredEvent = dict[str, Any]
+COURSE = TypeAdapter(Course)
 
 # The columns of `Spend`, for any group of model_calls.
 SPEND = f"""
@@ -55,6 +61,7 @@ class StoredMatch:
     # These are None where a site withholds them.
     seed: int | None
     state_hash: str | None
+    progress: float = 1.0
 
     @property
     def game(self) -> str:
@@ -72,6 +79,26 @@ class StoredMatch:
     def seats(self) -> list[SeatRow]:
         rows: list[Any] = self._rows(SeatRow, "seats", "seat")
         return [row._replace(details=json.loads(row.details or "{}")) for row in rows]
+
+    @cached_property
+    def course(self) -> Course | None:
+        found = self._db.execute("SELECT course FROM courses WHERE match = ?", (self.id,)).fetchone()
+        return COURSE.validate_json(found[0]) if found else None
+
+    def find_seat(self, wanted: int | str | None) -> SeatRow:
+        """By number or by entrant. None will do where there is only one entrant."""
+        names = {row.entrant for row in self.seats if row.kind != "house"}
+        found = [row for row in self.seats if str(row.seat) == str(wanted)] or [
+            row for row in self.seats if row.entrant == wanted or (wanted is None and row.kind != "house")
+        ]
+        if len(found) > 1:
+            choices = ", ".join(f"{row.seat} ({row.entrant})" for row in found)
+            raise BadInput(f"Say which seat of {self.name}, by its number: {choices}.")
+        if not found:
+            advice = suggest(str(wanted), names)
+            last = len(self.seats) - 1
+            raise BadInput(f"This match has seats 0 to {last}, and no entrant {quote(wanted)}. {advice}")
+        return found[0]
 
     @property
     def entrants(self) -> list[SeatRow]:
@@ -120,6 +147,16 @@ class StoredMatch:
         """The judge's."""
         return read_labels(self._folder, self.id)
 
+    def reviews(self) -> dict[int, StoredReview]:
+        """By seat."""
+        return read_reviews(self._folder, self.id)
+
+    def keep_review(self, review: StoredReview) -> None:
+        write_review(self._folder, self.id, review)
+
+    def checkpoint_stops(self) -> list[int]:
+        return [row.stop for row in self._rows(Checkpoint, "checkpoints", "stop")]
+
     def plan(self) -> MatchPlan:
         """It leaves out which anchor played a seat, which no replay needs."""
         assert self.seed is not None
@@ -136,7 +173,14 @@ class StoredMatch:
         deal = self.format, self.seed, self.deal_seed, self.repeat
         wording = Wording(self.rules.wording, self.rules.rulebook)
         return MatchPlan(
-            self.name, self.game, self.options, *deal, seats, variant=self.variant, wording=wording
+            self.name,
+            self.game,
+            self.options,
+            *deal,
+            seats,
+            variant=self.variant,
+            wording=wording,
+            course=self.course,
         )
 
     def history(self) -> History:
@@ -156,6 +200,31 @@ class StoredMatch:
         for place, model_call in self._model_calls(unfinished):
             history.model_calls.setdefault((place.stop, place.seat), []).append(model_call)
         return history
+
+    def past(self, origin: Origin) -> Batch:
+        """The record of the stops before the origin's. Model calls stay with the run that paid for them."""
+
+        def before(table: str, stop: str = "stop") -> list[Any]:
+            query = f"SELECT * FROM {table} WHERE match = ? AND {stop} < ? ORDER BY {stop}"
+            return [row[1:] for row in self._db.execute(query, (self.id, origin.stop))]
+
+        states = before("past_states")
+        # Format 1 kept only an agent's last state, which holds from its last turn on.
+        states += self._db.execute(
+            """SELECT seat, max(stop), state FROM agent_states JOIN turns USING (match, seat)
+               WHERE match = ? GROUP BY seat HAVING max(stop) < ?""",
+            (self.id, origin.stop),
+        )
+        return Batch(
+            stops=origin.stop - 1,
+            calls=before("calls"),
+            turns=before("turns"),
+            states=[row for row in states if row[0] in origin.states],
+            memories=[row for row in before("memories", stop="written_at") if row[0] in origin.memories],
+            recalls=[row for row in before("recalls") if row[0] in origin.memories],
+            events=before("events"),
+            checkpoints=before("checkpoints"),
+        )
 
     def _model_calls(self, condition: str, *values: int) -> list[tuple[Place, ModelCall]]:
         columns = ", ".join((*Place._fields, *ModelCall._fields))

@@ -1,6 +1,7 @@
 """Every change that is made to a run."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -13,11 +14,12 @@ from typing import Any
 from arena.agents.models.stored_calls import ModelCall
 from arena.engine import BadInput
 from arena.tournaments.config.tournament import Tournament
-from arena.tournaments.plan import MatchPlan, Wave
+from arena.tournaments.plan import Course, MatchPlan, Wave, present_wording
 from arena.tournaments.store.commits import CommitQueue
 from arena.tournaments.store.database import connect_to_write, disk_failures, sole_writer
-from arena.tournaments.store.reader import Run
+from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Batch, Place, ResultRow
+from arena.tournaments.store.stored_match import COURSE
 
 _SET_RESULT = "UPDATE seats SET {} WHERE match = ? AND seat = ?".format(
     ", ".join(f"{column} = ?" for column in ResultRow._fields[1:])
@@ -38,16 +40,18 @@ class RunWriter(Run):
                 tournament=tournament.to_json(),
                 matches=matches,
                 hosted=[*tournament.hosted, *tournament.guests],
+                beside=os.path.relpath(tournament.path.resolve().parent, self.folder.resolve()),
                 arena_version=version("touchline-arena"),
             )
+            wordings = {(start.game, start.variant): start.wording for start in tournament.starts}
             db.execute("DELETE FROM games WHERE (name, variant) NOT IN (SELECT game, variant FROM matches)")
             for name, game in tournament.games.items():
                 for variant, options in tournament.variants[name].items():
-                    rulebook = game.rulebook(game.options.model_validate(options))
+                    number, rulebook = wordings.get((name, variant)) or present_wording(game, options)
                     rules = (
                         game.rules_version,
                         json.dumps(options),
-                        json.dumps({**game.constants, "wording": game.wording}),
+                        json.dumps({**game.constants, "wording": number}),
                         rulebook,
                     )
                     row = name, variant, *rules, game.rated_against
@@ -76,7 +80,17 @@ class RunWriter(Run):
                     for seat, one in enumerate(plan.seats)
                 ],
             )
+        if added.lastrowid and added.rowcount and plan.course:
+            self._add_course(added.lastrowid, plan.course)
         return bool(added.rowcount)
+
+    def _add_course(self, match: int, course: Course) -> None:
+        """With the past that it shares, so that from here on it is simply a match to resume."""
+        origin = course.origin
+        self._insert("courses", [(match, origin.stop if origin else 1, COURSE.dump_json(course).decode())])
+        if origin:
+            with open_run(Path(origin.run)) as parent:
+                self.add_batch(match, parent.find_match(origin.match).past(origin))
 
     def set_status(self, match: int, status: str) -> None:
         self._db.execute(

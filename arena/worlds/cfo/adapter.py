@@ -13,6 +13,7 @@ from arena.text.sections import Column, Section, percentage, whole
 from arena.text.tables import points
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.cfo import pages, series
+from arena.worlds.cfo.review import CfoReviewer
 
 _NOTES = ("notes_growth", "notes_turnover")
 
@@ -61,6 +62,7 @@ class Cfo(Adapter):
         ),
     }
 
+    reviewer = CfoReviewer
     read_files = staticmethod(series.with_series_read)
     front_cards = staticmethod(pages.survival)
     match_page = staticmethod(pages.match_page)
@@ -73,6 +75,9 @@ class Cfo(Adapter):
     def provisional(self, match: StoredMatch) -> Iterator[Provisional]:
         ends = (each for each in match.events("month") if each["month"] % YEAR == 0)
         return (Provisional(each["month"] // YEAR, 0, each["cash"]) for each in ends)
+
+    def season_starts(self, match: StoredMatch) -> list[int]:
+        return list(range(YEAR + 1, match.stops + 2, YEAR))
 
     def season_ends(self, match: StoredMatch) -> list[int]:
         return [*range(YEAR, match.stops, YEAR), match.stops]

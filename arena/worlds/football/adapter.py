@@ -7,12 +7,16 @@ from statistics import fmean
 from typing import Any, ClassVar
 
 from arena.adapters.base import Adapter, EventTable, Provisional
+from arena.adapters.reviewer import Reviewer
+from arena.engine.football.events import LedgerEvent
 from arena.text.sections import Column
 from arena.tournaments.store.exports import Kind
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.football import comparisons, measures, pages, sections
+from arena.worlds.football.review import FootballReviewer
 
 FULL_LENGTH = 20
+_ACCOUNTS = [name for name in LedgerEvent.__annotations__ if name != "kind"]
 
 
 def whole_numbers(*names: str) -> dict[str, Kind]:
@@ -51,7 +55,21 @@ class Football(Adapter):
             },
             {"home_entrant": "home", "away_entrant": "away"},
         ),
+        "transfers": EventTable(
+            "transfer",
+            {
+                **whole_numbers("season", "stop", "day", "player"),
+                **dict.fromkeys(("name", "origin", "destination", "seller_entrant", "buyer_entrant"), "text"),
+                **whole_numbers("seller", "buyer", "fee", "value", "age", "instalments"),
+            },
+            {"seller_entrant": "seller", "buyer_entrant": "buyer"},
+        ),
+        "ledger": EventTable(
+            "ledger",
+            {**whole_numbers("season", "seat"), "entrant": "text", **whole_numbers(*_ACCOUNTS)},
+        ),
     }
+    reviewer: ClassVar[type[Reviewer]] = FootballReviewer
     seat_script = Path(__file__).with_name("static") / "desk.js"
 
     compare = staticmethod(comparisons.compare)
@@ -77,6 +95,10 @@ class Football(Adapter):
         for event in match.events("season"):
             places[event["seat"]].append(len(match.seats) + 1 if event["out"] else event["position"])
             yield Provisional(event["season"], event["seat"], fmean(places[event["seat"]]))
+
+    def season_starts(self, match: StoredMatch) -> list[int]:
+        """A checkpoint is taken at each preseason stop, and one more at the end."""
+        return match.checkpoint_stops()[1 : match.options["seasons"]]
 
     def season_ends(self, match: StoredMatch) -> list[int]:
         return sorted({event["stop"] for event in match.events("season")}) or [match.stops]

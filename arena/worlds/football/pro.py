@@ -17,6 +17,7 @@ from arena.tournaments.store.exports import Columns
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 from arena.worlds.football import measures, pages, sections
 from arena.worlds.football.adapter import FULL_LENGTH, Football, whole_numbers
+from arena.worlds.football.review import ProReviewer
 
 _TERMS = {
     name: Column(name.title(), "{:z.1f}".format) for name in ("results", "wealth", "trust", "dismissals")
@@ -41,6 +42,7 @@ class Story:
 class FootballPro(Football):
     games = "football-pro"
     default_basis = MARGIN
+    reviewer = ProReviewer
     provisional_figure = Column("score so far", "{:z.1f}".format)
     least_leads = False
     figures: ClassVar = _TERMS

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from arena.engine.cfo.economy import Seeds
 from arena.engine.cfo.edition import Mechanic
 from arena.engine.cfo.firm import Trade, monthly
 from arena.engine.cfo.pro import constants as pro
@@ -44,7 +45,7 @@ class Growth(Mechanic):
 
     def __init__(self, seed: int, months: int) -> None:
         self.pace = pro.USUAL_PACE
-        self.spells = _deal_spells(seed, months)
+        self.spells = _deal_spells([(0, seed)], months)
 
     def trade(self, world: CfoWorld, offered: Trade) -> Trade:
         lending = offered.lending * self.pace // 100
@@ -55,21 +56,25 @@ class Growth(Mechanic):
     def brief(self, world: CfoWorld, briefing: Briefing) -> Briefing:
         return ProBriefing(**vars(briefing), pace=self.pace, spells=self.spells if briefing.future else ())
 
+    def reseed(self, world: CfoWorld) -> None:
+        self.spells = _deal_spells(world.seeds, world.horizon)
+
     def sample_calls(self, rng: Random) -> list[tuple[str, dict[str, Any]]]:
         return [("set_growth", {"pace": rng.randint(_LEAST, _MOST)})]
 
     def alter_secrets(self, world: CfoWorld, rng: Random) -> None:
-        self.spells = _deal_spells(rng.getrandbits(60), world.horizon)
+        self.spells = _deal_spells([(0, rng.getrandbits(60))], world.horizon)
 
 
-def _deal_spells(seed: int, months: int) -> tuple[int, ...]:
+def _deal_spells(seeds: Seeds, months: int) -> tuple[int, ...]:
     """Good and bad by turns. No month depends on how long the match is."""
 
     def draw(ends: tuple[int, int], purpose: str) -> int:
+        seed = next(seed for month, seed in reversed(seeds) if month <= len(losses))
         return ends[0] + Stream(seed, purpose).pick(ends[1] - ends[0] + 1, spell)
 
     losses: list[int] = []
-    for spell in count(Stream(seed, "first spell").pick(2)):
+    for spell in count(Stream(seeds[0][1], "first spell").pick(2)):
         loss = draw(pro.BAD_SPELL_LOSS if spell % 2 else pro.GOOD_SPELL_LOSS, "spell loss")
         losses += [loss] * draw(pro.SPELL_MONTHS, "spell length")
         if len(losses) >= months:

@@ -55,5 +55,6 @@ FOOTBALL_PRO = Game(
     house=("house-steady", "house-elite", "house-strong", "house-elite", "house-weak", "house-elite"),
     notes=True,
     gist=gist,
+    seasons=lambda options: options.seasons,
     most_stops=lambda options: options.seasons * (len(PRO.constants.stop_days) + constants.WAKE_UPS_A_SEASON),
 )

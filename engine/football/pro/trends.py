@@ -99,17 +99,29 @@ _GOSSIP = (
 )
 
 
+def _draw_turns(league: League) -> dict[int, str]:
+    """By season. Each trend has its turn before any has a second."""
+    names, draws = [*TRENDS, MARKET], league.luck["turns"]
+    first = range(pro.FIRST_TURN, league.options.seasons + 2, pro.SEASONS_BETWEEN_TURNS)
+    return {
+        season + draws.pick(3, season) - 1: names[draws.permutation(len(names))[nth % len(names)]]
+        for nth, season in enumerate(first)
+    }
+
+
 class Trends(Mechanic):
     def __init__(self, league: League) -> None:
         self.phases = {name: league.luck[f"opening {name}"].pick(len(TRENDS[name])) for name in TRENDS}
-        names, draws = [*TRENDS, MARKET], league.luck["turns"]
-        first = range(pro.FIRST_TURN, league.options.seasons + 2, pro.SEASONS_BETWEEN_TURNS)
-        # By season. Each trend has its turn before any has a second.
-        self.turns = {
-            season + draws.pick(3, season) - 1: names[draws.permutation(len(names))[nth % len(names)]]
-            for nth, season in enumerate(first)
-        }
+        self.turns = _draw_turns(league)
         self._apply(league)
+
+    def reseed(self, league: League) -> None:
+        # Next season's turn may have been in the news.
+        kept = {season: name for season, name in self.turns.items() if season <= league.season + 1}
+        free_from = max(league.season + 2, max(kept, default=0) + 2)
+        self.turns = kept | {
+            season: name for season, name in _draw_turns(league).items() if season >= free_from
+        }
 
     def begin_season(self, league: League) -> None:
         turning = self.turns.get(league.season)

@@ -18,9 +18,16 @@ class Chance:
         # Draws to change slightly, by which the secrecy check makes a world that might have been.
         self._twists = twists
         self.drawn: dict[Key, object] = {}
+        # The seeds of the draws that were made before a reseeding, which must stay what they were.
+        self._earlier: dict[Key, int] = {}
+
+    def reseed(self, seed: int) -> None:
+        self._earlier = dict.fromkeys(self.drawn, self._seed) | self._earlier
+        self._seed = derive_seed(self._seed, seed)
 
     def below(self, count: int, *key: str | int) -> int:
-        self.drawn[key] = value = (derive_seed(self._seed, *key) + self._twists.get(key, 0)) % count
+        seed = self._earlier.get(key, self._seed)
+        self.drawn[key] = value = (derive_seed(seed, *key) + self._twists.get(key, 0)) % count
         return value
 
     def happens(self, probability: Fraction, *key: str | int) -> bool:
@@ -30,8 +37,8 @@ class Chance:
         return items[self.below(len(items), *key)]
 
     def shuffled(self, items: Iterable[T], *key: str | int) -> list[T]:
-        listed = list(items)
-        order = sorted(range(len(listed)), key=lambda place: derive_seed(self._seed, *key, place))
+        listed, seed = list(items), self._earlier.get(key, self._seed)
+        order = sorted(range(len(listed)), key=lambda place: derive_seed(seed, *key, place))
         if order and key in self._twists:
             one, other = (place % len(order) for place in divmod(self._twists[key], len(order)))
             order[one], order[other] = order[other], order[one]

@@ -117,6 +117,9 @@ class TableWorld(World):
             for player, total in table.totals.items()
         ]
 
+    def reseed(self, seed: int) -> None:
+        self.table.chance.reseed(seed)
+
     def sides(self) -> list[str]:
         return [self.table.teams[player] for player in self.table.players]
 

@@ -2,8 +2,8 @@
 
 from typing import Any, ClassVar
 
-from arena.agents.agent import Agent, Turn
-from arena.agents.anchors import anchor
+from arena.agents.agent import Turn
+from arena.agents.anchors import Successor, anchor
 from arena.agents.anchors.football.expert import business, keeping
 from arena.agents.anchors.football.expert.appraisal import HORIZON, appraise
 from arena.agents.anchors.football.expert.buying import Buyer
@@ -40,7 +40,7 @@ async def draft_squad(turn: Turn, share_spent: float) -> None:
 
 
 @anchor("football", "expert")
-class Expert(Agent):
+class Expert(Successor):
     """Pools scouting with match output, learns prices, invests early and stops late."""
 
     skills: ClassVar[Skills] = Skills()
@@ -49,12 +49,18 @@ class Expert(Agent):
         self.buyer = Buyer(learns_prices=self.skills.learns_prices)
         self.price_index = 1.0
         self.training_level = 1
+        self._is_new_here = False
+
+    def observe(self, briefing: Briefing) -> None:
+        self._is_new_here = True
 
     async def play(self, turn: Turn) -> None:
         briefing: Briefing = turn.briefing
         if briefing.stop == "draft":
             await self.draft(turn)
             return
+        if self._is_new_here:
+            await self.settle_in(turn)
         squad: Squad = await turn.call("get_squad")
         if briefing.stop == "preseason":
             await self.open_season(turn)
@@ -69,6 +75,13 @@ class Expert(Agent):
 
     async def draft(self, turn: Turn) -> None:
         await draft_squad(turn, _DRAFT_SHARE)
+
+    async def settle_in(self, turn: Turn) -> None:
+        """Look up what it would have noted in the preseason."""
+        self._is_new_here = False
+        self.price_index = (await turn.call("get_finances")).price_index
+        club = await turn.call("get_club_overview")
+        self.training_level = next(f.level for f in club.facilities if f.facility == "training")
 
     async def open_season(self, turn: Turn) -> None:
         self.price_index = (await turn.call("get_finances")).price_index

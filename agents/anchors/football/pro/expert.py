@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from arena.agents.agent import Agent, Turn
-from arena.agents.anchors import anchor
+from arena.agents.agent import Turn
+from arena.agents.anchors import Successor, anchor
 from arena.agents.anchors.football.expert import business, keeping
 from arena.agents.anchors.football.expert.appraisal import appraise
 from arena.agents.anchors.football.expert.manager import draft_squad
@@ -30,7 +30,7 @@ _THINNEST_SQUAD = 18
 
 
 @anchor("football-pro", "expert")
-class Expert(Agent):
+class Expert(Successor):
     """Learns whom the scouts overrate and what clubs ask, follows the news, and keeps the club's word."""
 
     skills: ClassVar[Skills] = Skills()
@@ -63,6 +63,9 @@ class Expert(Agent):
             await self.renew(turn, briefing.squad)
             orders = Orders(turn, self.known, self.tuning, self.skills)
             await orders.give(briefing.overview, list(briefing.squad.players))
+
+    def observe(self, briefing: ProBriefing) -> None:
+        self.learn(briefing)
 
     def learn(self, briefing: ProBriefing) -> None:
         self.known.read(briefing.inbox)

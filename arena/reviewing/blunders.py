@@ -1,0 +1,47 @@
+"""Finds the costliest stops: a cheap look at each, then more and more play-outs for fewer and fewer."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import count, islice
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+from arena.adapters.reviewer import Reviewer
+from arena.analysis.arithmetic import paired
+from arena.reviewing.play_outs import glance, losses
+from arena.reviewing.replay import Moment
+
+COLUMNS = ["stop", "season", "label", "done", "reference", "points_lost", "low", "high", "play_outs", "clear"]
+# Given a stage's name, a function and each call's arguments, it gives the results in order.
+Mapper = Callable[[str, Callable[..., Any], Sequence[tuple[Any, ...]]], Iterable[Any]]
+# A round is cut into about this many tasks, so that every core stays busy.
+_TASKS = 48
+
+
+def costliest(moments: Sequence[Moment], reviewer: Reviewer, each: Mapper) -> pd.DataFrame:
+    """The last round's stops, worst first. Its luck is fresh, so being picked biases no figure."""
+    glances = dict(zip(moments, each("screening", glance, [(moment,) for moment in moments]), strict=True))
+    suspects = [moment for moment, seen in glances.items() if seen.done != seen.instead]
+    suspects.sort(key=lambda moment: -glances[moment].suspicion)
+    seeds, found = count(1), dict[Moment, list[float]]()
+    for number, (kept, pairs) in enumerate(reviewer.rounds, 1):
+        luck, found = list(islice(seeds, pairs)), {moment: [] for moment in suspects[:kept]}
+        size = max(len(found) * pairs // _TASKS, 1)
+        tasks = [(moment, luck[at : at + size]) for moment in found for at in range(0, pairs, size)]
+        stage = f"play-outs, round {number} of {len(reviewer.rounds)}"
+        for (moment, _), lost in zip(tasks, each(stage, losses, tasks), strict=True):
+            found[moment] += lost
+        suspects = sorted(found, key=lambda moment: -fmean(found[moment]))
+    rows = []
+    for moment in suspects:
+        loss = paired(dict(enumerate(found[moment])), dict.fromkeys(range(len(found[moment])), 0))
+        done, instead = _without_shared(*glances[moment][:2])
+        texts = moment.label, reviewer.describe(done), reviewer.describe(instead)
+        is_clear = loss.low is not None and loss.low > reviewer.least_loss
+        rows.append((moment.stop, moment.season, *texts, *loss[1:4], 2 * loss.pairs, is_clear))
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"clear": bool})
+
+
+def _without_shared(one: list[Any], other: list[Any]) -> tuple[list[Any], list[Any]]:
+    return [move for move in one if move not in other], [move for move in other if move not in one]

@@ -1,0 +1,190 @@
+"""One club's account: its score by season, and what each player, contract and building cost and gave."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+import pandas as pd
+
+from arena.engine.football import constants as c
+from arena.engine.football.league import League
+from arena.text.sections import Column, Section, whole
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
+
+_THOUSANDS_IN_A_MILLION = 1_000
+_SUMS = ("fee", "wages", "sold_for", "severance", "value", "net", "wage", "cost", "upkeep", "gate_change")
+_COLUMNS = {
+    **{name: Column(name.replace("_", " ").capitalize(), "{:z.1f}".format) for name in _SUMS},
+    **{
+        name: Column(name.capitalize(), whole)
+        for name in ("position", "starts", "goals", "years", "level", "age")
+    },
+}
+_MONEY = "Money is in millions, at the prices of its day."
+
+
+@dataclass
+class _Stretch:
+    """A player's time at the club between two stops."""
+
+    day: int
+    wages: float
+    starts: int
+    goals: int
+    value: int
+
+
+class Books:
+    """Watches a replay, since the record holds no player's wages or starts."""
+
+    def __init__(self, seat: int) -> None:
+        self.names: dict[int, str] = {}
+        self._seat = seat
+        self._stretches: dict[int, list[_Stretch]] = defaultdict(list)
+        self._tallies: dict[int, tuple[int, int]] = {}
+        self._upkeep: list[tuple[int, int]] = []
+        self._day, self._season, self._last_day = -1, 1, 0
+
+    def watch(self, world: League) -> None:
+        players = world.players
+        self.names |= {
+            player: players.label(row) for player, row in players.row_of.items() if player not in self.names
+        }
+        if world.drafting:
+            return
+        # Wages and upkeep are paid on the first of each month.
+        paydays = world.today // c.MONTH - self._day // c.MONTH
+        before = self._tallies if world.season == self._season else {}
+        for row in world.squad(self._seat).tolist():
+            player = int(players.id[row])
+            starts, goals = before.get(player, (0, 0))
+            played = int(players.starts[row]) - starts, int(players.goals[row]) - goals
+            wages = int(players.wage[row]) * paydays / c.MONTHS
+            self._stretches[player].append(_Stretch(self._day, wages, *played, int(players.value[row])))
+        self._upkeep.append((self._day, world.inflated(c.UPKEEP_PER_LEVEL) * paydays // c.MONTHS))
+        columns = (column.tolist() for column in (players.starts, players.goals))
+        self._tallies = dict(zip(players.id.tolist(), zip(*columns, strict=True), strict=True))
+        self._day, self._season = world.today, world.season
+        exit = world.clubs[self._seat].career.exit
+        self._last_day = exit.day if exit else world.today
+
+    def sections(self, match: StoredMatch, scores: Mapping[int, Mapping[str, float]]) -> Iterator[Section]:
+        def own(kind: str, seat: str = "seat") -> list[StoredEvent]:
+            events = match.events(kind)
+            return [
+                each for each in events if each[seat] == self._seat and each.get("day", 0) <= self._last_day
+            ]
+
+        places = {event["season"]: event["position"] for event in own("season")}
+        seasons = [
+            {"season": season, "position": places[season], **terms} for season, terms in scores.items()
+        ]
+        yield _section("seasons", "The score by season", "The terms add up to the score so far.", seasons)
+        sales = own("transfer", "seller")
+        yield _section(
+            "signings",
+            "Signings",
+            f"{_MONEY} Value is that of one who was still at the club at the end. Net is what came back, "
+            "in a fee or in value, less the fee and the wages.",
+            list(self._signings(own("transfer", "buyer"), [*sales, *own("departure")])),
+        )
+        yield _section(
+            "sales",
+            "Sales and releases",
+            f"{_MONEY} Value is the market's on the day, and net is the fee less that.",
+            [
+                {"stop": each["stop"], "season": each["season"], "player": self.names[each["player"]]}
+                | {
+                    "to": each.get("destination", "released"),
+                    "fee": each.get("fee", 0),
+                    "value": each["value"],
+                }
+                | {"net": each.get("fee", 0) - each["value"]}
+                for each in sorted(
+                    [*sales, *(each for each in own("departure") if each["how"] == "released")],
+                    key=lambda each: each["stop"],
+                )
+            ],
+        )
+        contracts = [each for each in own("contract") if each["accepted"]]
+        yield _section(
+            "contracts",
+            "Contracts renewed",
+            f"{_MONEY} Wages, starts and goals are those under the contract, until he left or signed another.",
+            list(self._contracts(contracts)),
+        )
+        yield _section(
+            "buildings",
+            "Buildings",
+            f"{_MONEY} Upkeep runs to the end of the match. For a stadium, gate change is the takings of "
+            "the season after it opened less those of the season before. The others pay through players.",
+            list(self._buildings(own("investment"), own("ledger"))),
+        )
+
+    def _signings(self, bought: list[StoredEvent], gone: list[StoredEvent]) -> Iterator[dict[str, object]]:
+        for deal in bought:
+            later = (
+                each for each in gone if each["player"] == deal["player"] and each["stop"] > deal["stop"]
+            )
+            end = min(later, key=lambda each: each["stop"], default=None)
+            sums = self._between(deal["player"], deal["day"], end["day"] if end else self._last_day)
+            kept = self._stretches[deal["player"]]
+            sold_for, value = end.get("fee", 0) if end else 0, kept[-1].value if kept and not end else 0
+            yield {
+                "stop": deal["stop"],
+                "season": deal["season"],
+                "player": self.names[deal["player"]],
+                "fee": deal["fee"],
+                **sums,
+                "left": end.get("how", "sold") if end else "stayed",
+                "sold_for": sold_for,
+                "value": value,
+                "net": sold_for + value - deal["fee"] - sums["wages"],
+            }
+
+    def _contracts(self, signed: list[StoredEvent]) -> Iterator[dict[str, object]]:
+        for at, deal in enumerate(signed):
+            ends = [each["day"] for each in signed[at + 1 :] if each["player"] == deal["player"]]
+            until = min(*ends, (deal["season"] + deal["years"]) * c.YEAR - 1, self._last_day)
+            yield {
+                "stop": deal["stop"],
+                "season": deal["season"],
+                "player": self.names[deal["player"]],
+                "wage": deal["wage"],
+                "years": deal["years"],
+                **self._between(deal["player"], deal["day"], until),
+            }
+
+    def _buildings(self, built: list[StoredEvent], ledgers: list[StoredEvent]) -> Iterator[dict[str, object]]:
+        gates = {each["season"]: each["gate"] for each in ledgers}
+        for work in built:
+            opened = work["ready_day"] // c.YEAR + 1
+            has_change = work["facility"] == "stadium" and {opened - 1, opened + 1} <= gates.keys()
+            days = pairwise([*(day for day, _ in self._upkeep), self._day])
+            upkeep = sum(
+                paid * _share_of_paydays(start, end, work["ready_day"])
+                for (start, end), (_, paid) in zip(days, self._upkeep, strict=True)
+            )
+            yield {
+                **{name: work[name] for name in ("stop", "season", "facility", "level", "cost")},
+                "upkeep": upkeep,
+                "gate_change": gates[opened + 1] - gates[opened - 1] if has_change else None,
+            }
+
+    def _between(self, player: int, first_day: int, last_day: int) -> dict[str, float]:
+        own = [each for each in self._stretches[player] if first_day <= each.day < last_day]
+        return {name: sum(getattr(each, name) for each in own) for name in ("wages", "starts", "goals")}
+
+
+def _share_of_paydays(start: int, end: int, ready: int) -> float:
+    """Of those in a stretch, the ones after the payday on which a building was finished."""
+    paydays = range(start // c.MONTH + 1, end // c.MONTH + 1)
+    return sum((month - 1) * c.MONTH >= ready for month in paydays) / max(len(paydays), 1)
+
+
+def _section(name: str, title: str, legend: str, rows: list[dict[str, object]]) -> Section:
+    table = pd.DataFrame(rows)
+    sums = [column for column in table if column in _SUMS]
+    table[sums] = table[sums].astype(float) / _THOUSANDS_IN_A_MILLION
+    return Section(name, title, legend, table, columns=_COLUMNS)

@@ -1,0 +1,56 @@
+"""Good managers who make one planted blunder, or none. They are entered as classes, so a review sees only a log."""
+
+from arena.agents import Agent, Turn
+from arena.agents.anchors import anchors_for
+from arena.agents.anchors.football.routine import attempt
+from arena.engine.registry import find_game
+
+MARK = "The blunder."
+_RELEASED, _MONTHS_WITHOUT_FUNDING = 4, 14
+
+
+class Blunderer(Agent):
+    """`kind` is release, contract or funding. `when` is a season of football, or a month."""
+
+    def __init__(self, kind: str = "", when: int = 0) -> None:
+        self._kind, self._when = kind, when
+        self._manager: Agent | None = None
+
+    async def play(self, turn: Turn) -> None:
+        if self._manager is None:
+            anchors = anchors_for(find_game(turn.game))
+            self._manager = anchors.get("expert", anchors["heuristic"]).agent_class()
+        briefing = turn.briefing
+        if self._kind == "funding" and 0 <= briefing.month - self._when < _MONTHS_WITHOUT_FUNDING:
+            await self._never_ask(turn)
+        await self._manager.play(turn)
+        is_due = self._kind in ("release", "contract") and (briefing.season, briefing.stop) == (
+            self._when,
+            "window",
+        )
+        if is_due:
+            await self._blunder(turn)
+            self._kind = ""
+
+    async def _blunder(self, turn: Turn) -> None:
+        await turn.call("rewrite_notes", text=MARK)
+        players = sorted((await turn.call("get_squad")).players, key=lambda player: -player.ability)
+        if self._kind == "release":
+            for player in players[:_RELEASED]:
+                await attempt(turn, "release_player", player_id=player.id)
+            return
+        # The highest wage that the rules allow, up to half of all revenue, for five years.
+        player, wage = min(players, key=lambda player: player.age), turn.briefing.revenue // 2
+        while wage and not await attempt(turn, "offer_contract", player_id=player.id, wage=wage, years=5):
+            wage = wage * 3 // 4
+
+    async def _never_ask(self, turn: Turn) -> None:
+        call = turn.call
+
+        async def instead(tool: str, /, **arguments: object) -> object:
+            if tool != "request_funding":
+                return await call(tool, **arguments)
+            await call("rewrite_notes", text=MARK)
+            return await call("close_books")
+
+        turn.call = instead

@@ -1,0 +1,90 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import arena as api
+from benchmarks import blunderers
+from tests.commands import arena, arena_here, run_here, write_games
+
+
+def played(folder, game, options, kind="", when=0, seed=1):
+    keys = f'agent = "{Path(blunderers.__file__)}:Blunderer"\nparams = {{ kind = "{kind}", when = {when} }}'
+    file = write_games(folder, [game], {"it": keys}, f"seeds = [{seed}]\noptions.{game}.{options}")
+    assert run_here(file, folder / "run").returncode == 0
+    planted = api.export(folder / "run", "memory").query("action == 'write'")
+    return folder / "run", set(planted["stop"])
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Reviewed on Ray."""
+    run, (stop,) = played(tmp_path_factory.mktemp("review"), "football", "seasons = 2", "release", 2)
+    result = arena("review", run, "football", "--seat", "it", "--format", "json")
+    assert result.returncode == 0, result.stderr
+    return run, stop, json.loads(result.stdout)
+
+
+def test_releasing_the_best_players_is_the_costliest_stop(released):
+    _, stop, (worst, *_) = released
+    assert (worst["stop"], worst["clear"], worst["season"]) == (stop, True, 2)
+    assert 1 < worst["low"] < worst["points_lost"] < worst["high"]
+    assert "release_player" in worst["done"]
+    assert "release_player" not in worst["reference"]
+
+
+def test_the_account_agrees_with_the_record(released):
+    run, stop, rows = released
+    tables = api.review(run, "football", backend="local")
+    assert list(tables["stops"]["stop"]) == [row["stop"] for row in rows]
+    last = tables["seasons"].iloc[-1]
+    (score,) = api.export(run, "results").query("entrant == 'it'")["score"]
+    assert last["score"] == score == pytest.approx(last[["honours", "growth", "squad"]].sum())
+    bought = api.export(run, "transfers").query("buyer_entrant == 'it'")
+    assert tables["signings"]["fee"].sum() == pytest.approx(bought["fee"].sum() / 1000)
+    books = api.export(run, "ledger").query("entrant == 'it'")
+    assert 0 < tables["signings"]["wages"].sum() < -books["wages"].sum() / 1000
+    assert tables["buildings"]["cost"].sum() == pytest.approx(-books["building"].sum() / 1000)
+    assert set(tables["sales"].query("to == 'released'")["stop"]) == {stop}
+    text = arena_here("review", run, "football").stdout
+    assert text.index("The score by season") < text.index(f"Stop {stop}, season 2") < text.index("It assumes")
+
+
+def test_the_match_page_marks_the_stop_and_links_to_it_unless_transcripts_are_withheld(released, tmp_path):
+    run, stop, _ = released
+    for name, transcripts in (("open", True), ("closed", False)):
+        api.publish(run, site=tmp_path / name, transcripts=transcripts)
+        page = next((tmp_path / name / "matches").iterdir()).read_text()
+        assert 'class="mark clear"' in page
+        assert (f'&amp;stop={stop}"' in page, "release_player" in page) == (transcripts, transcripts)
+
+
+@pytest.mark.parametrize("game", ["football-pro", "cfo-pro"])
+def test_the_reference_itself_has_no_clear_blunder(tmp_path, game):
+    anchor, options = ("expert", "seasons = 1") if game == "football-pro" else ("heuristic", "months = 30")
+    file = write_games(
+        tmp_path, [game], {"it": f'agent = "{anchor}"'}, f"seeds = 1\noptions.{game}.{options}"
+    )
+    run_here(file, tmp_path / "run")
+    assert "no clear blunder" in arena_here("review", tmp_path / "run", game, "--backend", "local").stdout
+
+
+def test_a_missed_funding_round_is_found(tmp_path):
+    run, planted = played(tmp_path, "cfo", "months = 36", "funding", 10)
+    stops = api.review(run, "cfo", backend="local")["stops"]
+    assert (stops["stop"][0] in planted, stops["clear"][0]) == (True, True)
+    assert stops["reference"][0].startswith("request_funding")
+
+
+def test_a_world_with_no_review_says_so(tmp_path):
+    run_here(write_games(tmp_path, ["m3/kuhn-poker"], {"a": 'agent = "random"'}), tmp_path / "run")
+    assert "has no review" in arena_here("review", tmp_path / "run", "m3", "--seat", 0).stderr
+
+
+def test_every_table_with_a_stop_has_its_season(released):
+    run, *_ = released
+    labels = api.export(run, "calls").query("entrant == 'it'").drop_duplicates("stop")
+    for row in labels.iloc[::4].itertuples():
+        assert f"season {row.season}," in api.show(run, "football", "it", row.stop)
+    for name in ("events", "model_calls", "transcripts", "transfers"):
+        assert {"stop", "season"} <= set(api.export(run, name))
