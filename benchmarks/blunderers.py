@@ -1,4 +1,4 @@
-"""Good managers who make one planted blunder, or none. They are entered as classes, so a review sees only a log."""
+"""Good managers who make one planted blunder, or none. As classes, they leave a review only their log."""
 
 from arena.agents import Agent, Turn
 from arena.agents.anchors import anchors_for

@@ -1,4 +1,4 @@
-"""Does a review find a planted blunder, and spare a clean manager? python -m benchmarks.reviews GAME [options]"""
+"""Does a review find a planted blunder, and spare a clean manager? python -m benchmarks.reviews GAME"""
 
 import argparse
 import tempfile

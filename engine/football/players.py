@@ -97,7 +97,7 @@ class Players:
 
     def label(self, row: int) -> str:
         """How messages name a player: with the id that tools take."""
-        return f"{PLAYER_NAMES[self.name[row]]} ({self.id[row]})"
+        return f"{PLAYER_NAMES[self.name.item(row)]} ({self.id.item(row)})"
 
     def names(self, rows: Ints) -> list[str]:
         return [PLAYER_NAMES[name] for name in self.name[rows].tolist()]

@@ -56,11 +56,15 @@ def appraise(players: Players, price_index: int) -> None:
     players.going_wage = _price(_WAGES[standing * _STEPS // c.POINT], price_index)
 
 
-def recent_output(players: Players, rows: Ints) -> tuple[Ints, list[int | None]]:
-    """Starts over this season and the last, and the mean rating in them."""
+def recent_ratings(players: Players, rows: Ints) -> tuple[Ints, Ints]:
+    """Starts over this season and the last, and the mean rating in them, or 0."""
     games = players.starts[rows] + players.last_starts[rows]
     total = players.rating_total[rows] + players.last_rating_total[rows]
-    means = (total + games // 2) // np.maximum(games, 1)
+    return games, (total + games // 2) // np.maximum(games, 1)
+
+
+def recent_output(players: Players, rows: Ints) -> tuple[Ints, list[int | None]]:
+    games, means = recent_ratings(players, rows)
     return games, [mean or None for mean in means.tolist()]
 
 

@@ -59,8 +59,12 @@ def test_unchanged_it_ends_on_the_same_hash_and_verifies_without_its_parent(run,
 
 @pytest.mark.parametrize(
     ("game", "options", "stop"),
-    [("football", "seasons = 1", 20), ("cfo", "months = 40", 13), ("cfo-pro", "months = 40", 13)]
-    + [("m3/kuhn-poker", "talk = false", 5)],
+    [
+        ("football", "seasons = 1", 20),
+        ("cfo", "months = 40", 13),
+        ("cfo-pro", "months = 40", 13),
+        ("m3/kuhn-poker", "talk = false", 5),
+    ],
 )
 def test_in_every_kind_of_world_new_luck_changes_the_future_alone(tmp_path, game, options, stop):
     anchors = {"a": 'agent = "heuristic"'}
@@ -180,7 +184,8 @@ def test_entrants_face_the_same_positions_and_an_anchor_plays_on(run, tmp_path):
         ]"""
     field = {"counter": FIELD["counter"], "idle": 'agent = "idle"'}
     file = write_games(tmp_path, ["football-pro"], field, positions, AGENTS)
-    assert run_here(file, out := tmp_path / "out").returncode == 0
+    out = tmp_path / "out"
+    assert run_here(file, out).returncode == 0
     first_seasons = api.export(out, "seasons").merge(api.export(out, "matches")).query("season == 1")
     assert first_seasons.groupby(["variant", "seat"])["points"].nunique().max() == 1
     calls = api.export(out, "calls").merge(api.export(out, "matches"))

@@ -59,10 +59,19 @@ class Tournament:
         """The other's entrants of these names take the places of their namesakes."""
         taken = {name: entrant for name, entrant in other.entrants.items() if name in names}
         entrants = [taken.get(entrant.name, entrant) for entrant in self.file.entrants]
+        hosted = {
+            name: replace(
+                spec,
+                budgeted=self.file.budget_usd is not None or taken[name].budget_usd is not None,
+                uses_reply_cache=self.file.reply_cache is not None,
+            )
+            for name, spec in other.hosted.items()
+            if name in taken
+        }
         return replace(
             self,
             file=self.file.model_copy(update={"entrants": entrants}),
-            hosted=self.hosted | {name: spec for name, spec in other.hosted.items() if name in taken},
+            hosted=self.hosted | hosted,
             resources=self.resources | other.resources,
         )
 

@@ -117,8 +117,8 @@ class Books:
         yield _section(
             "buildings",
             "Buildings",
-            f"{_MONEY} Upkeep runs to the end of the match. For a stadium, gate change is the takings of "
-            "the season after it opened less those of the season before. The others pay through players.",
+            f"{_MONEY} Upkeep runs to the end of the match. A stadium's gate change is the takings of "
+            "the season after it opened less those of the season before. Others pay through players.",
             list(self._buildings(own("investment"), own("ledger"))),
         )
 

@@ -64,7 +64,7 @@ def own_player(league: League, seat: int, player_id: int) -> int:
 
 
 def require_distinct(player_ids: list[int]) -> None:
-    for player in player_ids:
+    for player in player_ids if len(set(player_ids)) < len(player_ids) else ():
         if (times := player_ids.count(player)) > 1:
             raise Refused("repeated_player", f"Player {player} is named {times} times. Name each once.")
 

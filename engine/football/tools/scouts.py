@@ -21,7 +21,7 @@ from arena.engine.football.players import (
     place_name,
     rows_where,
 )
-from arena.engine.football.scouting import estimates, in_points, margin, recent_output
+from arena.engine.football.scouting import estimates, in_points, margin, recent_output, recent_ratings
 from arena.engine.football.selection import STAND_IN, pick_eleven
 from arena.engine.football.tools.common import Id, Money, Page, Position, paged, query
 from arena.engine.streams import Ints
@@ -230,6 +230,6 @@ def _merit(league: League, seat: int, rows: Ints, sort: str) -> Ints:
     if sort == "cheapest":
         return -league.players.value[rows]
     if sort == "rating":
-        return np.array([rating or 0 for rating in recent_output(league.players, rows)[1]], dtype=np.int64)
+        return recent_ratings(league.players, rows)[1]
     ability, potential = estimates(league, seat, rows, own=False)
     return ability if sort == "ability" else potential

@@ -88,13 +88,14 @@ def project(players: Appraised, training_level: int, seasons: int) -> tuple[Floa
     closed_a_year = 1 - 1 / (1 + c.MONTHS * pace / 1000)
     spared = 1 - c.DECLINE_SAVED_PER_TRAINING_LEVEL * (training_level - 1) / 100
     ability, headroom = players.ability, players.headroom
+    ages = players.age + np.arange(seasons)[:, None]
+    declines = np.maximum(ages - c.DECLINE_AGE + 1, 0) * (c.DECLINE_PER_YEAR * c.MONTHS * spared / c.POINT)
     means = np.empty((len(players), seasons))
-    for ahead in range(seasons):
-        age = players.age + ahead
-        growth = headroom * closed_a_year * (age < c.PEAK_AGE)
-        decline = np.maximum(age - c.DECLINE_AGE + 1, 0) * (c.DECLINE_PER_YEAR * c.MONTHS * spared / c.POINT)
-        means[:, ahead] = (ability + (growth - decline) / 2) * (age < c.RETIREMENT_AGE)
+    for ahead, (is_growing, decline) in enumerate(zip(ages < c.PEAK_AGE, declines, strict=True)):
+        growth = headroom * closed_a_year * is_growing
+        means[:, ahead] = ability + (growth - decline) / 2
         ability, headroom = ability + growth - decline, headroom - growth
+    means *= ages.T < c.RETIREMENT_AGE
     promise_left = headroom * (players.age + seasons < c.PEAK_AGE)
     swing = ability - players.ability + (promise_left - players.headroom) * c.PROMISE_PRICED / 100
     ratio = _VALUE_RATIOS[(swing * _STEPS).astype(np.int64) + _WIDEST_SWING]

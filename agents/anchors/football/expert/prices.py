@@ -1,6 +1,6 @@
 """Learns what each foreign club wants for its players, from the bids that it takes and counters."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ _MARKUP, _YOUTH, _WHIM = np.meshgrid(
 _DOUBT = 0.01
 _COUNTER_MARKUP = 1 + sum(c.COUNTER_MARKUPS) / 200
 _BIDS = np.arange(c.SELLER_MARKUPS[0] - c.SELLER_WHIM, 2 * c.SELLER_MARKUPS[1], 2)
+_NO_BELIEF = np.ones((*_MARKUP.shape[:2], 1))
+_ROUNDING = 1e-9
 
 
 class Quote(NamedTuple):
@@ -29,7 +31,7 @@ class Quote(NamedTuple):
 
 class PriceBook:
     def __init__(self) -> None:
-        self._belief: dict[str, np.ndarray] = defaultdict(lambda: np.ones((*_MARKUP.shape[:2], 1)))
+        self._belief: dict[str, np.ndarray] = {}
         self._friction: Counter[str] = Counter()
         self._quotes: dict[tuple[str, bool], Quote] = {}
 
@@ -37,12 +39,14 @@ class PriceBook:
         """The bid with the lowest expected cost, given that one too low is countered above the price."""
         if (club, young) not in self._quotes:
             prices = self._prices(club, young).ravel()
-            odds = np.broadcast_to(self._belief[club], _MARKUP.shape).ravel()
-            paid = np.where(prices <= _BIDS[:, None], _BIDS[:, None], prices * _COUNTER_MARKUP)
-            # Far too low, a bid loses the player, which is counted as paying double.
-            paid = np.where(_BIDS[:, None] * 100 < prices * c.COUNTER_FROM, 2 * prices, paid)
-            costs = (paid * odds).sum(axis=1) / odds.sum()
-            self._quotes[club, young] = Quote(float(_BIDS[costs.argmin()]) / 100, float(costs.min()) / 100)
+            odds = np.broadcast_to(self._belief.get(club, _NO_BELIEF), _MARKUP.shape).ravel()
+            # The prices take few values, so the best bids are found among those first. The anchor's play is
+            # frozen, last digit and all, so their costs are then added up over every guess.
+            distinct = np.arange(prices.min(), prices.max() + 1)
+            rough = _paid(_BIDS, distinct) @ np.bincount(prices - distinct[0], odds)
+            bids = _BIDS[rough <= rough.min() * (1 + _ROUNDING)]
+            costs = (_paid(bids, prices) * odds).sum(axis=1) / odds.sum()
+            self._quotes[club, young] = Quote(float(bids[costs.argmin()]) / 100, float(costs.min()) / 100)
         return self._quotes[club, young]
 
     def taken_at(self, club: str, young: bool, share: float) -> None:
@@ -54,18 +58,29 @@ class PriceBook:
 
     def bought_from(self, club: str) -> None:
         self._friction[club] += c.FRICTION_PER_PURCHASE
-        self._quotes.clear()
+        self._forget_quotes(club)
 
     def new_season(self) -> None:
-        for club in self._friction:
+        for club in +self._friction:
             self._friction[club] = self._friction[club] * c.FRICTION_KEPT // 100
-        self._quotes.clear()
+            self._forget_quotes(club)
 
     def _prices(self, club: str, young: bool) -> np.ndarray:
         prices: np.ndarray = _MARKUP + _YOUTH * young + _WHIM + self._friction[club]
         return prices
 
     def _learn(self, club: str, fits: np.ndarray) -> None:
-        belief = self._belief[club] * (fits.mean(axis=2, keepdims=True) + _DOUBT)
+        belief = self._belief.get(club, _NO_BELIEF) * (fits.mean(axis=2, keepdims=True) + _DOUBT)
         self._belief[club] = belief / belief.max()
-        self._quotes.clear()
+        self._forget_quotes(club)
+
+    def _forget_quotes(self, club: str) -> None:
+        for young in (False, True):
+            self._quotes.pop((club, young), None)
+
+
+def _paid(bids: np.ndarray, prices: np.ndarray) -> np.ndarray:
+    """A row for each bid, and a column for each price."""
+    paid = np.where(prices <= bids[:, None], bids[:, None], prices * _COUNTER_MARKUP)
+    # Far too low, a bid loses the player, which is counted as paying double.
+    return np.where(bids[:, None] * 100 < prices * c.COUNTER_FROM, 2 * prices, paid)
