@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from functools import partial
+from operator import index
 from pathlib import Path
 from threading import Event
 from typing import TypeVar
@@ -85,8 +86,11 @@ def fork(
     if (seat is None) != (entrant is None):
         raise BadInput("`seat` and `entrant` go together: the seat, and who takes it.")
     seats = {seat: entrant} if seat is not None and entrant else {}
-    changes, folder = Changes(seats, others, tournament, reseed, budget_usd), Path(out)
-    forked, warnings = make_fork(Path(run), match, stop, folder, changes)
+    changes, folder = (
+        Changes(seats, others, tournament, None if reseed is None else index(reseed), budget_usd),
+        Path(out),
+    )
+    forked, warnings = make_fork(Path(run), match, index(stop), folder, changes)
     for warning in warnings:
         _log.warning(warning)
     _log.info(cost_in_words(forked))
@@ -162,7 +166,7 @@ def verify(folder: str | Path) -> pd.DataFrame:
 
 def show(folder: str | Path, match: str, seat: int | str | None = None, stop: int | None = None) -> str:
     """What a seat saw, thought and did, or with neither `seat` nor `stop`, the match's seats."""
-    return "\n".join(tell(Path(folder), match, seat, stop))
+    return "\n".join(tell(Path(folder), match, seat, None if stop is None else index(stop)))
 
 
 def analyze(

@@ -75,6 +75,7 @@ def _tournament(
     """An entrant is the given file's, or else the run's own, or else an anchor."""
     stored, others = run.entrants(), given.entrants if given else {}
     entrants, playbooks = [], {}
+    keys: dict[str, Any]
     for name in names:
         if name in others:
             keys = {"name": name, "agent": "random"}
@@ -102,7 +103,7 @@ def _as_written(entrant: dict[str, Any]) -> dict[str, Any]:
         raise BadInput(
             f"{quote(entrant['name'])} took its seat from outside. Hand that to another with --seat."
         )
-    defaults = Entrant.model_construct().model_dump(mode="json")
+    defaults = Entrant.model_construct(name="").model_dump(mode="json")
     return {
         key: value
         for key, value in entrant.items()

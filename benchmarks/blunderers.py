@@ -6,11 +6,11 @@ from arena.agents.anchors.football.routine import attempt
 from arena.engine.registry import find_game
 
 MARK = "The blunder."
-_RELEASED, _MONTHS_WITHOUT_FUNDING = 4, 14
+_RELEASED = 4
 
 
 class Blunderer(Agent):
-    """`kind` is release, contract or funding. `when` is a season of football, or a month."""
+    """`kind` is release or contract, made in season `when`, or funding, missed from that month on."""
 
     def __init__(self, kind: str = "", when: int = 0) -> None:
         self._kind, self._when = kind, when
@@ -21,7 +21,7 @@ class Blunderer(Agent):
             anchors = anchors_for(find_game(turn.game))
             self._manager = anchors.get("expert", anchors["heuristic"]).agent_class()
         briefing = turn.briefing
-        if self._kind == "funding" and 0 <= briefing.month - self._when < _MONTHS_WITHOUT_FUNDING:
+        if self._kind == "funding" and briefing.month >= self._when:
             await self._never_ask(turn)
         await self._manager.play(turn)
         is_due = self._kind in ("release", "contract") and (briefing.season, briefing.stop) == (

@@ -14,7 +14,7 @@ Move = tuple[str, Mapping[str, Any]]
 class Reviewer(ABC):
     # The anchor whose choices the seat's are set against, and that plays on after either.
     reference: ClassVar[str]
-    # Tools that change nothing but the clock.
+    # Tools whose calls are no choice to judge.
     waits: ClassVar[tuple[str, ...]] = ("advance",)
     # How many seasons a play-out runs, counting the one in progress. None is to the end of the match.
     horizon: ClassVar[int | None] = None

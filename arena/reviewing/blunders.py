@@ -20,7 +20,7 @@ _TASKS = 48
 
 
 def costliest(moments: Sequence[Moment], reviewer: Reviewer, each: Mapper) -> pd.DataFrame:
-    """The last round's stops, worst first. Its luck is fresh, so being picked biases no figure."""
+    """The last round's stops that lost, worst first. Its luck is fresh, so being picked biases no figure."""
     glances = dict(zip(moments, each("screening", glance, [(moment,) for moment in moments]), strict=True))
     suspects = [moment for moment, seen in glances.items() if seen.done != seen.instead]
     suspects.sort(key=lambda moment: -glances[moment].suspicion)
@@ -34,7 +34,7 @@ def costliest(moments: Sequence[Moment], reviewer: Reviewer, each: Mapper) -> pd
             found[moment] += lost
         suspects = sorted(found, key=lambda moment: -fmean(found[moment]))
     rows = []
-    for moment in suspects:
+    for moment in (moment for moment in suspects if fmean(found[moment]) > 0):
         loss = paired(dict(enumerate(found[moment])), dict.fromkeys(range(len(found[moment])), 0))
         done, instead = _without_shared(*glances[moment][:2])
         texts = moment.label, reviewer.describe(done), reviewer.describe(instead)

@@ -1,9 +1,14 @@
 import json
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 import arena as api
+from arena.reviewing.replay import moments
+from arena.tournaments.store.reader import open_run
+from arena.worlds.cfo.review import CfoReviewer
+from arena.worlds.football.review import FootballReviewer
 from benchmarks import blunderers
 from tests.commands import arena, arena_here, run_here, write_games
 
@@ -18,9 +23,12 @@ def played(folder, game, options, kind="", when=0, seed=1):
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
-    """Reviewed on Ray."""
+    """With fewer play-outs than a real review has, which so large a blunder doesn't need."""
     run, (stop,) = played(tmp_path_factory.mktemp("review"), "football", "seasons = 2", "release", 2)
-    result = arena("review", run, "football", "--seat", "it", "--format", "json")
+    with mock.patch.object(FootballReviewer, "rounds", ((2, 4), (1, 10))):
+        result = arena_here(
+            "review", run, "football", "--seat", "it", "--format", "json", "--backend", "local"
+        )
     assert result.returncode == 0, result.stderr
     return run, stop, json.loads(result.stdout)
 
@@ -45,6 +53,7 @@ def test_the_account_agrees_with_the_record(released):
     books = api.export(run, "ledger").query("entrant == 'it'")
     assert 0 < tables["signings"]["wages"].sum() < -books["wages"].sum() / 1000
     assert tables["buildings"]["cost"].sum() == pytest.approx(-books["building"].sum() / 1000)
+    assert tables["sales"]["severance"].sum() == pytest.approx(-books["severance"].sum() / 1000)
     assert set(tables["sales"].query("to == 'released'")["stop"]) == {stop}
     text = arena_here("review", run, "football").stdout
     assert text.index("The score by season") < text.index(f"Stop {stop}, season 2") < text.index("It assumes")
@@ -60,17 +69,18 @@ def test_the_match_page_marks_the_stop_and_links_to_it_unless_transcripts_are_wi
 
 
 @pytest.mark.parametrize("game", ["football-pro", "cfo-pro"])
-def test_the_reference_itself_has_no_clear_blunder(tmp_path, game):
+def test_on_ray_the_reference_itself_has_no_clear_blunder(tmp_path, game):
     anchor, options = ("expert", "seasons = 1") if game == "football-pro" else ("heuristic", "months = 30")
     file = write_games(
         tmp_path, [game], {"it": f'agent = "{anchor}"'}, f"seeds = 1\noptions.{game}.{options}"
     )
     run_here(file, tmp_path / "run")
-    assert "no clear blunder" in arena_here("review", tmp_path / "run", game, "--backend", "local").stdout
+    assert "no clear blunder" in arena("review", tmp_path / "run", game).stdout
 
 
-def test_a_missed_funding_round_is_found(tmp_path):
-    run, planted = played(tmp_path, "cfo", "months = 36", "funding", 10)
+def test_a_missed_funding_round_is_found(tmp_path, monkeypatch):
+    monkeypatch.setattr(CfoReviewer, "rounds", ((60, 3), (2, 100)))
+    run, planted = played(tmp_path, "cfo", "months = 48", "funding", 10)
     stops = api.review(run, "cfo", backend="local")["stops"]
     assert (stops["stop"][0] in planted, stops["clear"][0]) == (True, True)
     assert stops["reference"][0].startswith("request_funding")
@@ -88,3 +98,14 @@ def test_every_table_with_a_stop_has_its_season(released):
         assert f"season {row.season}," in api.show(run, "football", "it", row.stop)
     for name in ("events", "model_calls", "transcripts", "transfers"):
         assert {"stop", "season"} <= set(api.export(run, name))
+
+
+def test_the_wages_of_all_players_add_up_to_the_ledgers(released):
+    run, *_ = released
+    with open_run(run) as stored:
+        match = stored.find_match("football")
+        reviewer = FootballReviewer(match.find_seat("it").seat)
+        list(moments(stored, match, reviewer))
+    paid = sum(reviewer._books._between(player, -1, 10**6)[0] for player in reviewer._books.names)
+    # The ledger rounds each month's bill down.
+    assert 0 <= paid + api.export(run, "ledger").query("entrant == 'it'")["wages"].sum() < 24

@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 
 import arena as api
+from arena.adapters.registry import load_tournament
 from arena.engine import Match
 from arena.engine.registry import find_game
+from arena.tournaments.referee.referee import Referee
 from tests.commands import arena, arena_here, hashes, model_keys, query, run_here, write_games
 from tests.model_server import ModelServer, call
 from tests.promises.make_paused import in_two_steps, write_cup
@@ -211,3 +213,13 @@ def test_a_bad_position_is_refused(tmp_path, position, message):
     top = f'format = "solo"\npositions = [{{ name = "p", {position} }}]'
     with pytest.raises(api.BadInput, match=message):
         api.check(write_games(tmp_path, ["football"], {"a": 'agent = "idle"'}, top), offline=True)
+
+
+def test_the_presets_debt_crisis_is_one():
+    start = load_tournament("positions").starts[0]
+    referee = Referee(find_game(start.game), start)
+    while referee.match.stop.season < 12:
+        referee.open_stop()
+        referee.close_stop()
+    club = referee.match.world.clubs[start.course.seat]
+    assert (club.cash // 1000, club.owed // 1000, club.career.exit) == (1, 39, None)

@@ -113,7 +113,9 @@ class Position(BaseModel):
     game: str | None = None
     seed: int | None = Field(default=None, ge=0, lt=2**63)
     season: int | None = Field(default=None, ge=1)
+    # The anchor that holds the seat before the entrant does, and from which season.
     dealt_by: str | None = None
+    dealt_from: int = Field(default=1, ge=1)
     seat: int | str | None = None
     # How long the entrant plays, and the anchor that plays on.
     seasons: int | None = Field(default=None, ge=1)
@@ -122,9 +124,11 @@ class Position(BaseModel):
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
         stored, dealt, given = {"run", "match", "stop"}, {"seed", "season"}, self.model_fields_set
-        is_stored = stored <= given and not given & {*dealt, "game", "dealt_by"}
+        is_stored = stored <= given and not given & {*dealt, "game", "dealt_by", "dealt_from"}
         if not (is_stored or (dealt <= given and not given & stored)):
             raise ValueError("give either `run`, `match` and `stop`, or `seed` and `season`")
+        if self.dealt_from > (self.season or 1):
+            raise ValueError("`dealt_from` is later than `season`")
         if self.then and not self.seasons:
             raise ValueError("`then` needs `seasons`, after which that anchor takes over")
         return self

@@ -13,6 +13,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from arena.agents import Agent
@@ -66,8 +67,9 @@ class Referee:
         self.sheet = Scoresheet(len(plan.seats))
         self.seatings = self._seatings()
         self.scripted = ScriptedSeats(game, classes or {})
-        for handover in () if anchors_from_log else self._handovers:
-            self.scripted.expect(self.occupants, handover.seats)
+        line_ups = [self.occupants, *(each.seats for each in self._handovers if not anchors_from_log)]
+        for earlier, later in pairwise(line_ups):
+            self.scripted.expect(earlier, later)
         self._anchors_from_log = anchors_from_log
         # What it takes to come this far again.
         self._log = History(calls=dict(history.calls), turns=dict(history.turns)) if history else History()

@@ -136,10 +136,12 @@ def _dealt(tournament: Tournament, position: Position) -> MatchPlan:
     if season > seasons:
         raise BadInput(f"season: the match lasts only {seasons}.")
     seats = tuple(house_occupant(game, at) for at in range(game.seats))
-    first = with_seats(seats, {int(seat): as_house(game, position.dealt_by)} if position.dealt_by else {})
-    course = Course(first, (), 0, share=1 - (season - 1) / seasons)
-    plan = MatchPlan("", game.name, options, "solo", seed, seed, 0, first, course=course)
-    return _entered(game, position, plan, int(seat), Handover(first, seasons=season - 1))
+    dealt = with_seats(seats, {int(seat): as_house(game, position.dealt_by)} if position.dealt_by else {})
+    course = Course(
+        seats, (Handover(dealt, seasons=position.dealt_from - 1),), 1, share=1 - (season - 1) / seasons
+    )
+    plan = MatchPlan("", game.name, options, "solo", seed, seed, 0, dealt, course=course)
+    return _entered(game, position, plan, int(seat), Handover(dealt, seasons=season - position.dealt_from))
 
 
 def _entered(game: Game, position: Position, plan: MatchPlan, seat: int, entry: Handover) -> MatchPlan:

@@ -10,11 +10,10 @@ from arena.engine.cfo.firm import yearly_revenue
 from arena.engine.cfo.statements import dollars, percent
 from arena.engine.cfo.world import CfoWorld
 from arena.text.sections import Column, Section
-from arena.text.tables import points
 from arena.tournaments.store.stored_match import StoredMatch
 
 _SUMS = ("revenue_term", "cash", "debt", "call_costs", "score", "asked", "raised", "interest_a_year")
-_COLUMNS = {name: Column(name.replace("_", " ").capitalize(), points) for name in _SUMS} | {
+_COLUMNS = {name: Column(name.replace("_", " ").capitalize(), "{:z,.0f}".format) for name in _SUMS} | {
     "founders_pct": Column("Founders, %"),
     "share_sold_pct": Column("Share sold, %"),
 }
@@ -24,7 +23,8 @@ class CfoReviewer(Reviewer):
     reference = "heuristic"
     least_loss = 5e6
     # A play-out takes milliseconds, so every stop gets some. But one that ends in ruin loses everything.
-    rounds = ((240, 12), (12, 60), (4, 300))
+    rounds = ((240, 8), (12, 40), (4, 200))
+    waits = ("advance", "verify_cash", "review_records", "analyze_market", "forecast_cash")
 
     def __init__(self, seat: int) -> None:
         super().__init__(seat)

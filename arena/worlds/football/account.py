@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import pandas as pd
 
 from arena.engine.football import constants as c
+from arena.engine.football.contracts import severance
 from arena.engine.football.league import League
 from arena.text.sections import Column, Section, whole
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
@@ -21,6 +23,14 @@ _COLUMNS = {
         for name in ("position", "starts", "goals", "years", "level", "age")
     },
 }
+_WHO = ("stop", "season", "player")
+_TABLES = {
+    "signings": [*_WHO, "fee", "wages", "starts", "goals", "left", "sold_for", "value", "net"],
+    "sales": [*_WHO, "to", "fee", "severance", "value", "net"],
+    "contracts": [*_WHO, "wage", "years", "wages", "starts", "goals"],
+    "buildings": ["stop", "season", "facility", "level", "cost", "upkeep", "gate_change"],
+}
+_Row = tuple[Any, ...]
 _MONEY = "Money is in millions, at the prices of its day."
 
 
@@ -28,11 +38,15 @@ _MONEY = "Money is in millions, at the prices of its day."
 class _Stretch:
     """A player's time at the club between two stops."""
 
+    # The day on which it begins, and the stop that ends it.
     day: int
+    stop: int
     wages: float
     starts: int
     goals: int
     value: int
+    # What releasing him would have cost at the stop that ends it.
+    severance: int
 
 
 class Books:
@@ -44,10 +58,11 @@ class Books:
         self._stretches: dict[int, list[_Stretch]] = defaultdict(list)
         self._tallies: dict[int, tuple[int, int]] = {}
         self._upkeep: list[tuple[int, int]] = []
+        self._stop = 0
         self._day, self._season, self._last_day = -1, 1, 0
 
     def watch(self, world: League) -> None:
-        players = world.players
+        players, self._stop = world.players, self._stop + 1
         self.names |= {
             player: players.label(row) for player, row in players.row_of.items() if player not in self.names
         }
@@ -61,7 +76,11 @@ class Books:
             starts, goals = before.get(player, (0, 0))
             played = int(players.starts[row]) - starts, int(players.goals[row]) - goals
             wages = int(players.wage[row]) * paydays / c.MONTHS
-            self._stretches[player].append(_Stretch(self._day, wages, *played, int(players.value[row])))
+            self._stretches[player].append(
+                _Stretch(
+                    self._day, self._stop, wages, *played, int(players.value[row]), severance(world, row)
+                )
+            )
         self._upkeep.append((self._day, world.inflated(c.UPKEEP_PER_LEVEL) * paydays // c.MONTHS))
         columns = (column.tolist() for column in (players.starts, players.goals))
         self._tallies = dict(zip(players.id.tolist(), zip(*columns, strict=True), strict=True))
@@ -86,32 +105,21 @@ class Books:
             "signings",
             "Signings",
             f"{_MONEY} Value is that of one who was still at the club at the end. Net is what came back, "
-            "in a fee or in value, less the fee and the wages.",
+            "in a fee or in value, less the fee, the wages and any severance.",
             list(self._signings(own("transfer", "buyer"), [*sales, *own("departure")])),
         )
+        released = [each for each in own("departure") if each["how"] == "released"]
         yield _section(
             "sales",
             "Sales and releases",
-            f"{_MONEY} Value is the market's on the day, and net is the fee less that.",
-            [
-                {"stop": each["stop"], "season": each["season"], "player": self.names[each["player"]]}
-                | {
-                    "to": each.get("destination", "released"),
-                    "fee": each.get("fee", 0),
-                    "value": each["value"],
-                }
-                | {"net": each.get("fee", 0) - each["value"]}
-                for each in sorted(
-                    [*sales, *(each for each in own("departure") if each["how"] == "released")],
-                    key=lambda each: each["stop"],
-                )
-            ],
+            f"{_MONEY} Value is the market's on the day. Net is the fee, less that and the severance.",
+            list(map(self._sale, sorted([*sales, *released], key=lambda each: each["stop"]))),
         )
         contracts = [each for each in own("contract") if each["accepted"]]
         yield _section(
             "contracts",
             "Contracts renewed",
-            f"{_MONEY} Wages, starts and goals are those under the contract, until he left or signed another.",
+            f"{_MONEY} Wages, starts and goals are those under it, until he left or signed another.",
             list(self._contracts(contracts)),
         )
         yield _section(
@@ -122,41 +130,39 @@ class Books:
             list(self._buildings(own("investment"), own("ledger"))),
         )
 
-    def _signings(self, bought: list[StoredEvent], gone: list[StoredEvent]) -> Iterator[dict[str, object]]:
+    def _signings(self, bought: list[StoredEvent], gone: list[StoredEvent]) -> Iterator[_Row]:
         for deal in bought:
             later = (
                 each for each in gone if each["player"] == deal["player"] and each["stop"] > deal["stop"]
             )
             end = min(later, key=lambda each: each["stop"], default=None)
-            sums = self._between(deal["player"], deal["day"], end["day"] if end else self._last_day)
+            wages, starts, goals = self._between(
+                deal["player"], deal["day"], end["day"] if end else self._last_day
+            )
             kept = self._stretches[deal["player"]]
-            sold_for, value = end.get("fee", 0) if end else 0, kept[-1].value if kept and not end else 0
-            yield {
-                "stop": deal["stop"],
-                "season": deal["season"],
-                "player": self.names[deal["player"]],
-                "fee": deal["fee"],
-                **sums,
-                "left": end.get("how", "sold") if end else "stayed",
-                "sold_for": sold_for,
-                "value": value,
-                "net": sold_for + value - deal["fee"] - sums["wages"],
-            }
+            left, sold_for = (end.get("how", "sold"), end.get("fee", 0)) if end else ("stayed", 0)
+            value = kept[-1].value if kept and not end else 0
+            wages += self._severance(end) if end else 0
+            net = sold_for + value - deal["fee"] - wages
+            yield *self._who(deal), deal["fee"], wages, starts, goals, left, sold_for, value, net
 
-    def _contracts(self, signed: list[StoredEvent]) -> Iterator[dict[str, object]]:
+    def _sale(self, deal: StoredEvent) -> _Row:
+        fee, paid_off = deal.get("fee", 0), self._severance(deal)
+        to = deal.get("destination", "released")
+        return *self._who(deal), to, fee, paid_off, deal["value"], fee - paid_off - deal["value"]
+
+    def _contracts(self, signed: list[StoredEvent]) -> Iterator[_Row]:
         for at, deal in enumerate(signed):
             ends = [each["day"] for each in signed[at + 1 :] if each["player"] == deal["player"]]
             until = min(*ends, (deal["season"] + deal["years"]) * c.YEAR - 1, self._last_day)
-            yield {
-                "stop": deal["stop"],
-                "season": deal["season"],
-                "player": self.names[deal["player"]],
-                "wage": deal["wage"],
-                "years": deal["years"],
-                **self._between(deal["player"], deal["day"], until),
-            }
+            yield (
+                *self._who(deal),
+                deal["wage"],
+                deal["years"],
+                *self._between(deal["player"], deal["day"], until),
+            )
 
-    def _buildings(self, built: list[StoredEvent], ledgers: list[StoredEvent]) -> Iterator[dict[str, object]]:
+    def _buildings(self, built: list[StoredEvent], ledgers: list[StoredEvent]) -> Iterator[_Row]:
         gates = {each["season"]: each["gate"] for each in ledgers}
         for work in built:
             opened = work["ready_day"] // c.YEAR + 1
@@ -166,15 +172,26 @@ class Books:
                 paid * _share_of_paydays(start, end, work["ready_day"])
                 for (start, end), (_, paid) in zip(days, self._upkeep, strict=True)
             )
-            yield {
-                **{name: work[name] for name in ("stop", "season", "facility", "level", "cost")},
-                "upkeep": upkeep,
-                "gate_change": gates[opened + 1] - gates[opened - 1] if has_change else None,
-            }
+            change = gates[opened + 1] - gates[opened - 1] if has_change else None
+            yield work["stop"], work["season"], work["facility"], work["level"], work["cost"], upkeep, change
 
-    def _between(self, player: int, first_day: int, last_day: int) -> dict[str, float]:
+    def _who(self, deal: StoredEvent) -> _Row:
+        return deal["stop"], deal["season"], self.names[deal["player"]]
+
+    def _between(self, player: int, first_day: int, last_day: int) -> tuple[float, int, int]:
+        """Wages, starts and goals."""
         own = [each for each in self._stretches[player] if first_day <= each.day < last_day]
-        return {name: sum(getattr(each, name) for each in own) for name in ("wages", "starts", "goals")}
+        return (
+            sum(each.wages for each in own),
+            sum(each.starts for each in own),
+            sum(each.goals for each in own),
+        )
+
+    def _severance(self, departure: StoredEvent) -> int:
+        if departure.get("how") != "released":
+            return 0
+        until_then = [each for each in self._stretches[departure["player"]] if each.stop <= departure["stop"]]
+        return until_then[-1].severance if until_then else 0
 
 
 def _share_of_paydays(start: int, end: int, ready: int) -> float:
@@ -183,8 +200,8 @@ def _share_of_paydays(start: int, end: int, ready: int) -> float:
     return sum((month - 1) * c.MONTH >= ready for month in paydays) / max(len(paydays), 1)
 
 
-def _section(name: str, title: str, legend: str, rows: list[dict[str, object]]) -> Section:
-    table = pd.DataFrame(rows)
+def _section(name: str, title: str, legend: str, rows: list[Any]) -> Section:
+    table = pd.DataFrame(rows, columns=_TABLES.get(name))
     sums = [column for column in table if column in _SUMS]
     table[sums] = table[sums].astype(float) / _THOUSANDS_IN_A_MILLION
     return Section(name, title, legend, table, columns=_COLUMNS)
