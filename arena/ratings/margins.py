@@ -80,7 +80,9 @@ class _Game:
         self.contests = self._present.sum(axis=0)
         self.information = self._spread_of(np.ones(entrants))
         self.totals = np.bincount(entrant, self._values, entrants).astype(float)
-        self.freedom = len(value) - len(self._sizes) - int(np.linalg.matrix_rank(self.information))
+        self.freedom = (
+            len(value) - len(self._sizes) - int(np.linalg.matrix_rank(self.information, rtol=_ROUNDING))
+        )
 
     def luck(self) -> tuple[Floats, Floats, float]:
         """The covariance of `totals`, and the degrees of freedom of each entrant's own and borrowed."""
@@ -88,7 +90,7 @@ class _Game:
         if self.freedom <= 0:
             # With nothing to go on, a gap is taken to vary by one spread.
             return self._spread_of(np.full(size, 0.5)), np.zeros(size), 0
-        strengths = np.linalg.pinv(self.information, hermitian=True) @ self.totals
+        strengths = _inverse(self.information) @ self.totals
         residuals = self._values - self._centred(strengths[self._entrant])
         residuals[np.abs(residuals) < _ROUNDING] = 0
         own = np.diag(self.information) * (1 - 1 / np.maximum(self.contests, 1))
@@ -125,7 +127,7 @@ def fit_margins(comparisons: pd.DataFrame) -> MarginFit:
     def weighed(parts: list[Floats], power: int = 1) -> Floats:
         return np.asarray(np.tensordot(np.power(weights, power), np.array(parts), axes=1))
 
-    inverse = np.linalg.pinv(weighed([game.information for game in games]), hermitian=True)
+    inverse = _inverse(weighed([game.information for game in games]))
     inverse *= ELO_PER_SPREAD / ELO_PER_LOGIT
     covariance = inverse @ weighed(list(luck), 2) @ inverse
     blocks = results.groupby("entrant")["block"].nunique().to_numpy()
@@ -138,6 +140,11 @@ def fit_margins(comparisons: pd.DataFrame) -> MarginFit:
     return MarginFit(
         outcomes.entrants, theta, covariance, np.sum(own, axis=0), min(borrowed), freedom, measured
     )
+
+
+def _inverse(information: Floats) -> Floats:
+    """Gaps fix no level, so one eigenvalue is zero. NumPy's own limit may take its rounding for a value."""
+    return np.asarray(np.linalg.pinv(information, rtol=_ROUNDING, hermitian=True))
 
 
 def _block_results(comparisons: pd.DataFrame, outcomes: Outcomes) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Decides a run's next wave: whether there is one, and who plays in it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +8,10 @@ import pandas as pd
 
 from arena.pooling import read_runs
 from arena.ratings.fit import ELO_PER_LOGIT
+from arena.ratings.folds import Folds
 from arena.ratings.looks import looks, tail_for
 from arena.ratings.pairing import compare
-from arena.ratings.verdicts import verdicts
+from arena.ratings.verdicts import Verdict, verdicts
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import Wave, house_name
 from arena.tournaments.store.reader import Run
@@ -30,17 +31,17 @@ def next_wave(folder: Path, tournament: Tournament, played: Collection[int]) -> 
         run, _ = record.runs[0]
         field = sorted(tournament.entrants.keys() - run.withdrawn())
         comparisons, _ = compare(record, file.basis)
-        doubtful = in_doubt(comparisons, field, file.tolerance, tail_for(len(file.seeds)))
+        doubtful = in_doubt(verdicts(comparisons, tail=tail_for(len(file.seeds))), field, file.tolerance)
         resting = sorted(tournament.entrants.keys() - doubtful)
         if not doubtful:
             return Wave(left, resting, settled=True)
         return Wave(left[:size], resting, _stand_ins(run, tournament, resting))
 
 
-def in_doubt(comparisons: pd.DataFrame, field: Sequence[str], tolerance: float, tail: float) -> set[str]:
+def in_doubt(judged: Iterable[tuple[Folds, Verdict]], field: Sequence[str], tolerance: float) -> set[str]:
     """Those with a rival from whom they are neither told apart, nor shown to lie within `tolerance` Elo."""
     decided = pd.DataFrame(np.eye(len(field), dtype=bool), list(field), list(field))
-    for group, verdict in verdicts(comparisons, tail=tail):
+    for group, verdict in judged:
         farthest = np.abs(verdict.theta[:, None] - verdict.theta) + verdict.gap_radii
         known = verdict.leads | verdict.leads.T | (farthest * ELO_PER_LOGIT <= tolerance)
         decided |= pd.DataFrame(known, group.entrants, group.entrants).reindex_like(decided).eq(True)

@@ -16,10 +16,10 @@ from benchmarks.verdicts import pool
 from benchmarks.verdicts.trials import EIGHT, Method, Pool
 
 _SEEDS, _SEEDS_WITH_STAND_INS = range(7001, 7101), range(7001, 7031)
-_POSITIONS = [Method("seasons", seeds) for seeds in (2, 3, 5, 10, 20, 40, 80, 160)]
+_POSITIONS = [Method("seasons", seeds) for seeds in (2, 3, 5, 10, 20, 40, 80)]
 _MARGINS = [
-    *(Method("margin", seeds) for seeds in (2, 3, 5, 10, 20, 40)),
-    *(Method("margin", cap, 100) for cap in (5, 10, 20, 40, 80)),
+    *(Method("margin", seeds) for seeds in (2, 3, 5, 10, 20)),
+    *(Method("margin", cap, 100) for cap in (10, 20, 40)),
 ]
 
 

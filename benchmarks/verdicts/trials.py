@@ -18,6 +18,8 @@ from arena.ratings.verdicts import Verdict, verdicts
 from benchmarks.verdicts.pool import FIELD, GAME, SEASON_FACTS, SEASONS, TWIN
 
 _SPREAD = adapter_for(GAME).spread({"seasons": SEASONS})
+# In points. Smaller gaps are not sought.
+_SMALLEST_GAP = 3
 EIGHT = sorted(FIELD)
 # The twin takes the place of the entrant that is nearest to the expert.
 WITH_TWINS = sorted({*FIELD, TWIN} - {"investing to the very end"})
@@ -56,7 +58,7 @@ class Pool:
         above = truth[:, None] > truth
         found = {
             "seat-seasons": seats * SEASONS,
-            "found": verdict.leads[above].mean(),
+            "found": verdict.leads[truth[:, None] - truth >= _SMALLEST_GAP].mean(),
             "wrong way": verdict.leads.T[above].mean(),
         }
         if not margins:
@@ -87,8 +89,8 @@ def _by_margin(scores: pd.DataFrame, method: Method) -> tuple[Verdict, int, np.n
     for size in looks(method.seeds) if in_waves else [method.seeds]:
         paid |= rows["block"].between(played, size - 1) & rows["entrant"].isin(playing)
         comparisons, played = pair_off(rows[paid], ["block"]), size
-        _, verdict = next(verdicts(comparisons, tail=tail))
+        group, verdict = next(verdicts(comparisons, tail=tail))
         ever |= verdict.leads
-        if size < method.seeds and not (playing := in_doubt(comparisons, field, method.tolerance, tail)):
+        if size < method.seeds and not (playing := in_doubt([(group, verdict)], field, method.tolerance)):
             break
     return verdict, int(paid.sum()), ever

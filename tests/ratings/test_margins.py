@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +25,9 @@ def worlds(folder, game="football-pro", format="round-robin", **scores):
 
 
 def compared(scores):
-    rows = pd.DataFrame(scores).rename_axis(index="block", columns="entrant").stack().rename("points")
+    rows = (
+        pd.DataFrame(scores).rename_axis(index="block", columns="entrant").stack().dropna().rename("points")
+    )
     rows = rows.reset_index().astype({"entrant": str})
     return pair_off(rows.assign(standing=rows["points"], game="g", role="r"), ["block"])
 
@@ -131,3 +135,12 @@ def test_latex_keeps_names_as_text(tmp_path):
         text = arena_here("rate", run, "--format", "latex", *table).stdout
         assert text.startswith(r"\begin{table}")
         assert r"{[}a\_1{]} 50\% \& \textbackslash{}input\{x\} &" in text
+
+
+def test_no_gap_loses_its_error_when_entrants_have_missed_worlds():
+    """Some of these designs leave a rounding error where the information matrix has its zero."""
+    scores = np.random.default_rng(0).normal(size=(14, 8))
+    for played, first, second in product(range(5, 15), range(2, 6), range(2, 6)):
+        own = scores[:played].copy()
+        own[first:, 4] = own[second:, 6] = np.nan
+        assert fit_margins(compared(own)).gap_errors[0, 7] > 0.3
