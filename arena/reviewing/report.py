@@ -50,7 +50,7 @@ def review_seat(
     with open_run(folder) as run, ExitStack() as stack:
         match = run.find_match(name)
         if (reviewer_class := adapter_of(match).reviewer) is None:
-            raise BadInput(f"{match.game} has no review. Football and the CFO worlds have. Try `arena fork`.")
+            raise BadInput(f"{match.game} has no review: its adapter names no reviewer. Try `arena fork`.")
         if match.status != "finished":
             raise BadInput(f"{match.name} has not finished, and a review needs its result.")
         row = match.find_seat(seat)

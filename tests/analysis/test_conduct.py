@@ -96,6 +96,7 @@ def test_every_game_has_behaviour_by_rule(tmp_path):
     entrants = {name: f'agent = "{name}"' for name in ("heuristic", "random")}
     assert run_here(write_games(tmp_path, ["*/*"], entrants, "seeds = 2"), tmp_path / "run").returncode == 0
     games = api.analyze(tmp_path / "run")["games"].set_index(["game", "entrant"])
+    games = games.filter(regex="(?<!_count)(?<!_low)(?<!_high)$")
     assert set(games.dropna(how="all").index.get_level_values("game")) == set(TABLE_GAMES)
     assert games.drop(columns=["talk_volume", "message_words"]).abs().max().max() <= 1
     for game, measure in (("social/coup", "bluffing"), ("social/liars-dice", "bluffing")):

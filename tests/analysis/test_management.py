@@ -119,7 +119,7 @@ def test_the_ranking_settles_when_the_order_last_changes(tmp_path):
     with StoredRun(tmp_path) as stored:
         stored.league("abc", "bac", "bac", "bca", "bac")
     with open_run(tmp_path) as db:
-        settling = _settling(_seasons(list(db.finished())))
+        settling = _settling(_seasons(list(db.finished())), "Football")
     assert "settles in season 3 of 5" in settling.legend
     assert settling.table["agreement"].round(2).tolist() == [0.5, 0.87, 1, 1]
 

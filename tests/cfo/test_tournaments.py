@@ -78,5 +78,5 @@ def test_ratings_take_either_score_and_the_table_shows_both(tmp_path):
     assert shown[["closed_share", "passed_share", "raising_share"]].sum() == pytest.approx(1)
 
 
-def test_the_preset_holds_the_five_anchors():
-    assert "Matches: 150." in arena_here("check", "cfo").stdout
+def test_the_preset_holds_the_six_anchors():
+    assert "Matches: 180." in arena_here("check", "cfo").stdout

@@ -9,7 +9,7 @@ from tests.football.bench import Bench
 
 def test_a_legal_squad_always_fits_and_the_best_eleven_never_does():
     for seed in range(200):
-        pool = draft.deal_pool(Luck(seed))
+        pool = draft.deal_pool(Luck(seed), 1)
         best = []
         for position, count in enumerate(c.FORMATIONS["4-4-2"]):
             line = np.flatnonzero(pool.position == position)

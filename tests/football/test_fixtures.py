@@ -108,7 +108,7 @@ def test_a_late_half_chance_is_taken_only_by_a_side_that_is_one_down():
         draws = np.full((2, c.CHANCES), 10_000)
         draws[0, c.LATE_CHANCES : c.LATE_CHANCES + early_goals] = 0
         draws[1, 0] = 1_100
-        return tuple(_goals(draws, np.array([1_000, 1_000]), np.array([1, 0])))
+        return tuple(_goals(draws, np.array([1_000, 1_000]), np.array([1, 0]), c.URGENCY_WHEN_LEVEL))
 
     assert [score(lead) for lead in (0, 1, 2)] == [(0, 0), (1, 1), (2, 0)]
 

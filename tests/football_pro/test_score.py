@@ -39,11 +39,11 @@ def test_the_score_is_the_rulebook_s_sum(trial):
         )
 
 
-def test_a_manager_who_is_out_scores_no_more(trial):
-    seat = MANAGERS.index("random")
+def test_a_manager_who_is_out_scores_no_more():
+    trial, seat = play_trial(FOOTBALL_PRO, 1, {"seasons": 9, "revivals": 0}, ["random"]), 0
     out = trial.outcomes[seat].details["out_season"]
     assert len({each.score for each in own(trial, "score", seat) if each.season >= out}) == 1
-    assert out < 20
+    assert out < 9
 
 
 def test_each_briefing_shows_the_score_so_far_by_term(bench):
@@ -63,9 +63,7 @@ def test_skill_and_memory_order_the_anchors(trial):
 
 
 def test_house_scorelines_look_like_football():
-    fixtures = [
-        each for each in play_trial(FOOTBALL_PRO, 1, {"seasons": 10}, []).events if each.kind == "fixture"
-    ]
+    fixtures = [each for each in play_trial(FOOTBALL_PRO, 1, {}, []).events if each.kind == "fixture"]
     assert 2.6 <= mean(each.home_goals + each.away_goals for each in fixtures) <= 3.1
     assert 0.41 <= mean(each.home_goals > each.away_goals for each in fixtures) <= 0.48
     assert 0.21 <= mean(each.home_goals == each.away_goals for each in fixtures) <= 0.28

@@ -62,7 +62,7 @@ def test_one_call_renews_several_contracts_and_each_player_answers_for_himself(b
     for player, give, until in ((easy, 10, 2), (hard, 0, 2), (tied, 10, 5)):
         bench.set(player, give=give, until=until, wage=100, age=25)
     reply = bench.call(0, "renew_contracts", player_ids=[easy, hard, tied], percent=95)
-    assert reply.players["accepted"] == [True, False, False]
+    assert reply.players["accepted"] == (True, False, False)
     assert [bench.get(player, "until") for player in (easy, hard, tied)] == [4, 2, 5]
     assert bench.refusal(0, "renew_contracts", player_ids=[hard, bench.squad(1)[0].id]) == "not_your_player"
 

@@ -1,5 +1,3 @@
-from itertools import product
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -55,6 +53,11 @@ def test_three_worlds_tell_apart_by_margin_what_they_cannot_by_wins(tmp_path):
     assert list(margins["best_rank"]) == list(margins["worst_rank"]) == [1, 2, 3, 4]
     assert margins[["low", "high"]].notna().all(axis=None)
     assert set(wins["best_rank"]) == {1}
+
+
+def test_the_note_on_a_run_gives_the_seeds_that_would_part_neighbours(tmp_path):
+    table = api.rate(worlds(tmp_path, a=[7, 5, 9], b=[3, 5, 1]))
+    assert f"{table['more_blocks'][0]} more seeds would separate 1" in " ".join(table.attrs["notes"])
 
 
 def test_a_game_with_no_adapter_is_rated_by_margin_in_any_unit(tmp_path):
@@ -137,10 +140,9 @@ def test_latex_keeps_names_as_text(tmp_path):
         assert r"{[}a\_1{]} 50\% \& \textbackslash{}input\{x\} &" in text
 
 
-def test_no_gap_loses_its_error_when_entrants_have_missed_worlds():
-    """Some of these designs leave a rounding error where the information matrix has its zero."""
-    scores = np.random.default_rng(0).normal(size=(14, 8))
-    for played, first, second in product(range(5, 15), range(2, 6), range(2, 6)):
-        own = scores[:played].copy()
-        own[first:, 4] = own[second:, 6] = np.nan
-        assert fit_margins(compared(own)).gap_errors[0, 7] > 0.3
+def test_a_gap_keeps_its_error_when_others_have_missed_worlds():
+    """This design leaves a rounding error where the information matrix has its zero."""
+    scores = np.random.default_rng(0).normal(size=(7, 8))
+    whole = fit_margins(compared(scores)).gap_errors[0, 7]
+    scores[5:, 4] = scores[3:5, 6] = np.nan
+    assert fit_margins(compared(scores)).gap_errors[0, 7] == pytest.approx(whole, rel=0.15)

@@ -75,7 +75,10 @@ def test_a_model_that_never_slips_has_rates_of_zero(played):
     assert measures["model", "slip_rate_prose"] == measures["model", "lost_stop_rate"] == 0
 
 
-@pytest.mark.parametrize("table", sorted(all_tables().keys() - {"messages", "months", "funding", "memory"}))
+OF_OTHER_WORLDS = {"messages", "months", "funding", "scores", "trends", "undertakings"}
+
+
+@pytest.mark.parametrize("table", sorted(all_tables().keys() - {*OF_OTHER_WORLDS, "memory"}))
 def test_no_column_of_a_real_table_is_empty(played, table):
     rows = list(csv.DictReader(io.StringIO(arena_here("export", played, table).stdout)))
     # Nobody need be out after two seasons, and this football has neither teams nor variants.

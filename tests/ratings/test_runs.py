@@ -255,7 +255,7 @@ def test_one_name_for_two_models_is_pointed_out(tmp_path):
 def test_advantages_are_flagged(tmp_path):
     with StoredRun(tmp_path, entrants=[{"name": "a", "instructions": "Buy youth."}, {"name": "c"}]) as run:
         run.match([("a", 1), ("b", 1, {"privileged": 1}), ("c", 1)], game="cards")
-    assert rate(tmp_path)["flags"].tolist() == ["instructions", "privileged", ""]
+    assert rate(tmp_path)["flags"].tolist() == ["thin instructions", "thin privileged", "thin"]
 
 
 def test_the_score_table(tmp_path):

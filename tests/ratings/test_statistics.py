@@ -195,7 +195,6 @@ def test_the_forecast_is_the_least_number_of_blocks_that_would_do(rated):
     gap, error = math.log(21 / 9), math.sqrt(2 * np.log([14 / 6, 16 / 4, 12 / 8]).var())
     needed = next(n for n in range(3, 99) if gap > stats.t.ppf(0.975, n - 1) * error * math.sqrt(3 / n))
     assert table.loc["a", "more_blocks"] == needed - 3 > 0
-    assert f"{needed - 3} more seeds" in notes(table)
 
 
 def test_no_prior_and_an_unbeaten_entrant_is_refused_by_name(rated):

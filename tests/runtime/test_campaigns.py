@@ -54,7 +54,7 @@ def test_an_entrant_s_budget_pauses_only_its_own_matches(tmp_path):
     assert spent(run)["poor"] == 0.05
 
     table = api.status(run)
-    assert table.attrs == {"playing": False, "matches": {"finished": 2, "paused": 2}}
+    assert table.attrs == {"playing": False, "matches": {"finished": 2, "paused": 2}, "standings": []}
     assert table.set_index("entrant").requests.to_dict() == {"poor": 5, "rich": len(server.requests) - 5}
     page = arena_here("status", run).stdout
     assert "cup: stopped" in page
@@ -75,7 +75,7 @@ def test_status_shows_a_live_run_and_the_latest_traceback(tmp_path):
         entrants = {"model": model_keys(server), "broken": 'agent = "agents.py:Broken"'}
         file = write_tournament(tmp_path, entrants, top="seeds = 2\nconcurrent_matches = 1", agents=broken)
         assert run_here(file, run).returncode == 0
-    assert pages == [{"playing": True, "matches": {"playing": 1, "not begun": 1}}]
+    assert pages == [{"playing": True, "matches": {"playing": 1, "not begun": 1}, "standings": []}]
     page = arena_here("status", run).stdout
     assert "cup: finished, 100% played" in page
     assert "broken: lost stop (error)" in page

@@ -16,7 +16,7 @@ from arena.tournaments.store.rows import Failure, GameRow, Pace, Spend
 from arena.tournaments.store.stored_match import SPEND, StoredMatch
 
 # A fork's entrants don't answer for the stops that it took over.
-_OWN_STOP = "stop >= coalesce((SELECT first_stop FROM courses WHERE courses.match = turns.match), 1)"
+_OWN_STOP = "stop >= coalesce((SELECT first_stop FROM courses WHERE courses.match = turns.match), 0)"
 # SQLite takes the bare columns from the row that holds the max.
 _FAILURES = f"""
     SELECT entrant, 'lost stop (' || ending || ')' AS kind, count(*),

@@ -38,6 +38,9 @@ PRO = Edition(
     brief=brief,
     outcome=outcome,
 )
+# Each club may be woken by itself.
+_MOST_STOPS_A_SEASON = len(PRO.constants.stop_days) + shared.CLUBS * constants.WAKE_UPS_A_SEASON
+
 FOOTBALL_PRO = Game(
     name="football-pro",
     edition="pro",
@@ -56,5 +59,5 @@ FOOTBALL_PRO = Game(
     notes=True,
     gist=gist,
     seasons=lambda options: options.seasons,
-    most_stops=lambda options: options.seasons * (len(PRO.constants.stop_days) + constants.WAKE_UPS_A_SEASON),
+    most_stops=lambda options: 1 + options.seasons * _MOST_STOPS_A_SEASON,
 )
