@@ -19,7 +19,14 @@ from arena.tournaments.config.toml_files import validate
 from arena.tournaments.config.tournament import Tournament, resolve_tournament
 from arena.tournaments.plan import Handover, MatchPlan
 from arena.tournaments.schedule.matches import occupant_of
-from arena.tournaments.schedule.positions import as_house, check_reseeds, from_starts, plan_until, with_seats
+from arena.tournaments.schedule.positions import (
+    as_house,
+    check_reseeds,
+    check_takeovers,
+    from_starts,
+    plan_until,
+    with_seats,
+)
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.stored_match import StoredMatch
 
@@ -46,7 +53,7 @@ def make_fork(
         raise BadInput("A fork is a new run. Give --out another folder.")
     given = load_tournament(changes.tournament) if changes.tournament else None
     with open_run(folder) as run:
-        match = run.find_match(name)
+        match = run.find_match(name, next(iter(changes.seats), None))
         game = find_game(match.game)
         plan = plan_until(run, match, game, stop)
         if changes.reseed is not None:
@@ -143,6 +150,7 @@ def _start(
         and match.turns(seat=seat)[0].stop < origin.stop
     ]
     course = replace(plan.course, handovers=(*plan.course.handovers, handover), origin=origin)
+    check_takeovers(tournament.games[plan.game], course)
     return replace(plan, seats=handover.seats, course=course), warnings
 
 

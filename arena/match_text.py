@@ -16,7 +16,7 @@ from arena.tournaments.store.stored_match import StoredMatch
 
 def tell(folder: Path, name: str, seat: int | str | None = None, stop: int | None = None) -> Iterator[str]:
     with open_run(folder) as run:
-        match = run.find_match(name)
+        match = run.find_match(name, seat)
         game = " ".join(filter(None, [match.game, match.variant]))
         yield f"{match.name}: {game}, seed {match.seed}, {match.status}, {match.stops} stops"
         if match.course and (origin := match.course.origin):

@@ -42,7 +42,7 @@ def quote(value: object) -> str:
 
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest valid spelling, or else the choices."""
-    known = sorted(choices)
+    known = sorted(set(choices))
     by_lower_case = {choice.lower(): choice for choice in known}
     if near := get_close_matches(word[:_LONGEST_QUOTE].lower(), by_lower_case, n=1):
         return f"Did you mean {by_lower_case[near[0]]!r}?"

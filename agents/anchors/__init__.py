@@ -37,6 +37,8 @@ class Anchor:
     games: str
     agent_class: type[Agent]
     privileged: bool
+    # Whether it can be handed a seat in mid-match.
+    takes_over: bool = True
 
     @property
     def summary(self) -> str:
@@ -46,7 +48,9 @@ class Anchor:
 _registered: list[Anchor] = []
 
 
-def anchor(games: str, name: str, *, privileged: bool = False) -> Callable[[type[AgentT]], type[AgentT]]:
+def anchor(
+    games: str, name: str, *, privileged: bool = False, takes_over: bool = True
+) -> Callable[[type[AgentT]], type[AgentT]]:
     """Register a class as the anchor `name` of the games that match a name or pattern.
 
     An anchor runs beside its world and is played again from the start on a resume. So it must be
@@ -54,7 +58,7 @@ def anchor(games: str, name: str, *, privileged: bool = False) -> Callable[[type
     """
 
     def register(agent_class: type[AgentT]) -> type[AgentT]:
-        _registered.append(Anchor(name, games, agent_class, privileged))
+        _registered.append(Anchor(name, games, agent_class, privileged, takes_over))
         return agent_class
 
     return register

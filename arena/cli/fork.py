@@ -63,7 +63,7 @@ def fork(
         "Seat": cells(rows["seat"], str),
         "Entrant": list(rows["entrant"]),
         "Score": cells(rows["score"], points),
-        "Originally": list(rows["original_entrant"]),
-        "Scored": cells(rows["original_score"], points),
+        "In the original": list(rows["original_entrant"]),
+        "Its score": cells(rows["original_score"], points),
     }
-    print(align(TextTable("", columns, ("Entrant", "Originally"))))
+    print(align(TextTable("", columns, ("Entrant", "In the original"))))

@@ -68,9 +68,9 @@ def _stops(found: "Review") -> Iterator[str]:
     for row in found.stops.to_dict("records"):
         lost, low, high = (points(row[name]) for name in ("points_lost", "low", "high"))
         yield ""
-        verdict = "a blunder" if row["clear"] else "not clear"
+        verdict = "a blunder" if row["clear"] else "no clear blunder"
         yield f"Stop {row['stop']}, {row['label']}: lost {lost} ({low} to {high}), {verdict}"
-        yield f"  Done: {row['done']}"
-        yield f"  The reference: {row['reference']}"
+        yield f"  Only the seat did: {row['done']}"
+        yield f"  Only the reference would: {row['reference']}"
     yield ""
     yield found.method

@@ -48,7 +48,8 @@ def plan_tournament(file: str | Path, pilot: Path | None = None, budgets: Sequen
                     f"--pilot: {pilot} has finished no match of {listing(list(tournament.games))}."
                 )
             learnt = Pilot(record.runs[0][0])
-            noise = noise_in(compare(record, MARGIN if power.by_margin else tournament.file.basis)[0])
+            own = replace(record, seats=record.seats[record.seats["entrant"].isin(tournament.entrants)])
+            noise = noise_in(compare(own, MARGIN if power.by_margin else tournament.file.basis)[0])
             power = replace(power, noise=noise or power.noise)
 
         @cache
@@ -56,16 +57,18 @@ def plan_tournament(file: str | Path, pilot: Path | None = None, budgets: Sequen
             entrant, options = tournament.entrants[name], tournament.variants[game][variant]
             if learnt and (seat := learnt.seat(entrant, game, variant, options)):
                 return seat
-            guessed.add(name)
+            if entrant.model or entrant.price:
+                guessed.add(name)
             share = next((start.share for start in tournament.starts if start.variant == variant), 1)
             return Seat(*(share * figure for figure in astuple(guess_seat(entrant, game, options))))
 
-        formats = dict.fromkeys(
-            [tournament.file.format, *(() if tournament.starts else ("round-robin", "solo"))]
-        )
+        meet = not tournament.starts and any(game.seats > 1 for game in tournament.games.values())
+        formats = dict.fromkeys([tournament.file.format, *(("round-robin", "solo") if meet else ())])
         designs = [design(tournament, format, seat_of) for format in formats]
     rows = pd.DataFrame(_rows(tournament, designs, power, budgets), columns=COLUMNS)
-    notes = list(_notes(tournament, designs[0], sorted(guessed), knows_noise=noise is not None))
+    notes = list(
+        _notes(tournament, designs[0], sorted(guessed), knows_noise=noise is not None, has_pilot=bool(pilot))
+    )
     return Plan(tournament.file.name, rows, notes, list(dict.fromkeys(_warnings(tournament, power, rows))))
 
 
@@ -112,16 +115,21 @@ def _spread(tournament: Tournament) -> float | None:
     return adapter_for(played[0][0]).spread(played[0][1]) if len(played) == 1 else None
 
 
-def _notes(tournament: Tournament, own: Design, guessed: list[str], *, knows_noise: bool) -> Iterator[str]:
+def _notes(
+    tournament: Tournament, own: Design, guessed: list[str], *, knows_noise: bool, has_pilot: bool
+) -> Iterator[str]:
     noise = "the pilot's" if knows_noise else f"taken to be {ELO_PER_SPREAD} Elo a seed"
     yield f"A gap of this size between two entrants is found {POWER:.0%} of the time. The noise is {noise}."
     if guessed:
+        advice = "Play two short seeds, and give that run as --pilot."
+        if has_pilot:
+            advice = "The pilot holds no paid request of the same model under the same name."
         yield (
             f"The figures for {listing(guessed)} are guesses, from a script's play at {ASSUMED_SECONDS} s a "
-            "request, and may be out fivefold. Play two short seeds, and give that run as --pilot."
+            f"request, and may be out fivefold. {advice}"
         )
     if math.isnan(own.cost_usd):
-        yield "The cost is unknown, so the rows go by seeds. To see it, give each model a price."
+        yield "The cost is unknown, so the rows go by seeds: a model has no `price`, or a class has no `model`."
     elif own.cost_usd == 0:
         yield "Nothing here costs money, so the rows go by seeds."
     if tournament.file.until:

@@ -48,7 +48,7 @@ def review_seat(
     if address and backend != "ray":
         raise BadInput("--address names a Ray cluster, so it can't go with --backend local.")
     with open_run(folder) as run, ExitStack() as stack:
-        match = run.find_match(name)
+        match = run.find_match(name, seat)
         if (reviewer_class := adapter_of(match).reviewer) is None:
             raise BadInput(f"{match.game} has no review: its adapter names no reviewer. Try `arena fork`.")
         if match.status != "finished":

@@ -133,7 +133,7 @@ def test_on_ray_anchors_take_the_paid_seats_and_a_fork_forks_again(run, tmp_path
     assert (result.returncode, "costs nothing" in result.stderr) == (0, True)
     assert list(api.fork(first, "football", 12, second, backend="local")["entrant"]) == ["idle"]
     assert hashes(second) == hashes(first) != hashes(run)
-    assert "began from another stop" in fork(run, first, 7, *words).stderr
+    assert "a different fork" in fork(run, first, 7, *words).stderr
 
 
 def test_a_fork_is_no_fresh_evidence(run, tmp_path):
@@ -223,3 +223,15 @@ def test_the_presets_debt_crisis_is_one():
         referee.close_stop()
     club = referee.match.world.clubs[start.course.seat]
     assert (club.cash // 1000, club.owed // 1000, club.career.exit) == (1, 39, None)
+
+
+@pytest.mark.parametrize("game", ["cfo", "cfo-pro"])
+def test_an_oracle_that_must_see_the_first_month_is_refused_a_later_one(tmp_path, game):
+    anchors, months = {"a": 'agent = "idle"', "b": 'agent = "greedy"'}, f"options.{game}.months = 24"
+    run_here(write_games(tmp_path, [game], anchors, f"seeds = 1\n{months}"), tmp_path / "run")
+    for stop, status in ((5, 2), (1, 0)):
+        words = "--seat", "b", "--entrant", "oracle"
+        assert fork(tmp_path / "run", tmp_path / "fork", stop, *words, match=game).returncode == status
+    top = f'format = "solo"\n{months}\npositions = [{{ name = "p", seed = 1, season = 2 }}]'
+    with pytest.raises(api.BadInput, match="must play from the first stop"):
+        api.check(write_games(tmp_path, [game], {"o": 'agent = "oracle"'}, top), offline=True)

@@ -67,5 +67,8 @@ def test_a_short_pilot_foretells_the_cost_of_a_long_run_whose_notes_grow(tmp_pat
     assert plan.query("as_written")["cost_usd"].item() == pytest.approx(spent, rel=0.25)
     assert "The noise is the pilot's." in plan.attrs["notes"][0]
     assert not any("guesses" in note for note in plan.attrs["notes"])
+    strangers = write_games(tmp_path, ["football-pro"], dict.fromkeys("ab", PRICED), top)
+    noise, guesses = api.plan(strangers, pilot=tmp_path / "pilot").attrs["notes"]
+    assert ("taken to be 300" in noise, "The pilot holds no paid request" in guesses) == (True, True)
     with pytest.raises(api.BadInput, match="has finished no match of 'm3/prisoners-dilemma'"):
         api.plan(dilemma(tmp_path), pilot=tmp_path / "pilot")

@@ -16,6 +16,10 @@ def check_changes(run: Run, tournament: Tournament) -> None:
         return
     for check in (changed_games, _changed_entrants, _dropped_matches):
         for change in check(run, tournament):
+            if tournament.starts and not tournament.file.positions:
+                raise BadInput(
+                    f"{run.folder} holds another run, or a different fork. Give --out a new folder."
+                )
             raise BadInput(
                 f"{run.folder} holds matches of {run.tournament()['name']!r} that {tournament.path} "
                 f"would alter: {change}. Undo that to go on, or give --out a new folder."

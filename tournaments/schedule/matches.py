@@ -30,8 +30,8 @@ def _from_starts(tournament: Tournament, waves: Sequence[Wave]) -> Iterator[Matc
         file.seeds, tournament.starts, sorted(tournament.entrants), range(file.repeats)
     ):
         if name not in resting.get(seed, ()):
-            occupant = occupant_of(tournament, tournament.games[start.game], name)
-            plan = seated(start, occupant, tournament.deal_seed(seed))
+            game = tournament.games[start.game]
+            plan = seated(game, start, occupant_of(tournament, game, name), tournament.deal_seed(seed))
             called = match_name(plan.game, plan.variant, plan.format, seed, repeat, plan.seats)
             yield replace(plan, name=called, seed=seed, repeat=repeat)
 

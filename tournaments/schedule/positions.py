@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from arena.agents.anchors import anchors_for
 from arena.engine import Game, Match, World
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.tournaments.config.file import Position
@@ -44,14 +45,16 @@ def from_starts(tournament: Tournament, starts: Sequence[MatchPlan]) -> Tourname
     return replace(tournament, starts=tuple(starts), variants=variants)
 
 
-def seated(start: MatchPlan, occupant: Occupant, reseed: int) -> MatchPlan:
+def seated(game: Game, start: MatchPlan, occupant: Occupant, reseed: int) -> MatchPlan:
     """A position's match, with an entrant in its seat and luck of its own from there on."""
     assert start.course is not None
     assert start.course.seat is not None
     course, seats = start.course, with_seats(start.seats, {start.course.seat: occupant})
     entry = course.handovers[course.entry]._replace(seats=seats, reseed=reseed)
     handovers = (*course.handovers[: course.entry], entry, *course.handovers[course.entry + 1 :])
-    return replace(start, seats=seats, course=replace(course, handovers=handovers))
+    course = replace(course, handovers=handovers)
+    check_takeovers(game, course)
+    return replace(start, seats=seats, course=course)
 
 
 def with_seats(seats: Seats, changes: Mapping[int, Occupant]) -> Seats:
@@ -96,6 +99,18 @@ def playable(run: Run, match: StoredMatch, game: Game) -> MatchPlan:
         each if each.kind == "hosted" else each._replace(anchor=anchors[each.entrant]) for each in plan.seats
     )
     return replace(plan, seats=tuple(seats))
+
+
+def check_takeovers(game: Game, course: Course) -> None:
+    anchors, before, has_begun = anchors_for(game), course.first, False
+    for handover in course.handovers:
+        has_begun |= handover.stop > 1 or handover.seasons > 0
+        for old, new in zip(before, handover.seats, strict=True):
+            if has_begun and new.anchor and new.anchor != old.anchor and not anchors[new.anchor].takes_over:
+                raise BadInput(
+                    f"The anchor {quote(new.anchor)} of {game.name} must play from the first stop."
+                )
+        before = handover.seats
 
 
 def check_reseeds(game: Game, plan: MatchPlan) -> None:

@@ -59,7 +59,10 @@ class Workload:
             return ""
         wave, cap = self.waves[-1], len(self._tournament.file.seeds)
         if wave.settled:
-            return f"Settled after {cap - len(wave.seeds)} of {cap} seeds."
+            return (
+                f"Settled after {cap - len(wave.seeds)} of {cap} seeds: any two that are not told apart are "
+                f"shown to lie within {self._tournament.file.tolerance:g} Elo."
+            )
         if self.finished == self.total:
             return f"All {cap} seeds are played. If the table leaves a doubt, raise `seeds` and run again."
         resting = f" No longer in doubt: {', '.join(wave.resting)}." if wave.resting else ""

@@ -112,14 +112,17 @@ class Run:
     def match(self, name: str) -> StoredMatch | None:
         return next(self._matches("name = ?", name), None)
 
-    def find_match(self, name: str) -> StoredMatch:
-        """By its name, or enough of its start."""
+    def find_match(self, name: str, entrant: object = None) -> StoredMatch:
+        """By its name, or enough of its start. Of several, the one that holds `entrant` will do."""
         names = list(self.statuses())
         # A game's own name starts its matches' names too.
         name = name.replace("/", "-")
         # Whole words first, so that GAME-s1 doesn't also mean GAME-s10.
         fitting = [known for known in names if f"{known}-".startswith(f"{name}-")]
         fitting = fitting or [known for known in names if known.startswith(name)]
+        if len(fitting) > 1 and isinstance(entrant, str):
+            own = {match.name for match in self.matches_of(entrant)}
+            fitting = [known for known in fitting if known in own] or fitting
         if len(fitting) > 1:
             raise BadInput(f"{quote(name)} could mean {len(fitting)} matches. {suggest('', fitting)}")
         if not (fitting and (match := self.match(fitting[0]))):

@@ -32,7 +32,7 @@ class _Plan:
         return next((month for month, cash in enumerate(self.cash) if cash < _MARGIN), None)
 
 
-@anchor("cfo", "oracle", privileged=True)
+@anchor("cfo", "oracle", privileged=True, takes_over=False)
 class Oracle(Agent):
     """Knows the path and how each request would fare, so it borrows just in time and sells shares last."""
 

@@ -75,7 +75,7 @@ class Heuristic(Agent):
         return all(turn.briefing.month - month >= _MONTHS_BETWEEN_REQUESTS for month in self.asked_in)
 
 
-@anchor("cfo-pro", "oracle", privileged=True)
+@anchor("cfo-pro", "oracle", privileged=True, takes_over=False)
 class Oracle(Heuristic):
     """The heuristic, told each spell as it begins and how each request would fare."""
 
