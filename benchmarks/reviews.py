@@ -7,6 +7,7 @@ from pathlib import Path
 
 import arena
 from arena.tournaments.runtime.ray.start import ray_session
+from benchmarks.blunderers import MARK
 
 TOURNAMENT = """
 games = ["{game}"]

@@ -129,7 +129,7 @@ def _notes(
             f"request, and may be out fivefold. {advice}"
         )
     if math.isnan(own.cost_usd):
-        yield "The cost is unknown, so the rows go by seeds: a model has no `price`, or a class has no `model`."
+        yield "The cost is unknown, so the rows go by seeds: a model has no `price`, or a class no `model`."
     elif own.cost_usd == 0:
         yield "Nothing here costs money, so the rows go by seeds."
     if tournament.file.until:
