@@ -33,16 +33,18 @@ class Blunderer(Agent):
             self._kind = ""
 
     async def _blunder(self, turn: Turn) -> None:
-        await turn.call("rewrite_notes", text=MARK)
         players = sorted((await turn.call("get_squad")).players, key=lambda player: -player.ability)
         if self._kind == "release":
-            for player in players[:_RELEASED]:
-                await attempt(turn, "release_player", player_id=player.id)
-            return
-        # The highest wage that the rules allow, up to half of all revenue, for five years.
-        player, wage = min(players, key=lambda player: player.age), turn.briefing.revenue // 2
-        while wage and not await attempt(turn, "offer_contract", player_id=player.id, wage=wage, years=5):
-            wage = wage * 3 // 4
+            made = [await attempt(turn, "release_player", player_id=each.id) for each in players[:_RELEASED]]
+        else:
+            # A third of all revenue, for four years, to a squad player whose contract can be extended.
+            player = min(
+                (each for each in players if each.age < 30), key=lambda each: (each.until, each.ability)
+            )
+            terms = {"player_id": player.id, "wage": turn.briefing.revenue // 3, "years": 4}
+            made = [await attempt(turn, "offer_contract", **terms)]
+        if any(made):
+            await turn.call("rewrite_notes", text=MARK)
 
     async def _never_ask(self, turn: Turn) -> None:
         call = turn.call

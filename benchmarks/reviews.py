@@ -31,7 +31,9 @@ def trial(game: str, kind: str, seed: int, seasons: int, folder: Path) -> bool |
         TOURNAMENT.format(game=game, seed=seed, options=options, agents=agents, kind=kind, when=when)
     )
     arena.run(file, run, backend="local")
-    planted = set(arena.export(run, "memory").query(f"action == 'write' and text == {MARK!r}")["stop"])
+    planted = set(
+        arena.export(run, "memory").query(f"action == 'write' and text == {MARK!r}")["stop"].tolist()
+    )
     if kind and not planted:
         return None
     began = time.monotonic()
