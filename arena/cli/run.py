@@ -26,6 +26,7 @@ def run(
     from arena.cli.progress import ProgressDisplay
     from arena.ratings.settling import next_wave
     from arena.standings import standings_in_brief
+    from arena.text.tables import total_dollars
     from arena.tournaments.runtime.launch import Display, default_folder, play_tournament
 
     # A user's file may print as it is imported.
@@ -38,6 +39,8 @@ def run(
         standing = play_tournament(loaded, folder, backend, address, shown, next_wave)
 
     display.say(f"{standing.finished} of {standing.total} matches finished, stored in {folder}.")
+    if standing.spent_usd or standing.unpriced_requests:
+        display.say(f"Spent: {total_dollars(standing.spent_usd, standing.unpriced_requests)}.")
     # When the run as a whole is paused its disk may be full, and then the store can't even be read.
     if standing.finished and "" not in standing.paused:
         print_ratings([folder])

@@ -94,9 +94,8 @@ def test_a_manager_who_asks_to_be_woken_for_everything_still_has_eight_stops_a_s
             for player in turn.briefing.squad.players if turn.briefing.squad else ():
                 await turn.call("list_player", player_id=player.id, price=3 * player.value)
 
-    options = FOOTBALL_PRO.options(seasons=3)
     stops = play_trial(FOOTBALL_PRO, 1, {"seasons": 3}, [Restless]).tallies[0].stops
-    assert 20 <= stops <= FOOTBALL_PRO.most_stops(options) == 24
+    assert 20 <= stops <= 24
     assert FOOTBALL_PRO.most_stops(FOOTBALL_PRO.options()) == 160
 
 

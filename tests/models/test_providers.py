@@ -101,16 +101,20 @@ def test_a_connection_that_waits_for_a_reply_is_kept_alive(provider):
     timers = []
 
     def model(seen):
-        timers.append(keep_alive_seconds(seen.port))
+        timers.append(keep_alive_seconds(seen.port, int(seen.headers["host"].rpartition(":")[2])))
         return call("finish")
 
     Seat(provider(model)[1]).play()
     assert timers == [30]
 
 
-def keep_alive_seconds(port):
-    """Of this process's socket on that port: how long it may be silent before a probe is sent."""
-    (descriptor,) = [each.fd for each in psutil.Process().net_connections("tcp") if each.laddr.port == port]
+def keep_alive_seconds(port, server_port):
+    """Of this process's socket between these ports: how long it may be silent before a probe is sent."""
+    # The system may give one local port to connections with different servers.
+    connected = (each for each in psutil.Process().net_connections("tcp") if each.raddr)
+    (descriptor,) = [
+        each.fd for each in connected if (each.laddr.port, each.raddr.port) == (port, server_port)
+    ]
     with socket.fromfd(descriptor, socket.AF_INET, socket.SOCK_STREAM) as copy:
         idle = getattr(socket, "TCP_KEEPIDLE", None) or socket.TCP_KEEPALIVE
         return copy.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE) and copy.getsockopt(
