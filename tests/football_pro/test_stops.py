@@ -6,6 +6,8 @@ from arena.agents import Agent
 from arena.agents.anchors.football.heuristic import Heuristic
 from arena.engine.football import FOOTBALL, FOOTBALL_PRO
 from arena.engine.football import constants as c
+from arena.engine.football.pro import PRO
+from arena.engine.football.pro.constants import WAKE_UPS_A_SEASON
 from arena.tournaments.referee.referee import seat_tools
 from arena.tournaments.referee.trial import play_trial
 from benchmarks.pro.cost import bill
@@ -96,7 +98,7 @@ def test_a_manager_who_asks_to_be_woken_for_everything_still_has_eight_stops_a_s
 
     stops = play_trial(FOOTBALL_PRO, 1, {"seasons": 3}, [Restless]).tallies[0].stops
     assert 20 <= stops <= 24
-    assert FOOTBALL_PRO.most_stops(FOOTBALL_PRO.options()) == 160
+    assert FOOTBALL_PRO.options().seasons * (len(PRO.constants.stop_days) + WAKE_UPS_A_SEASON) == 160
 
 
 def test_the_briefing_holds_what_the_queries_would_return(bench):
