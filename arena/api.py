@@ -28,6 +28,7 @@ from arena.status_report import read_status
 from arena.studies.design import load_study
 from arena.studies.report import write_report
 from arena.studies.running import Halted, StudyRunner
+from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.event_loop import outside_event_loop
 from arena.tournaments.referee.verify import Verdict, verify_run
 from arena.tournaments.runtime.driver import Standing
@@ -61,9 +62,7 @@ def run(
     """Play or resume a tournament, and return its ratings. Warnings go to the `arena` logger."""
     loaded = load_tournament(tournament)
     folder = default_folder(loaded.file.name) if out is None else Path(out)
-    standing = _play(lambda display: play_tournament(loaded, folder, backend, address, display, next_wave))
-    if standing.paused or standing.failed:
-        raise RunIncomplete(folder, standing)
+    _play_to_the_end(loaded, folder, backend, address)
     return rate(folder)
 
 
@@ -94,9 +93,7 @@ def fork(
     for warning in warnings:
         _log.warning(warning)
     _log.info(cost_in_words(forked))
-    standing = _play(lambda display: play_tournament(forked, folder, backend, address, display))
-    if standing.paused or standing.failed:
-        raise RunIncomplete(folder, standing)
+    _play_to_the_end(forked, folder, backend, address)
     return outcome_of(folder)
 
 
@@ -113,7 +110,7 @@ def review(
     for note in found.notes:
         _log.warning(note)
     found.stops.attrs.update(method=found.method)
-    return {section.name: section.table for section in found.account} | {"stops": found.stops}
+    return found.tables
 
 
 def spartan(
@@ -192,6 +189,14 @@ def analyze(
 
 def games() -> pd.DataFrame:
     return pd.DataFrame(list_games())
+
+
+def _play_to_the_end(tournament: Tournament, folder: Path, backend: BackendName, address: str | None) -> None:
+    standing = _play(
+        lambda display: play_tournament(tournament, folder, backend, address, display, next_wave)
+    )
+    if standing.paused or standing.failed:
+        raise RunIncomplete(folder, standing)
 
 
 def _play(work: Callable[[Display], T]) -> T:

@@ -64,8 +64,6 @@ def cost_in_words(tournament: Tournament) -> str:
 def _check(tournament: Tournament, *, offline: bool) -> Check:
     workload = Workload(tournament, None)
     seats: Counter[tuple[str, str, str]] = Counter()
-    # By variant, since a fork or a position is only part of a match.
-    shares = {start.variant: start.share for start in tournament.starts}
     first_match: dict[str, MatchPlan] = {}
     for plan in workload.plans():
         seats.update((seat.entrant, plan.game, plan.variant) for seat in plan.seats if seat.kind == "hosted")
@@ -81,6 +79,7 @@ def _check(tournament: Tournament, *, offline: bool) -> Check:
         row: dict[str, Any] = {"entrant": name, "seats": sum(own.values())}
         settings = tournament.entrants[name]
         for played, count in own.items() if settings.model or settings.price else ():
+            share = tournament.share(played[1])
             reserved = reservation_usd(load_of(*played), settings)
             row["reservation_usd"] = max(row.get("reservation_usd", 0), reserved)
             remembers = tournament.games[played[0]].notes and settings.memory != "none"
@@ -90,9 +89,7 @@ def _check(tournament: Tournament, *, offline: bool) -> Check:
                 amounts = guess.requests, guess.usage.input_tokens, guess.usage.output_tokens, guess.cost_usd
                 for column, amount in zip(_AMOUNTS, amounts, strict=True):
                     if amount is not None:
-                        row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count * shares.get(
-                            played[1], 1
-                        )
+                        row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count * share
         trial = trials.get(name)
         rows.append(row | {"ok": trial and trial.ok, "trial": trial.text if trial else "not tried"})
     first = list(islice(workload.plans(), _MATCHES_SHOWN))

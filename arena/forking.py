@@ -141,13 +141,11 @@ def _start(
         for name in sorted(after.keys() & before.keys())
         if before[name] != after[name]
     ]
-    known = {seat for seat, *_ in match.past(origin).states}
+    lost = match.history().states.keys() - {seat for seat, *_ in match.past(origin).states}
     warnings += [
         f"The run didn't keep what {plan.seats[seat].entrant} had saved by then, so its agent starts afresh."
         for seat in origin.states
-        if seat not in known
-        and seat in match.history().states
-        and match.turns(seat=seat)[0].stop < origin.stop
+        if seat in lost and match.turns(seat=seat)[0].stop < origin.stop
     ]
     course = replace(plan.course, handovers=(*plan.course.handovers, handover), origin=origin)
     check_takeovers(tournament.games[plan.game], course)

@@ -91,10 +91,6 @@ class MatchPlan:
         return self.wording or present_wording(game, self.options)
 
     @property
-    def share(self) -> float:
-        return self.course.share if self.course else 1.0
-
-    @property
     def hosted_entrants(self) -> set[str]:
         return {occupant.entrant for occupant in self.seats if occupant.kind == "hosted"} - self.withdrawn
 

@@ -38,7 +38,7 @@ def review(
 
     with sigterm_as_ctrl_c(), StageBar() as bar:
         found = review_seat(folder, match, seat, backend, address, bar.update)
-    tables = {section.name: section.table for section in found.account} | {"stops": found.stops}
+    tables = found.tables
     if table is not None and table not in tables:
         raise BadInput(f"This review has no table {quote(table)}. {suggest(table, tables)}")
     with standard_output() as out:

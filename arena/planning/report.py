@@ -59,7 +59,7 @@ def plan_tournament(file: str | Path, pilot: Path | None = None, budgets: Sequen
                 return seat
             if entrant.model or entrant.price:
                 guessed.add(name)
-            share = next((start.share for start in tournament.starts if start.variant == variant), 1)
+            share = tournament.share(variant)
             return Seat(*(share * figure for figure in astuple(guess_seat(entrant, game, options))))
 
         meet = not tournament.starts and any(game.seats > 1 for game in tournament.games.values())

@@ -16,7 +16,7 @@ from arena.reviewing.blunders import COLUMNS, costliest
 from arena.reviewing.replay import moments
 from arena.text.sections import Section
 from arena.text.tables import points
-from arena.tournaments.runtime.launch import BackendName
+from arena.tournaments.runtime.launch import BackendName, check_backend
 from arena.tournaments.runtime.ray.start import ray_session
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.reviews import StoredReview
@@ -36,6 +36,10 @@ class Review:
     method: str
     notes: list[str]
 
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {section.name: section.table for section in self.account} | {"stops": self.stops}
+
 
 def review_seat(
     folder: Path,
@@ -45,8 +49,7 @@ def review_seat(
     address: str | None,
     progress: Progress,
 ) -> Review:
-    if address and backend != "ray":
-        raise BadInput("--address names a Ray cluster, so it can't go with --backend local.")
+    check_backend(backend, address)
     with open_run(folder) as run, ExitStack() as stack:
         match = run.find_match(name, seat)
         if (reviewer_class := adapter_of(match).reviewer) is None:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from arena.ratings.table import FLAGS
 from arena.site.facts import brief_options
 from arena.text.safe import for_terminal, slug
+from arena.text.sections import EVIDENCE_LEGEND
 from arena.text.tables import abbreviate, dollars, points, total_dollars
 
 
@@ -24,7 +25,9 @@ class Pages:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self._templates.globals.update(everywhere, total_dollars=total_dollars, flag_meanings=FLAGS)
+        self._templates.globals.update(
+            everywhere, total_dollars=total_dollars, flag_meanings=FLAGS, evidence_legend=EVIDENCE_LEGEND
+        )
         self._templates.filters.update(
             slug=slug, abbreviate=abbreviate, dollars=dollars, points=points, brief_options=brief_options
         )

@@ -75,6 +75,12 @@ class Tournament:
             resources=self.resources | other.resources,
         )
 
+    def share(self, variant: str) -> float:
+        """Roughly how much of a match its entrants play. Of a fork or a position, that is only a part."""
+        return next(
+            (start.course.share for start in self.starts if start.course and start.variant == variant), 1
+        )
+
     def deal_seed(self, seed: int) -> int:
         return derive_seed(os.environ[self.file.salt_env], seed) if self.file.salt_env else seed
 

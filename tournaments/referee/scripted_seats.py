@@ -3,6 +3,7 @@
 from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from arena.agents import Agent, Reply, Request, StopEnded, Turn
@@ -33,14 +34,13 @@ class ScriptedSeats:
         self._agents: dict[tuple[int, bool], Agent] = {}
         # By seat and anchor, those who will be handed a seat, and read its briefings meanwhile.
         self._successors: dict[tuple[int, str], Successor] = {}
-        self._classes_of_anchors: dict[str, type[Agent]] = {}
         self._stops = [0] * game.seats
 
     def play(self, turn: SeatTurn, anchor: str | None, seating: Seating, match: Match, call: Call) -> None:
         seat = turn.seat
         if (seat, turn.counted) not in self._agents:
             own = self.classes.get(seat) if turn.counted else None
-            agent_class = own or self._class_of(str(anchor) if turn.counted else self._game.house[0])
+            agent_class = own or self._anchors[str(anchor) if turn.counted else self._game.house[0]]
             self._agents[seat, turn.counted] = agent_class()
         self._stops[seat] += 1
         played = Turn(seating, self._stops[seat], turn.briefing, turn.memory, _Backend(match, seat, call))
@@ -53,7 +53,7 @@ class ScriptedSeats:
             if (
                 new.anchor
                 and new.anchor != old.anchor
-                and issubclass(found := self._class_of(new.anchor), Successor)
+                and issubclass(found := self._anchors[new.anchor], Successor)
             ):
                 self._successors.setdefault((seat, new.anchor), found())
 
@@ -69,12 +69,9 @@ class ScriptedSeats:
         if successor := self._successors.pop((seat, str(anchor)), None):
             self._agents[seat, True] = successor
 
-    def _class_of(self, anchor: str) -> type[Agent]:
-        if anchor not in self._classes_of_anchors:
-            self._classes_of_anchors = {
-                name: each.agent_class for name, each in anchors_for(self._game).items()
-            }
-        return self._classes_of_anchors[anchor]
+    @cached_property
+    def _anchors(self) -> dict[str, type[Agent]]:
+        return {name: found.agent_class for name, found in anchors_for(self._game).items()}
 
 
 @dataclass(slots=True)

@@ -38,6 +38,11 @@ def default_folder(name: str) -> Path:
     return Path("runs") / (re.sub(r"[^\w.-]+", "-", name).strip(".-") or "run")
 
 
+def check_backend(backend: BackendName, address: str | None) -> None:
+    if address and backend != "ray":
+        raise BadInput("--address names a Ray cluster, so it can't go with --backend local.")
+
+
 def play_tournament(
     tournament: Tournament,
     folder: Path,
@@ -47,8 +52,7 @@ def play_tournament(
     next_wave: NextWave | None = None,
 ) -> Standing:
     """Raises `BadInput` before anything is played. A pause or a failed match shows in the result."""
-    if address and backend != "ray":
-        raise BadInput("--address names a Ray cluster, so it can't go with --backend local.")
+    check_backend(backend, address)
     check_folder(folder)
     workload = Workload(tournament, folder, next_wave)
     standing = Standing(workload.total, workload.finished)

@@ -41,9 +41,8 @@ class Recorder:
             if match is None or match.status == "finished":
                 return None
             self.run.set_status(match.id, "playing")
-            return MatchRecorder(
-                self, match, plan
-            ), History() if is_new and not plan.course else match.history()
+            history = History() if is_new and not plan.course else match.history()
+            return MatchRecorder(self, match, plan), history
 
         return await self.commits.write(enter)
 

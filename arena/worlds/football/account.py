@@ -18,10 +18,7 @@ _THOUSANDS_IN_A_MILLION = 1_000
 _SUMS = ("fee", "wages", "sold_for", "severance", "value", "net", "wage", "cost", "upkeep", "gate_change")
 _COLUMNS = {
     **{name: Column(name.replace("_", " ").capitalize(), "{:z.1f}".format) for name in _SUMS},
-    **{
-        name: Column(name.capitalize(), whole)
-        for name in ("position", "starts", "goals", "years", "level", "age")
-    },
+    **{name: Column(name.capitalize(), whole) for name in ("position", "starts", "goals", "years", "level")},
 }
 _WHO = ("stop", "season", "player")
 _TABLES = {
