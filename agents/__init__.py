@@ -1,6 +1,6 @@
 """What users subclass to enter a tournament."""
 
-from arena.agents.agent import Agent, Turn
+from arena.agents.agent import Agent, Endpoint, Turn
 from arena.agents.errors import Filtered, StopEnded, Unavailable
 from arena.agents.llm.agent import LLMAgent
 from arena.agents.memory.base import Memory, Moment
@@ -12,6 +12,7 @@ from arena.engine import Refused
 __all__ = [
     "Agent",
     "ContextOverflow",
+    "Endpoint",
     "Episode",
     "Filtered",
     "Kept",

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar, Protocol
@@ -28,6 +28,14 @@ class Seating:
     rng_seed: int
 
 
+@dataclass(frozen=True)
+class Endpoint:
+    """What an OpenAI client needs to reach the entrant's model through the run."""
+
+    base_url: str
+    api_key: str = field(repr=False)
+
+
 class TurnBackend(Protocol):
     """A turn's only way to reach the referee and the entrant's model."""
 
@@ -42,6 +50,8 @@ class TurnBackend(Protocol):
     async def complete(self, request: Request, send: Send | None) -> Reply: ...
 
     def count(self, mistake: str) -> None: ...
+
+    def open_endpoint(self, ask: Send, can_shorten: bool) -> Endpoint: ...
 
 
 class Turn:
@@ -74,6 +84,11 @@ class Turn:
     def settings(self) -> ModelSettings:
         """The entrant's model settings from the tournament file."""
         return self._backend.settings
+
+    @cached_property
+    def endpoint(self) -> Endpoint:
+        """For a framework's own client. It is good for this seat and stop, and is metered like `complete`."""
+        return self._backend.open_endpoint(self.ask, can_shorten=self.stop > 1)
 
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """Call a tool and return its view. Raises `Refused`, or `StopEnded` once the stop is over."""
@@ -113,7 +128,10 @@ class Agent(ABC):
 
     @classmethod  # noqa: B027 - optional hook
     def setup(cls) -> None:
-        """Run once in each process that hosts the class, before its first stop. Load weights here."""
+        """Run once in each process that hosts the class, before its first stop. Load weights here.
+
+        An override may take any of the entrant's `params` by name, or all of them as `params`.
+        """
 
     @abstractmethod
     async def play(self, turn: Turn) -> None:

@@ -28,7 +28,7 @@ from arena.status_report import read_status
 from arena.studies.design import load_study
 from arena.studies.report import write_report
 from arena.studies.running import Halted, StudyRunner
-from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.config.tournament import Tournament, TournamentSource
 from arena.tournaments.event_loop import outside_event_loop
 from arena.tournaments.referee.verify import Verdict, verify_run
 from arena.tournaments.runtime.driver import Standing
@@ -53,13 +53,13 @@ class RunIncomplete(Exception):
 
 
 def run(
-    tournament: str | Path,
+    tournament: TournamentSource,
     out: str | Path | None = None,
     *,
     backend: BackendName = "ray",
     address: str | None = None,
 ) -> pd.DataFrame:
-    """Play or resume a tournament, and return its ratings. Warnings go to the `arena` logger."""
+    """Play or resume a file, a preset or a dictionary, and return its ratings. Warnings go to the logger."""
     loaded = load_tournament(tournament)
     folder = default_folder(loaded.file.name) if out is None else Path(out)
     _play_to_the_end(loaded, folder, backend, address)
@@ -74,7 +74,7 @@ def fork(
     *,
     seat: int | str | None = None,
     entrant: str | None = None,
-    tournament: str | Path | None = None,
+    tournament: TournamentSource | None = None,
     others: str | None = None,
     reseed: int | None = None,
     budget_usd: float | None = None,
@@ -131,7 +131,7 @@ def spartan(
     return lift
 
 
-def check(tournament: str | Path, *, offline: bool = False) -> pd.DataFrame:
+def check(tournament: TournamentSource, *, offline: bool = False) -> pd.DataFrame:
     """One row a model or class: its estimated cost, and if its trial was `ok`. `attrs` has `warnings`."""
     found = outside_event_loop(lambda: check_tournament(tournament, offline=offline))
     found.entrants.attrs.update(warnings=found.warnings)
@@ -139,7 +139,7 @@ def check(tournament: str | Path, *, offline: bool = False) -> pd.DataFrame:
 
 
 def plan(
-    tournament: str | Path, *, pilot: str | Path | None = None, budgets: Sequence[float] = ()
+    tournament: TournamentSource, *, pilot: str | Path | None = None, budgets: Sequence[float] = ()
 ) -> pd.DataFrame:
     """One row a format and budget: seeds, hours and smallest gap. `attrs` has `notes` and `warnings`."""
     found = outside_event_loop(lambda: plan_tournament(tournament, Path(pilot) if pilot else None, budgets))

@@ -1,11 +1,10 @@
 """Looks a tournament over before it is paid for: its schedule, likely cost, and whether models can play."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,14 +13,16 @@ from arena.adapters.registry import load_tournament
 from arena.agents.models.model_facts import facts_of
 from arena.agents.models.providers import has_own_server
 from arena.text.tables import UNKNOWN_COST, dollars
-from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.config.tournament import Tournament, TournamentSource
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.preflight.diagnosis import Diagnosis, diagnose
 from arena.tournaments.preflight.estimate import SeatLoad, estimate, load_of_seat, reservation_usd
 from arena.tournaments.preflight.trial_stop import try_entrants
-from arena.tournaments.schedule.remaining import Workload
+from arena.tournaments.schedule.matches import schedule
+from arena.tournaments.schedule.remaining import check_field
 
 _MATCHES_SHOWN = 10
+_SEEDS_OF_A_GAUNTLET = 20
 _ENDS = ("low", "high")
 _AMOUNTS = ("requests", "input_tokens", "output_tokens", "cost_usd")
 _COLUMNS = [
@@ -44,8 +45,8 @@ class Check:
     warnings: list[str]
 
 
-def check_tournament(file_or_preset: str | Path, *, offline: bool = False) -> Check:
-    return _check(load_tournament(file_or_preset), offline=offline)
+def check_tournament(given: TournamentSource, *, offline: bool = False) -> Check:
+    return _check(load_tournament(given), offline=offline)
 
 
 def cost_in_words(tournament: Tournament) -> str:
@@ -62,20 +63,16 @@ def cost_in_words(tournament: Tournament) -> str:
 
 
 def _check(tournament: Tournament, *, offline: bool) -> Check:
-    workload = Workload(tournament, None)
-    seats: Counter[tuple[str, str, str]] = Counter()
-    first_match: dict[str, MatchPlan] = {}
-    for plan in workload.plans():
-        seats.update((seat.entrant, plan.game, plan.variant) for seat in plan.seats if seat.kind == "hosted")
-        first_match = dict.fromkeys(plan.hosted_entrants, plan) | first_match
+    check_field(tournament)
+    matches, seats, first_match = _survey(tournament)
     trials = {} if offline else _try(tournament, first_match)
 
     def load_of(game: str, variant: str) -> SeatLoad:
         return load_of_seat(game, tournament.variants[game][variant])
 
     rows = []
-    for name in (name for name in tournament.hosted if name in workload.entrants):
-        own = {(game, variant): count for (entrant, game, variant), count in seats.items() if entrant == name}
+    for name in (name for name in tournament.hosted if name in seats):
+        own = seats[name]
         row: dict[str, Any] = {"entrant": name, "seats": sum(own.values())}
         settings = tournament.entrants[name]
         for played, count in own.items() if settings.model or settings.price else ():
@@ -92,10 +89,29 @@ def _check(tournament: Tournament, *, offline: bool) -> Check:
                         row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count * share
         trial = trials.get(name)
         rows.append(row | {"ok": trial and trial.ok, "trial": trial.text if trial else "not tried"})
-    first = list(islice(workload.plans(), _MATCHES_SHOWN))
+    first = list(islice(schedule(tournament), _MATCHES_SHOWN))
     entrants = pd.DataFrame(rows, columns=_COLUMNS)
     warnings = [*tournament.advice(), *_unknown_models(tournament), *_budget_warnings(tournament, entrants)]
-    return Check(tournament, workload.total, first, entrants, warnings)
+    return Check(tournament, matches, first, entrants, warnings)
+
+
+def _survey(tournament: Tournament) -> tuple[int, dict[str, Counter[tuple[str, str]]], dict[str, MatchPlan]]:
+    """The count of matches, and each hosted entrant's seats by game and variant, and its first match.
+
+    One seed is like the next, so the first stands for all. Only a gauntlet's differ, and more are counted.
+    """
+    file = tournament.file
+    sample = file.seeds[: _SEEDS_OF_A_GAUNTLET if file.challengers else 1]
+    scale = 1 if tournament.starts and not file.positions else len(file.seeds) / len(sample)
+    matches, first_match = 0, dict[str, MatchPlan]()
+    seats: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for plan in schedule(replace(tournament, file=file.model_copy(update={"seeds": sample}))):
+        matches += 1
+        for name in (seat.entrant for seat in plan.seats if seat.kind == "hosted"):
+            seats[name][plan.game, plan.variant] += 1
+            first_match.setdefault(name, plan)
+    scaled = {name: Counter({key: round(n * scale) for key, n in own.items()}) for name, own in seats.items()}
+    return round(matches * scale), scaled, first_match
 
 
 def _try(tournament: Tournament, matches: dict[str, MatchPlan]) -> dict[str, Diagnosis]:

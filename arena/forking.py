@@ -16,7 +16,7 @@ from arena.tournaments.config.file import Entrant, TournamentFile
 from arena.tournaments.config.identity import GUEST_AGENTS, identity
 from arena.tournaments.config.options import as_given
 from arena.tournaments.config.toml_files import validate
-from arena.tournaments.config.tournament import Tournament, resolve_tournament
+from arena.tournaments.config.tournament import Tournament, TournamentSource, resolve_tournament
 from arena.tournaments.plan import Handover, MatchPlan
 from arena.tournaments.schedule.matches import occupant_of
 from arena.tournaments.schedule.positions import (
@@ -40,7 +40,7 @@ class Changes:
     # The anchor that takes every other seat of a model or a class.
     others: str | None = None
     # Where entrants are looked for first.
-    tournament: str | Path | None = None
+    tournament: TournamentSource | None = None
     reseed: int | None = None
     budget_usd: float | None = None
 

@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from arena.tournaments.config.text_files import LARGEST_FILE, read_text
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_BEFORE_HEADER = 50
+_COUNTED_FROM_BYTES = 10_000_000
 # Numbers stay as written, since they may be names: 3.10 is not 3.1.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
@@ -56,6 +58,9 @@ def column_name(cell: str) -> str:
 
 def read_sheet(path: Path, choose: Chooser, check_size: SizeCheck, largest: int = LARGEST_FILE) -> Sheet:
     """The format is told from the content, since files are often misnamed."""
+    if path.is_file() and _COUNTED_FROM_BYTES < path.stat().st_size <= largest:
+        for rows in accumulate(_rows_by_chunk(path)):
+            check_size(rows - _MOST_LINES_BEFORE_HEADER, str(path))
     text = read_text(path, largest)
     if re.match(r"\s*\[\s*[{\]]", text):
         items = dict(enumerate(_parse_json(path, text), 1))
@@ -69,6 +74,17 @@ def read_sheet(path: Path, choose: Chooser, check_size: SizeCheck, largest: int 
             path, "line", {at: _parse_json(path, line, at) for at, line in lines.items()}, choose
         )
     return _read_delimited(path, text, choose, check_size)
+
+
+def _rows_by_chunk(path: Path) -> Iterator[int]:
+    """Reading a table takes many times its size in memory, so a large one is counted first."""
+    with path.open("rb") as file:
+        is_json, is_quoted = file.peek().lstrip(b"\xef\xbb\xbf \r\n")[:1] in b"[{", False
+        while chunk := file.read(2**20):
+            parts = chunk.split(b'"')
+            bare = b"-".join(parts[is_quoted::2])
+            yield len(re.findall(rb"\}\s*,?\s*\{", chunk) if is_json else re.findall(rb"[^\r\n][\r\n]", bare))
+            is_quoted ^= len(parts) % 2 == 0
 
 
 def _chosen(place: str, header: list[str], choose: Chooser) -> dict[str, int]:

@@ -58,8 +58,9 @@ def in_order(*script):
 class ModelServer:
     """`model` takes a `Seen` and returns an `Answer`, a `Fault` or text. It may be async."""
 
-    def __init__(self, model, *, latency=0.0, keep_requests=True, wire=None):
+    def __init__(self, model, *, latency=0.0, keep_requests=True, wire=None, host="127.0.0.1"):
         self.model = model
+        self.host = host
         # By default, whichever format a request's path belongs to.
         self.wire = wire
         self.latency = latency
@@ -92,9 +93,9 @@ class ModelServer:
         server = web.Server(self._handle, access_log=None, handler_cancellation=True)
         self._runner = web.ServerRunner(server, shutdown_timeout=0.05)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
+        await web.TCPSite(self._runner, self.host, 0, backlog=1024).start()
         # litellm wants `origin` for anthropic/ models, and `base_url` for the others.
-        self.origin = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        self.origin = f"http://{self.host}:{self._runner.addresses[0][1]}"
         self.base_url = f"{self.origin}/v1"
 
     async def _handle(self, request):

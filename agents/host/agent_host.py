@@ -6,7 +6,6 @@ import math
 import threading
 import traceback
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 from types import FrameType
@@ -17,12 +16,14 @@ from arena.agents.clock import StopClock
 from arena.agents.errors import Filtered, GaveUp, Paused, StopEnded, Unavailable
 from arena.agents.host.loading import ClassSource
 from arena.agents.host.memory_runner import Keeper, MemorySpec
+from arena.agents.host.params import for_constructor, set_up
 from arena.agents.host.protocol import MOST_STATE_CHARACTERS, Closing, Line, Opening, to_json
 from arena.agents.host.turn_backend import HostedBackend
 from arena.agents.llm.agent import LLMAgent, own_client
 from arena.agents.models.failures import ContextOverflow
 from arena.agents.models.gateway import Gateway
 from arena.agents.models.keys import key_variables
+from arena.agents.models.limits import Limits
 from arena.agents.models.preflight import check_settings
 from arena.agents.models.settings import ModelSettings
 from arena.agents.models.stored_calls import storable
@@ -30,6 +31,8 @@ from arena.agents.redaction import blank_keys
 from arena.engine import BadInput
 
 _LONGEST_TRACEBACK = 8_000
+# Entrants that share a process set up in threads, and the clients' libraries don't import safely in several.
+_IMPORTING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,15 @@ class EntrantSpec:
     other_secrets: tuple[str, ...] = ()
     # Whether `arena check` is counting its requests.
     on_trial: bool = False
+    # How many processes host the entrant, and which of them this is.
+    replicas: int = 1
+    replica: int = 0
+
+    @property
+    def can_share_a_process(self) -> bool:
+        """Whether it runs none of the user's code."""
+        remembers_as_we_do = self.memory is None or self.memory.source.is_built_in
+        return self.source.is_built_in and remembers_as_we_do and self.replicas == 1
 
     @property
     def secret_variables(self) -> tuple[str, ...]:
@@ -78,7 +90,7 @@ def task_name(seating: Seating) -> str:
 class AgentHost:
     def __init__(self, spec: EntrantSpec) -> None:
         self._spec = spec
-        self._gateway = Gateway(spec.settings)
+        self._gateway = Gateway(spec.settings, Limits(spec.settings, spec.replicas, spec.replica))
         self._agent_class: asyncio.Task[type[Agent]] | None = None
         self._keeper: Keeper | None = None
         self._agents: dict[str, dict[int, Agent]] = {}
@@ -108,6 +120,7 @@ class AgentHost:
         playing = asyncio.create_task(
             self._play(agent_class, line, opening, backend), name=task_name(opening.seating)
         )
+        backend.playing = playing
         timer = asyncio.create_task(clock.run_out())
         racing: list[asyncio.Future[Any]] = [playing, timer, backend.halted]
         try:
@@ -121,7 +134,7 @@ class AgentHost:
             else:
                 outcome = self._timed_out(playing)
         finally:
-            backend.ended = True
+            backend.close()
             playing.cancel()
             timer.cancel()
         if isinstance(outcome, Exception):
@@ -172,7 +185,7 @@ class AgentHost:
         return replace(closing, state=state)
 
     def _build(self, agent_class: type[Agent], state: str | None) -> Agent:
-        agent = agent_class(**deepcopy(self._spec.params))
+        agent = agent_class(**for_constructor(agent_class, self._spec.params))
         if state is not None:
             agent.restore(json.loads(state))
         return agent
@@ -197,15 +210,15 @@ class AgentHost:
         try:
             agent_class = self._spec.source.load()
             # Checked here too, since on a cluster this process's environment is not the driver's.
-            self._spec.check_model()
-            self._gateway.prepare()
+            with _IMPORTING:
+                self._spec.check_model()
+                self._gateway.prepare()
             if self._spec.memory:
                 self._keeper = Keeper(self._spec.memory, self._spec.settings)
-            agent_class.setup()
+            return set_up(agent_class, self._spec.params)
         except (Exception, SystemExit) as error:
             cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
             raise BadInput(self._blank(f"Entrant {self._spec.name!r} could not be set up. {cause}")) from None
-        return agent_class
 
 
 async def _ask(agent: Agent, turn: Turn, prompt: str) -> str:

@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
@@ -15,8 +15,9 @@ from importlib import import_module, invalidate_caches
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from arena.agents.host.class_objects import code_digest, ray_options, unwrapped
 from arena.agents.redaction import blank_keys
 from arena.engine.errors import BadInput, quote, suggest
 
@@ -35,17 +36,37 @@ class ClassSource(Generic[T]):
     home: Path | None = None
     # The Python files under `home` that the class is made of, by relative path.
     files: dict[str, bytes] = field(default_factory=dict, repr=False)
+    # A class that has no file, as in a notebook. It travels pickled.
+    given: Any = field(default=None, repr=False)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.module.startswith("arena.")
 
     @property
     def digest(self) -> str | None:
         """Tells whether the code has changed. A checkout with other line endings is the same code."""
+        if self.given is not None:
+            return code_digest(unwrapped(self.given))
         if not self.files:
             return None
         files = sorted((name, body.replace(b"\r\n", b"\n")) for name, body in self.files.items())
         return sha256(repr(files).encode()).hexdigest()
 
     def load(self) -> type[T]:
-        return _class_in(_import(self.module, self._folder()), self.module, self.class_name, self.base)
+        loaded: type[T] = unwrapped(self._as_written())
+        return loaded
+
+    def ray_options(self) -> dict[str, Any]:
+        return ray_options(self._as_written())
+
+    def _as_written(self) -> Any:
+        names = (
+            vars(_import(self.module, self._folder()))
+            if self.given is None
+            else {self.class_name: self.given}
+        )
+        return _class_in(names, self.module, self.class_name, self.base)
 
     def _folder(self) -> Path | None:
         """The class's own home where it is at hand, so that data files beside it are found too."""
@@ -55,9 +76,20 @@ class ClassSource(Generic[T]):
         return _unpack(tuple(self.files.items()))
 
 
-def find_class(base: type[T], reference: str, beside: Path) -> ClassSource[T]:
-    """Import `file.py:Class` or `package.module:Class`, looking in the folder `beside` first."""
+def find_class(
+    base: type[T], reference: str, beside: Path, objects: Mapping[str, Any] = {}
+) -> ClassSource[T]:
+    """Import `file.py:Class` or `package.module:Class`, looking in the folder `beside` first.
+
+    `objects` are the classes that the caller holds already, by reference.
+    """
     module, _, class_name = reference.rpartition(":")
+    if reference in objects:
+        given = _class_in({class_name: objects[reference]}, module, class_name, base)
+        loaded = sys.modules.get(module)
+        if module == "__main__" or getattr(loaded, class_name, None) is not given:
+            return ClassSource(base, module, class_name, given=given)
+        beside = _import_root(loaded) or beside
     home = beside.resolve()
     if module.endswith(".py"):
         path = home / Path(module.replace("\\", "/")).expanduser()
@@ -68,10 +100,18 @@ def find_class(base: type[T], reference: str, beside: Path) -> ClassSource[T]:
             )
         home, module = path.resolve().parent, path.resolve().name
         _check_size(path.stat().st_size, module)
-    _class_in(_import(module, home), module, class_name, base)
+    _class_in(vars(_import(module, home)), module, class_name, base)
     files = _own_files([home / module] if module.endswith(".py") else _files_of(module, home), home)
     _check_size(sum(map(len, files.values())), module)
     return ClassSource(base, module, class_name, home if files else None, files)
+
+
+def _import_root(module: ModuleType | None) -> Path | None:
+    """The folder from which a user's own module was imported. None for one that is installed."""
+    path = Path(getattr(module, "__file__", None) or sys.prefix)
+    if module is None or path.is_relative_to(sys.prefix) or "site-packages" in path.parts:
+        return None
+    return path.parents[module.__name__.count(".") + (path.name == "__init__.py")]
 
 
 @cache
@@ -114,22 +154,24 @@ def _import_file(path: Path) -> ModuleType:
     return sys.modules[name]
 
 
-def _class_in(loaded: ModuleType, module: str, class_name: str, base: type[T]) -> type[T]:
+def _class_in(names: Mapping[str, Any], module: str, class_name: str, base: type[T]) -> Any:
+    """As it is written there, under any `@ray.remote`."""
     classes = {
-        name: item for name, item in vars(loaded).items() if inspect.isclass(item) and issubclass(item, base)
+        name: item
+        for name, item in zip(names, map(unwrapped, names.values()), strict=True)
+        if inspect.isclass(item) and issubclass(item, base)
     }
     if class_name not in classes:
-        if hasattr(loaded, class_name):
+        if class_name in names:
             raise BadInput(f"{class_name} in {module} is not a subclass of arena.agents.{base.__name__}.")
         own = [name for name, item in classes.items() if not item.__module__.startswith("arena.")]
         raise BadInput(f"{module} has no class {quote(class_name)}. {suggest(class_name, own)}")
-    found: type[T] = classes[class_name]
     for name, method in inspect.getmembers(base, inspect.iscoroutinefunction):
-        override = getattr(found, name)
+        override = getattr(classes[class_name], name)
         if getattr(override, "__isabstractmethod__", False) or not inspect.iscoroutinefunction(override):
             arguments = ", ".join(inspect.signature(method).parameters)
             raise BadInput(f"{class_name} in {module} must define `async def {name}({arguments})`.")
-    return found
+    return names[class_name]
 
 
 def _own_files(waiting: list[Path], home: Path) -> dict[str, bytes]:

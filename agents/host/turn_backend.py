@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from arena.agents.agent import Send
+from arena.agents.agent import Endpoint, Send
 from arena.agents.clock import StopClock
 from arena.agents.errors import Paused, StopEnded
 from arena.agents.host.protocol import (
@@ -54,6 +54,9 @@ class HostedBackend:
         self.remembered: Remembered | None = None
         # Set when the stop must end whatever the agent would do about it.
         self.halted: asyncio.Future[Closing | Paused] = asyncio.get_running_loop().create_future()
+        # The task in which the agent plays.
+        self.playing: asyncio.Task[Any] | None = None
+        self._on_close: list[Callable[[], None]] = []
         self._line = line
         self._gateway = gateway
         self._clock = clock
@@ -98,6 +101,23 @@ class HostedBackend:
             return await gateway.complete(request, self, self._clock)
         except Paused as paused:
             await self._halt(Paused(f"embedding: {paused}"))
+
+    def open_endpoint(self, ask: Send, can_shorten: bool) -> Endpoint:
+        # Imported here, since few entrants need a server.
+        from arena.agents.endpoint.server import Door
+
+        if self.playing is None:
+            raise StopEnded
+        if self.settings.model is None:
+            raise ValueError("This entrant has no model to ask. Give it a `model` in the tournament file.")
+        door = Door(ask, self.playing, can_shorten)
+        self._on_close.append(door.close)
+        return door.endpoint
+
+    def close(self) -> None:
+        self.ended, self.playing = True, None
+        while self._on_close:
+            self._on_close.pop()()
 
     def count(self, mistake: str) -> None:
         self.mistakes[short(mistake, LONGEST_NAME)] += 1

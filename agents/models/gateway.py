@@ -27,9 +27,9 @@ from arena.agents.models.usage import BYTES_PER_TOKEN
 class Gateway:
     """One for each entrant. All its seats share it, on one event loop."""
 
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, limits: Limits | None = None) -> None:
         self._settings = settings
-        self._limits = Limits(settings)
+        self._limits = limits or Limits(settings)
         self._errands = Errands()
         self._client: Client | None = None
         self._blame = Blame(settings)

@@ -14,10 +14,11 @@ _RECOVERY_PER_REPLY = 1.05
 class Limits:
     """Requests are admitted in order, and spaced evenly: providers enforce a minute's limit by the second."""
 
-    def __init__(self, settings: ModelSettings) -> None:
-        self._max_concurrency = settings.max_concurrency
-        self._seconds_per_request = 60 / (settings.requests_per_minute or math.inf)
-        self._seconds_per_token = 60 / (settings.tokens_per_minute or math.inf)
+    def __init__(self, settings: ModelSettings, replicas: int = 1, replica: int = 0) -> None:
+        """Each of an entrant's replicas keeps to its part, so that together they keep to the whole."""
+        self._max_concurrency = len(range(replica, settings.max_concurrency, replicas))
+        self._seconds_per_request = 60 * replicas / (settings.requests_per_minute or math.inf)
+        self._seconds_per_token = 60 * replicas / (settings.tokens_per_minute or math.inf)
         # The part of each limit in use.
         self._share = 1.0
         self._eased_at = -math.inf

@@ -34,6 +34,7 @@ def known_providers() -> frozenset[str]:
     return frozenset(_read(_PROVIDERS_FILE)["providers"])
 
 
+@cache
 def _read(file_name: str) -> dict[str, Any]:
     package = find_spec("litellm")
     if package is None or package.origin is None:

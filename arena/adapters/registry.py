@@ -10,7 +10,7 @@ from arena.adapters.base import MARGIN, Adapter
 from arena.engine import Game
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.registry import all_games, plugged_in
-from arena.tournaments.config.tournament import Tournament, read_tournament
+from arena.tournaments.config.tournament import Tournament, TournamentSource, read_tournament
 from arena.tournaments.schedule.positions import with_positions
 from arena.tournaments.store.stored_match import StoredMatch
 
@@ -45,8 +45,8 @@ def read_files(game: Game, options: dict[str, Any], folder: Path) -> dict[str, A
     return adapter_for(game.name).read_files(options, folder) if options else options
 
 
-def load_tournament(file_or_preset: str | Path) -> Tournament:
-    tournament = read_tournament(file_or_preset, read_files)
+def load_tournament(given: TournamentSource) -> Tournament:
+    tournament = read_tournament(given, read_files)
     with blaming(f"{tournament.path}: basis"):
         check_basis(tournament.file.basis)
     with blaming(str(tournament.path)):

@@ -40,7 +40,8 @@ def run(
 
     display.say(f"{standing.finished} of {standing.total} matches finished, stored in {folder}.")
     if standing.spent_usd or standing.unpriced_requests:
-        display.say(f"Spent: {total_dollars(standing.spent_usd, standing.unpriced_requests)}.")
+        unknown = standing.unpriced_requests + len(standing.unmetered)
+        display.say(f"Spent: {total_dollars(standing.spent_usd, unknown)}.")
     # When the run as a whole is paused its disk may be full, and then the store can't even be read.
     if standing.finished and "" not in standing.paused:
         print_ratings([folder])

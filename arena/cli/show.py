@@ -20,5 +20,6 @@ def show(
     """
     from arena.match_text import tell
 
-    for paragraph in tell(folder, match, seat, stop):
+    # Read whole, since a pager would otherwise hold the run's snapshot open, and its write-ahead log grow.
+    for paragraph in list(tell(folder, match, seat, stop)):
         print(for_terminal(paragraph, keep_lines=True))

@@ -21,7 +21,8 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
     budget = "" if found.budget_usd is None else f" of {dollars(found.budget_usd)}"
     print(f"{for_terminal(found.name)}: {state}, {found.share_played:.0%} played")
     print("Matches: " + ", ".join(f"{count:,} {kind}" for kind, count in found.matches.items()))
-    print(f"Spent: {total_dollars(rows['cost_usd'].sum(), rows['unpriced_requests'].sum())}{budget}")
+    unknown = rows["unpriced_requests"] + ((rows["requests"] == 0) & (rows["stops"] > 0))
+    print(f"Spent: {total_dollars(rows['cost_usd'].sum(), unknown.sum())}{budget}")
     if not rows.empty:
         columns = {
             "Entrant": [
@@ -33,7 +34,7 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
             "Requests": cells(rows["requests"], "{:,}".format),
             "Cached": cells(rows["from_cache"], "{:,}".format),
             "Tokens": cells(rows["input_tokens"] + rows["output_tokens"], abbreviate),
-            "Cost": list(map(total_dollars, rows["cost_usd"].fillna(0), rows["unpriced_requests"])),
+            "Cost": list(map(total_dollars, rows["cost_usd"].fillna(0), unknown)),
             "Budget": cells(rows["budget_usd"], dollars),
         }
         print(f"\n{align(TextTable('', columns))}")

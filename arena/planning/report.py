@@ -20,7 +20,7 @@ from arena.ratings.margins import ELO_PER_SPREAD
 from arena.ratings.pairing import compare
 from arena.text.wording import count, listing
 from arena.tournaments.config.file import MOST_SEEDS
-from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.config.tournament import Tournament, TournamentSource
 
 COLUMNS = ["format", "budget_usd", "seeds", "cost_usd", "hours", "gap_elo", "gap_points", "as_written"]
 _USUAL_SEEDS = (2, 5, 10, 20, 50)
@@ -35,7 +35,7 @@ class Plan:
     warnings: list[str]
 
 
-def plan_tournament(file: str | Path, pilot: Path | None = None, budgets: Sequence[float] = ()) -> Plan:
+def plan_tournament(file: TournamentSource, pilot: Path | None = None, budgets: Sequence[float] = ()) -> Plan:
     if not all(math.isfinite(budget) and budget > 0 for budget in budgets):
         raise BadInput("--budget is a sum of dollars above 0.")
     tournament = load_tournament(file)

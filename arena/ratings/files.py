@@ -15,6 +15,7 @@ from arena.ratings.comparisons import FILE_GAME, check_size
 from arena.ratings.folds import Floats, Mask
 from arena.sheets import NoHeader, Sheet, column_name, read_sheet
 from arena.text.wording import count, listing
+from arena.tournaments.config.names import likeness
 
 _LAYOUTS = (["model_a", "model_b", "winner"], ["winner", "loser"])
 _OPTIONAL = ["count", "block"]
@@ -138,7 +139,7 @@ def _names(sheet: Sheet, *columns: str) -> list[pd.Categorical]:
         for row, name in sheet.cells[column].drop_duplicates().items():
             if "\n" in name or "\r" in name:
                 raise sheet.error(row, f"the name {quote(name)} spans lines. Is a quote left open?")
-            spelling, first_row = first_rows.setdefault(_likeness(name), (name, row))
+            spelling, first_row = first_rows.setdefault(likeness(name), (name, row))
             if name != spelling:
                 raise sheet.error(
                     row,
@@ -147,11 +148,6 @@ def _names(sheet: Sheet, *columns: str) -> list[pd.Categorical]:
                 )
     names = pd.Index([name for name, _ in first_rows.values()], dtype=object)
     return [pd.Categorical(sheet.cells[column].cat.set_categories(names)) for column in columns]
-
-
-def _likeness(name: str) -> str:
-    """What is left of a name without its letter case, letter widths, doubled spaces and final full stop."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def _outcome(word: str) -> float:
@@ -199,6 +195,6 @@ def _blocks(sheet: Sheet) -> pd.Categorical:
     _refuse(sheet, (blocks == "").to_numpy(), "block", "block is empty. Give every row one, or none.")
     # Two spellings of a label would pass for independent evidence. Joining them errs on the safe side.
     merged, labels = pd.factorize(
-        np.array([_likeness(label) for label in blocks.cat.categories], dtype=object)
+        np.array([likeness(label) for label in blocks.cat.categories], dtype=object)
     )
     return pd.Categorical.from_codes(merged[blocks.cat.codes.to_numpy()], pd.Index(labels, dtype=object))

@@ -27,10 +27,13 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
     counted = seats["status"] != "withdrawn"
     seats = seats.assign(
         score=seats["score"].astype(float).where(counted),
+        is_hosted=(seats["kind"] == "hosted") & (seats["stops"] > 0),
         survived=(seats["status"] == "completed").astype(float).where(counted),
     )
     rows = seats.groupby(row)
     sums = rows[["calls", "refused_calls", "stops", "defaulted_stops", *Spend._fields]].sum()
+    # A class that has asked us for nothing may have paid a provider itself.
+    unmetered = rows["is_hosted"].any() & (sums["requests"] == 0)
 
     # Blocks are the evidence here too, so the mean and its interval are over the blocks' means.
     blocks = seats.groupby([*row, "block"])["score"].mean().groupby(row)
@@ -48,7 +51,7 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
             "refused_rate": sums["refused_calls"] / sums["calls"].replace(0, np.nan),
             "default_rate": sums["defaulted_stops"] / sums["stops"].replace(0, np.nan),
             "tokens": sums["input_tokens"] + sums["output_tokens"],
-            "cost_usd": sums["cost_usd"].astype(float).where(sums["unpriced_requests"] == 0),
+            "cost_usd": sums["cost_usd"].astype(float).where((sums["unpriced_requests"] == 0) & ~unmetered),
             "help_rate": sums["helped_stops"] / sums["stops"].replace(0, np.nan),
             "known_cost_usd": sums["cost_usd"].astype(float),
         }

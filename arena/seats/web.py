@@ -1,5 +1,6 @@
 """The server behind `arena play`. It listens on loopback, and answers only its own page, under its token."""
 
+import json
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -42,7 +43,7 @@ class _Server:
         is_ours = request.host in (f"127.0.0.1:{self.port}", f"localhost:{self.port}")
         if not is_ours or request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
             raise web.HTTPForbidden(text="Requests from other origins are refused.")
-        given = request.raw_path.split("/")[1].encode(errors="replace")
+        given = request.raw_path.removeprefix("/").partition("/")[0].encode(errors="replace")
         if not secrets.compare_digest(given, self.token.encode()):
             raise web.HTTPForbidden(text="Open the address that `arena play` printed, with its token.")
         response = await handler(request)
@@ -60,7 +61,7 @@ class _Server:
 
     async def call(self, request: web.Request) -> web.StreamResponse:
         try:
-            body = await request.json()
+            body = json.loads(await request.read())
         except (ValueError, RecursionError):
             body = None
         match body:

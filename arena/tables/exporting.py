@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import Literal, TextIO, get_args
 
 import pandas as pd
@@ -44,15 +46,27 @@ def write_table(
         raise BadInput("Parquet is not text. Name a file for it with --to.")
 
     destination = writers.standard_output() if to is None else _replacing(Path(to), Path(folder))
-    with open_run(Path(folder)) as run, ExitStack() as stack:
+    # The stack is left last, so the run is closed by the time that a pipe gets its rows.
+    with ExitStack() as stack, open_run(Path(folder)) as run:
         source = find_table(run, table)
         file = stack.enter_context(destination)
+        if not file.seekable():
+            file = stack.enter_context(_spooled(file))
         if format == "csv":
             writers.write_csv(source.columns, source.rows(run), file)
         elif format == "jsonl":
             writers.write_jsonl(source.columns, source.rows(run), file)
         else:
             writers.write_parquet(source.columns, source.rows(run), file.buffer)
+
+
+@contextmanager
+def _spooled(pipe: TextIO) -> Iterator[TextIO]:
+    """A pipe's reader may stall, and a run's write-ahead log grows while a snapshot of it is open."""
+    with TemporaryFile("w+", encoding="utf-8", newline="") as spool:
+        yield spool
+        spool.seek(0)
+        copyfileobj(spool.buffer, pipe.buffer)
 
 
 @contextmanager

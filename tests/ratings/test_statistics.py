@@ -3,13 +3,14 @@
 import math
 import random
 
+import choix
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from arena.engine.errors import BadInput
-from arena.ratings import rate
+from arena.ratings import fit, rate
 
 ELO = 400 / math.log(10)
 
@@ -234,3 +235,17 @@ def test_bad_settings_are_named(rated, settings, message):
 def test_too_many_entrants_are_refused(rated):
     with pytest.raises(BadInput, match="501 entrants, and at most 500"):
         rated([("hub", f"e{number}", 1) for number in range(500)])
+
+
+def test_a_chain_of_500_whitewashes_is_fitted_at_the_default_prior():
+    theta = fit.strengths(1000 * np.eye(500, k=1), prior=1)
+    wins = 1000 * np.eye(500, k=1) + (1 - np.eye(500)) / 499 / 2
+    expected = ((wins + wins.T) * special.expit(theta[:, None] - theta)).sum(axis=1)
+    assert expected == pytest.approx(wins.sum(axis=1))
+    assert (np.diff(theta) < 0).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_fit_agrees_with_choix(seed):
+    wins = np.random.default_rng(seed).exponential(20, (12, 12)) ** 2 * (1 - np.eye(12))
+    assert fit.strengths(wins, prior=0) == pytest.approx(choix.ilsr_pairwise_dense(wins), abs=1e-6)

@@ -157,9 +157,9 @@ def test_the_server_is_on_loopback_and_refuses_other_origins_and_requests_withou
     with serving("cfo", tmp_path) as server:
         url = urlsplit(server.address)
 
-        def status(path, body=None, **headers):
+        def status(path, body=None, method="GET", **headers):
             connection = HTTPConnection(url.hostname, url.port)
-            connection.request("POST" if body else "GET", path, body, headers)
+            connection.request("POST" if body else method, path, body, headers)
             return connection.getresponse().status
 
         listening = [
@@ -173,7 +173,8 @@ def test_the_server_is_on_loopback_and_refuses_other_origins_and_requests_withou
             403,
             200,
         ]
-        assert status("/wrong/call", move) == 403
+        assert status("/wrong/call", move) == status("*", method="OPTIONS") == 403
+        assert status(f"{url.path}call", "{}", **{"Content-Type": "application/json; charset=nope"}) == 400
         assert status(f"{url.path}call", move, Origin="http://127.0.0.1:1") == 403
         assert status(f"{url.path}call", move, Host=f"elsewhere.test:{url.port}") == 403
         assert status(f"{url.path}..%2Fweb.py") == 404

@@ -147,6 +147,6 @@ def test_an_address_where_nothing_listens_is_reported(tmp_path, ray_logs):
 )
 def test_requests_that_two_nodes_of_three_gpus_cannot_meet(gpus, free, problem):
     nodes = [{"GPU": 3}, {"GPU": 3}]
-    check_placement({"a": Resources(num_gpus=3), "b": Resources(num_gpus=2)}, nodes, {"GPU": 6})
+    check_placement([("a", Resources(num_gpus=3)), ("b", Resources(num_gpus=2))], nodes, {"GPU": 6})
     with pytest.raises(BadInput, match=problem):
-        check_placement({str(at): Resources(num_gpus=n) for at, n in enumerate(gpus)}, nodes, {"GPU": free})
+        check_placement([("a", Resources(num_gpus=n)) for n in gpus], nodes, {"GPU": free})

@@ -26,6 +26,7 @@ from arena.tournaments.config.toml_files import read_toml, validate
 MOST_SEEDS = 100_000
 MOST_ENTRANTS = 500
 MOST_POSITIONS = 200
+MOST_REPLICAS = 256
 _LONGEST_NAME = 64
 PRESETS = Path(str(files(__package__))) / "presets"
 
@@ -52,6 +53,7 @@ class Entrant(ModelSettings):
     memory_tokens: int = Field(default=USUAL_TOKENS, ge=200, le=100_000)
     memory_reviews: bool = False
     embedding: EmbeddingSettings = EmbeddingSettings()
+    replicas: Operational[int] = Field(default=1, ge=1, le=MOST_REPLICAS)
     stop_timeout: Operational[float] = Field(default=1800, gt=0)
     budget_usd: Operational[float | None] = Field(default=None, ge=0)
 
@@ -85,6 +87,10 @@ class Entrant(ModelSettings):
             raise ValueError("give it a `model`, an `agent`, or both")
         if self.name.lower().startswith("house"):
             raise ValueError("names that start with 'house' are kept for the house's own seats")
+        if self.replicas > self.max_concurrency:
+            raise ValueError(
+                f"its replicas share its max_concurrency, so raise that to {self.replicas} or more"
+            )
         known = [*_key_paths(self.params), *_key_paths(self.extra_body)]
         for path in self.public_params:
             if path not in known:

@@ -1,6 +1,6 @@
 """What entrants' classes ask of a cluster. Ray would wait for ever on a request that no node can meet."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat
@@ -17,10 +17,15 @@ class Resources(BaseModel):
     num_gpus: float = Field(default=0, ge=0)
     memory: float = Field(default=0, ge=0)
     resources: dict[str, NonNegativeFloat] = {}
+    accelerator_type: str | None = None
+    runtime_env: dict[str, Any] | None = None
 
     def amounts(self) -> dict[str, float]:
         """By the names under which nodes list them."""
         amounts = {"CPU": self.num_cpus, "GPU": self.num_gpus, "memory": self.memory, **self.resources}
+        if self.accelerator_type:
+            # What Ray itself reserves for it.
+            amounts[f"accelerator_type:{self.accelerator_type}"] = 0.001
         return {name: amount for name, amount in amounts.items() if amount}
 
     def actor_options(self) -> dict[str, Any]:
@@ -28,11 +33,13 @@ class Resources(BaseModel):
 
 
 def check_placement(
-    requests: Mapping[str, Resources], nodes: Sequence[Mapping[str, float]], free: Mapping[str, float]
+    requests: Collection[tuple[str, Resources]],
+    nodes: Sequence[Mapping[str, float]],
+    free: Mapping[str, float],
 ) -> None:
-    """Each request must fit one node, and all of them what the cluster has free."""
+    """Each entrant's actor must fit one node, and all of them what the cluster has free."""
     left = dict(free)
-    for entrant, request in requests.items():
+    for entrant, request in requests:
         amounts = request.amounts()
         asks = f"Entrant {entrant!r} asks for {_list(amounts)} (Agent.resources)"
         if not any(all(node.get(name, 0) >= amount for name, amount in amounts.items()) for node in nodes):
@@ -44,11 +51,11 @@ def check_placement(
                     f"{asks}, but other entrants and jobs leave only {_list({name: left.get(name, 0)})}."
                 )
             left[name] -= amount
-            as_large = sum(other.amounts().get(name, 0) >= amount for other in requests.values())
+            as_large = sum(other.amounts().get(name, 0) >= amount for _, other in requests)
             room = sum(int(node.get(name, 0) / amount + 1e-9) for node in nodes)
             if as_large > room:
                 raise BadInput(
-                    f"{asks}, but the nodes have room for only {room} of the {as_large} entrants that ask "
+                    f"{asks}, but the nodes have room for only {room} of the {as_large} actors that ask "
                     f"for as much {name}. An actor can't span nodes."
                 )
 

@@ -15,14 +15,41 @@ from arena.tournaments.config.text_files import read_text
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 MOST_FILE_BYTES = 1_000_000
+DEEPEST_NESTING = 32
+MOST_DIGITS = 40
+
+_TOO_DEEP = f"Tables, lists and dotted keys may be nested at most {DEEPEST_NESTING} deep."
+_TOO_LONG = f"A number has at most {MOST_DIGITS} digits."
+# Found before parsing, since the parser's memory grows with the square of a key's parts.
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{200}}", re.MULTILINE)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path, MOST_FILE_BYTES)
+    if _LONG_KEY.search(text):
+        raise BadInput(_TOO_DEEP)
     try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
         raise BadInput(f"This is not valid TOML: {error}.{_toml_advice(text)}") from None
+    except RecursionError:
+        raise BadInput(_TOO_DEEP) from None
+    except ValueError:
+        # Python's own limit on digits.
+        raise BadInput(_TOO_LONG) from None
+    check_limits(table)
+    return table
+
+
+def check_limits(value: object, depth: int = 0) -> None:
+    if depth > DEEPEST_NESTING:
+        raise BadInput(_TOO_DEEP)
+    if isinstance(value, int) and abs(value) >= 10**MOST_DIGITS:
+        raise BadInput(_TOO_LONG)
+    if isinstance(value, dict | list | tuple):
+        for inner in value.values() if isinstance(value, dict) else value:
+            check_limits(inner, depth + 1)
 
 
 def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> ModelT:

@@ -1,6 +1,5 @@
 """A tournament file resolved against the installed games, anchors and classes."""
 
-import inspect
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from arena.agents.anchors import anchors_for
 from arena.agents.host.agent_host import EntrantSpec
 from arena.agents.host.loading import ClassSource, find_class
 from arena.agents.host.memory_runner import MemorySpec
+from arena.agents.host.params import check_params
 from arena.agents.memory.notebook import NOTE_MODES
 from arena.agents.models.model_facts import facts_of
 from arena.engine import Game
@@ -25,8 +25,12 @@ from arena.tournaments.config.file import Entrant, TournamentFile, locate, read_
 from arena.tournaments.config.options import FileReader, Variants, resolve_options
 from arena.tournaments.config.playbooks import read_playbook
 from arena.tournaments.config.resources import Resources
+from arena.tournaments.config.tables import read_table
 from arena.tournaments.config.toml_files import validate
 from arena.tournaments.plan import MatchPlan
+
+# A file, a preset's name, or a dictionary with a file's keys.
+TournamentSource = str | Path | Mapping[str, Any]
 
 # mypy takes an abstract class for one that is to be built.
 _AGENT: type[Agent] = cast(Any, Agent)
@@ -97,6 +101,11 @@ class Tournament:
     def advice(self) -> Iterator[str]:
         """What is valid, but probably not what the user wants."""
         for name, spec in self.hosted.items():
+            if spec.budgeted and not (spec.settings.model or spec.settings.price):
+                yield (
+                    f"{name}: it names no model, so its cost is unknown and no budget holds it. If it asks a "
+                    "model, give it `model`, and use `turn.endpoint` or `turn.complete`."
+                )
             retired = facts_of(spec.settings.model).get("deprecation_date")
             if retired and retired <= (date.today() + _NOTICE_OF_DEPRECATION).isoformat():
                 tense = "was" if retired <= date.today().isoformat() else "will be"
@@ -118,16 +127,23 @@ class Tournament:
                 self.hosted[name].check_model()
 
 
-def read_tournament(file_or_preset: str | Path, read_files: FileReader) -> Tournament:
-    path = locate(file_or_preset)
+def read_tournament(given: TournamentSource, read_files: FileReader) -> Tournament:
+    if isinstance(given, Mapping):
+        file, classes = read_table(given)
+        return resolve_tournament(file, Path("the tournament"), read_files, classes=classes)
+    path = locate(given)
     with blaming(str(path)):
         return resolve_tournament(read_file(path), path, read_files)
 
 
 def resolve_tournament(
-    file: TournamentFile, path: Path, read_files: FileReader, playbooks: Mapping[str, str] = {}
+    file: TournamentFile,
+    path: Path,
+    read_files: FileReader,
+    playbooks: Mapping[str, str] = {},
+    classes: Mapping[str, Any] = {},
 ) -> Tournament:
-    """Whatever the file names is looked for beside `path`. `playbooks` are those read already, by entrant."""
+    """Whatever the file names is looked for beside `path`, but for the `playbooks` and `classes` at hand."""
     entrants = [_with_playbook(each, path.parent, playbooks.get(each.name)) for each in file.entrants]
     file = file.model_copy(update={"entrants": entrants})
     with blaming("games"):
@@ -141,8 +157,8 @@ def resolve_tournament(
     hosted, resources = {}, {}
     for entrant in file.entrants:
         with blaming(f"entrant {entrant.name!r}"):
-            if source := _resolve_agent(entrant, games, path.parent):
-                _check_params(entrant, source)
+            if source := _resolve_agent(entrant, games, path.parent, classes):
+                check_params(source.load(), entrant.params)
                 budgeted = file.budget_usd is not None or entrant.budget_usd is not None
                 hosted[entrant.name] = EntrantSpec(
                     entrant.name,
@@ -152,10 +168,10 @@ def resolve_tournament(
                     entrant.stop_timeout,
                     budgeted,
                     file.reply_cache is not None,
-                    _resolve_memory(entrant, games, path.parent),
+                    _resolve_memory(entrant, games, path.parent, classes),
+                    replicas=entrant.replicas,
                 )
-                asked = dict(source.load().resources)
-                resources[entrant.name] = validate(Resources, asked, f"{source.class_name}.resources.")
+                resources[entrant.name] = _resolve_resources(source)
     return Tournament(path, file, games, variants, hosted, resources)
 
 
@@ -179,12 +195,14 @@ def _check_challengers(file: TournamentFile) -> None:
             raise BadInput(f"challengers: there is no entrant {quote(name)}. {suggest(name, names)}")
 
 
-def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> ClassSource[Agent] | None:
+def _resolve_agent(
+    entrant: Entrant, games: dict[str, Game], folder: Path, classes: Mapping[str, Any]
+) -> ClassSource[Agent] | None:
     """Where the entrant's class is, or None for an anchor."""
     if entrant.agent is None:
         return _LLM_AGENT
     if ":" in entrant.agent:
-        return find_class(_AGENT, entrant.agent, folder)
+        return find_class(_AGENT, entrant.agent, folder, classes)
     lacking = [name for name in games if entrant.agent not in anchors_for(games[name])]
     if not lacking:
         if extra := sorted(entrant.model_fields_set - {"name", "agent"}):
@@ -199,7 +217,9 @@ def _resolve_agent(entrant: Entrant, games: dict[str, Game], folder: Path) -> Cl
     raise BadInput(f"there is no agent {quote(entrant.agent)} for {lacking[0]}. {advice}")
 
 
-def _resolve_memory(entrant: Entrant, games: dict[str, Game], folder: Path) -> MemorySpec | None:
+def _resolve_memory(
+    entrant: Entrant, games: dict[str, Game], folder: Path, classes: Mapping[str, Any]
+) -> MemorySpec | None:
     name = str(entrant.memory)
     if name != "notebook" and not any(game.notes for game in games.values()):
         raise BadInput("memory: only a long world uses one. In these games each briefing holds all the past.")
@@ -207,7 +227,7 @@ def _resolve_memory(entrant: Entrant, games: dict[str, Game], folder: Path) -> M
         return None
     with blaming("memory"):
         source = find_class(
-            _MEMORY, name if ":" in name else f"arena.agents.memory.modes:{name.title()}", folder
+            _MEMORY, name if ":" in name else f"arena.agents.memory.modes:{name.title()}", folder, classes
         )
     embedding = entrant.embedding
     if embedding.onnx and (beside := folder / embedding.onnx).is_dir():
@@ -216,14 +236,11 @@ def _resolve_memory(entrant: Entrant, games: dict[str, Game], folder: Path) -> M
     return MemorySpec(source, entrant.memory_tokens, entrant.memory_reviews, embedding if embeds else None)
 
 
-def _check_params(entrant: Entrant, source: ClassSource[Agent]) -> None:
-    signature = inspect.signature(source.load())
-    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in signature.parameters.values())
-    for name in entrant.params:
-        if name not in signature.parameters and not takes_any:
-            advice = suggest(name, signature.parameters)
-            raise BadInput(f"params: {source.class_name} takes no {quote(name)}. {advice}")
-    try:
-        signature.bind(**entrant.params)
-    except TypeError as error:
-        raise BadInput(f"params: {source.class_name} can't be built from them: {error}.") from None
+def _resolve_resources(source: ClassSource[Agent]) -> Resources:
+    options = source.ray_options()
+    if ours := sorted(options.keys() - Resources.model_fields.keys()):
+        raise BadInput(
+            f"{source.class_name}: the run sets {ours[0]} itself. `@ray.remote` may give "
+            f"{', '.join(Resources.model_fields)}."
+        )
+    return validate(Resources, {**source.load().resources, **options}, f"{source.class_name}.resources.")

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from arena.agents import Agent, Reply, Request, StopEnded, Turn
-from arena.agents.agent import Seating, Send
+from arena.agents.agent import Endpoint, Seating, Send
 from arena.agents.anchors import Successor, anchors_for
 from arena.agents.models.settings import ModelSettings
 from arena.engine import Game, Match, View
@@ -74,6 +74,9 @@ class ScriptedSeats:
         return {name: found.agent_class for name, found in anchors_for(self._game).items()}
 
 
+_NO_MODEL = "A scripted seat has no model. Enter the class in a tournament file instead."
+
+
 @dataclass(slots=True)
 class _Backend:
     match: Match
@@ -94,7 +97,10 @@ class _Backend:
         return self.run_call(tool, arguments)
 
     async def complete(self, request: Request, send: Send | None) -> Reply:
-        raise TypeError("A scripted seat has no model. Enter the class in a tournament file instead.")
+        raise TypeError(_NO_MODEL)
+
+    def open_endpoint(self, ask: Send, can_shorten: bool) -> Endpoint:
+        raise TypeError(_NO_MODEL)
 
     def count(self, mistake: str) -> None:
         raise TypeError("A scripted seat has no model whose mistakes could be counted.")

@@ -36,6 +36,8 @@ class Standing:
     spent_usd: float = 0.0
     # Requests whose cost is unknown, and so not in that sum.
     unpriced_requests: int = 0
+    # Nor is whatever these entrants have spent, who made no request through the run.
+    unmetered: list[str] = field(default_factory=list)
     # Why each entrant is paused. The empty name stands for the run as a whole.
     paused: dict[str, str] = field(default_factory=dict)
     failed: list[str] = field(default_factory=list)

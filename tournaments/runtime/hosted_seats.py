@@ -28,6 +28,8 @@ class Hosting:
 
     host: Host
     outage_seconds: float
+    # A shared process runs no code of the entrant's, whose fault its death then never is.
+    is_shared: bool = False
 
 
 class EntrantPaused(Paused):
@@ -70,6 +72,8 @@ class HostedSeats:
                 deaths += 1
                 if isinstance(lost, HostBlocked):
                     return turn, Closing("timeout", str(lost))
+                if deaths > RESTARTS_BEFORE_BLAME and hosting.is_shared:
+                    raise EntrantPaused(entrant, f"its process died {deaths} times. {lost}") from None
                 if deaths > RESTARTS_BEFORE_BLAME:
                     return turn, Closing("crash", f"The agent's process died {deaths} times. {lost}")
                 await self._record.report(seat, "restart", "Its process died, so a stop was begun again.")

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from arena.agents.errors import Paused
 from arena.agents.redaction import BlankingStream
 from arena.engine import BadInput
 from arena.tournaments.config.tournament import Tournament
@@ -69,6 +70,7 @@ def play_tournament(
             work = workload
             while any(work.plans()):
                 await driver.play(work.plans(), at_once, display.progress)
+                standing.unmetered = [] if run.commits.failure else run.unmetered()
                 if standing.paused or standing.failed or not tournament.file.until:
                     break
                 work = Workload(tournament, folder, next_wave)
@@ -101,7 +103,10 @@ def play_tournament(
             stack.enter_context(ray_session(address, wants_gpus=wants_gpus))
             from arena.tournaments.runtime.ray.backend import ray_backend
 
-            asyncio.run(play(ray_backend(entrants, requests, at_once)))
+            try:
+                asyncio.run(play(ray_backend(entrants, requests, at_once, display.news)))
+            except Paused as lost:
+                standing.paused[""] = str(lost)
     return standing
 
 

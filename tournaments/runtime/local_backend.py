@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from arena.agents.host.agent_host import AgentHost, EntrantSpec
 from arena.tournaments.runtime.hosted_seats import Hosting
@@ -10,7 +11,7 @@ from arena.tournaments.runtime.match_runner import MatchRunner
 
 @asynccontextmanager
 async def local_backend(entrants: Sequence[EntrantSpec]) -> AsyncIterator[MatchRunner]:
-    hosts = {spec.name: AgentHost(spec) for spec in entrants}
+    hosts = {spec.name: AgentHost(replace(spec, replicas=1)) for spec in entrants}
     try:
         for host in hosts.values():
             await host.start()

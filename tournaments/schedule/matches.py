@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
+from math import ceil
 from typing import Any
 
 from arena.engine import Game
@@ -17,6 +19,20 @@ from arena.tournaments.schedule.seating import Field
 def schedule(tournament: Tournament, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
     """Seed by seed, so that a run cut short has whole blocks to rate. All play a seed in no wave."""
     return (_from_starts if tournament.starts else _from_deals)(tournament, waves)
+
+
+def fewest_matches(tournament: Tournament) -> Iterator[int]:
+    """For each game and variant, by arithmetic. It is exact, but for a gauntlet, which may have more."""
+    file = tournament.file
+    deals = len(file.seeds) * file.repeats
+    if tournament.starts:
+        yield len(tournament.starts) * (deals * len(file.entrants) if file.positions else 1)
+        return
+    share = Fraction(len(set(file.challengers)), len(file.entrants)) or 1
+    for name, game in tournament.games.items():
+        entrants = _entrants(tournament, game, Wave([]))
+        for options in tournament.variants[name].values():
+            yield deals * ceil(share * Field(game, options, entrants).count(_format_in(game, file.format)))
 
 
 def _from_starts(tournament: Tournament, waves: Sequence[Wave]) -> Iterator[MatchPlan]:
@@ -54,8 +70,7 @@ def _from_deals(tournament: Tournament, waves: Sequence[Wave]) -> Iterator[Match
     for seed in file.seeds:
         deal_seed = tournament.deal_seed(seed)
         for game, variant, options, field in fields.get(seed, whole):
-            # Nobody meets anyone in a world of one seat, whatever the format.
-            format = "solo" if tournament.games[game].seats == 1 else stored_format(file.format)
+            format = _format_in(tournament.games[game], file.format)
             for seats in field.seatings(format, seed, deal_seed):
                 if file.challengers and not any(seat.entrant in file.challengers for seat in seats):
                     continue
@@ -64,6 +79,11 @@ def _from_deals(tournament: Tournament, waves: Sequence[Wave]) -> Iterator[Match
                     yield MatchPlan(
                         name, game, options, format, seed, deal_seed, repeat, seats, variant=variant
                     )
+
+
+def _format_in(game: Game, format: str) -> str:
+    """Nobody meets anyone in a world of one seat, whatever the format."""
+    return "solo" if game.seats == 1 else stored_format(format)
 
 
 def stored_format(format: str) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
-from arena.engine import BadInput
+from arena.engine.errors import BadInput, blaming
+from arena.tournaments.config.names import check_distinct
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan, Wave, Wording
-from arena.tournaments.schedule.matches import schedule
+from arena.tournaments.schedule.matches import fewest_matches, schedule
 from arena.tournaments.store.reader import open_run
 
 MOST_MATCHES = 1_000_000
@@ -29,15 +31,17 @@ class Workload:
         self._wordings: dict[tuple[str, str], Wording] = {}
         self.waves: list[Wave] = []
         begun: set[int] = set()
+        stored_names: Collection[str] = ()
         if folder:
             # There may be no run yet. If there is a damaged one, opening it for writing will say so.
             with suppress(BadInput), open_run(folder) as run:
                 self._statuses, self._withdrawn = run.statuses(), run.withdrawn()
                 self._wordings, begun = run.wordings(), run.seeds()
+                stored_names = run.entrants()
                 # Whether it is settled is asked anew, since the tolerance or the field may have changed.
                 self.waves = [wave for wave in run.waves() if not wave.settled] if begun else []
         file = tournament.file
-        _check_size(len(file.seeds) * file.repeats * len(tournament.games), tournament)
+        check_field(tournament, stored_names)
         self._released = set(file.seeds)
         if file.until and folder and next_wave:
             self._release(partial(next_wave, folder, tournament), begun)
@@ -85,6 +89,14 @@ class Workload:
             if status != "finished" and (status or not deserted):
                 wording = self._wordings.get((plan.game, plan.variant), plan.wording)
                 yield replace(plan, withdrawn=self._withdrawn, wording=wording)
+
+
+def check_field(tournament: Tournament, stored_names: Collection[str] = ()) -> None:
+    """Refuse names that look alike, and too many matches, without going through the schedule."""
+    with blaming(f"{tournament.path}: entrants"):
+        check_distinct(tournament.entrants, stored_names)
+    for matches in accumulate(fewest_matches(tournament)):
+        _check_size(matches, tournament)
 
 
 def _check_size(matches: int, tournament: Tournament) -> None:

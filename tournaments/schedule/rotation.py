@@ -22,13 +22,13 @@ _ONE_SETBACK_IN = 200
 
 
 def line_ups(entrants: int, seats: int) -> Iterator[LineUp]:
-    for base in _bases(entrants, seats):
+    for base in bases(entrants, seats):
         for shift in range(entrants):
             yield tuple((entrant + shift) % entrants for entrant in base)
 
 
 @cache
-def _bases(entrants: int, seats: int) -> list[LineUp]:
+def bases(entrants: int, seats: int) -> list[LineUp]:
     if entrants <= seats:
         return [tuple(seat % entrants for seat in range(seats))]
     if seats == 2:

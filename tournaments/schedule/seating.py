@@ -1,7 +1,7 @@
 """Who sits where in one game's matches on one deal."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from math import ceil
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from arena.engine import Game, Match, Stream
 from arena.engine.streams import Ints
 from arena.tournaments.plan import Occupant, Seats, house_occupant
-from arena.tournaments.schedule.rotation import line_ups
+from arena.tournaments.schedule.rotation import bases, line_ups
 
 _MOST_SWAPS = 2_000
 
@@ -27,23 +27,39 @@ class Field:
         """Call it seed by seed, in order: shared worlds are grouped by who has met before."""
         if format == "solo":
             return self._solo(seed, deal_seed)
-        if format == "self-play" or (len(self._entrants) == 1 and self._game.seating != "shared"):
+        if self._is_self_play(format):
             return ((entrant,) * self._game.seats for entrant in self._entrants)
         if self._game.seating == "sides":
             return self._sides(deal_seed)
         return self._rotated(seed) if self._game.seating == "rotated" else self._shared(seed)
 
+    def count(self, format: str) -> int:
+        """How many seatings each seed has."""
+        entrants, seats = len(self._entrants), self._game.seats
+        if format == "solo":
+            return entrants * len(self._solo_places(0, 0))
+        if self._is_self_play(format):
+            return entrants
+        if self._game.seating == "sides":
+            return entrants * (entrants - 1)
+        if self._game.seating == "rotated":
+            return entrants * len(bases(entrants, seats))
+        return ceil(entrants / seats)
+
+    def _is_self_play(self, format: str) -> bool:
+        return format == "self-play" or (len(self._entrants) == 1 and self._game.seating != "shared")
+
     def _solo(self, seed: int, deal_seed: int) -> Iterator[Seats]:
         """Everyone takes the same places on a seed, and so meets the same house."""
+        for entrant, place in product(self._entrants, self._solo_places(seed, deal_seed)):
+            yield self._among_the_house(dict.fromkeys(place, entrant))
+
+    def _solo_places(self, seed: int, deal_seed: int) -> list[list[int]]:
         if self._game.seating == "sides":
-            places = self._teams(deal_seed)
-        elif self._game.seating == "rotated":
-            places = [[seat] for seat in range(self._game.seats)]
-        else:
-            places = [self._drawn_seats(seed)[:1]]
-        for entrant in self._entrants:
-            for place in places:
-                yield self._among_the_house(dict.fromkeys(place, entrant))
+            return self._teams(deal_seed)
+        if self._game.seating == "rotated":
+            return [[seat] for seat in range(self._game.seats)]
+        return [self._drawn_seats(seed)[:1]]
 
     def _sides(self, deal_seed: int) -> Iterator[Seats]:
         """Each two entrants take a team each, both ways round."""

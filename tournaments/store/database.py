@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,6 +18,7 @@ RECOVERY = (
     f"Restore the folder from a backup, or try `sqlite3 {DATABASE} .recover`, which writes out as SQL every "
     "row that can still be read."
 )
+_UNFINISHED = f".{DATABASE}.new"
 _APPLICATION_ID = int.from_bytes(b"TLAR")
 _LOCK_TRIES, _LOCK_WAIT_SECONDS = 10, 0.05
 
@@ -35,6 +36,7 @@ def connect_to_read(folder: Path) -> sqlite3.Connection:
     if not path.is_file():
         problem = f"holds no {DATABASE}" if path.parent.is_dir() else "is not a folder"
         raise BadInput(f"{folder} is not a run: it {problem}.")
+    _refuse_emptied(path)
     # SQLite can't make its WAL side files in a read-only folder. Nobody is writing there either.
     frozen = not os.access(folder, os.W_OK) and not path.with_name(f"{DATABASE}-wal").exists()
     with _readable(path):
@@ -52,13 +54,9 @@ def connect_to_write(folder: Path) -> sqlite3.Connection:
     check_folder(folder)
     path.parent.mkdir(parents=True, exist_ok=True)
     with _readable(path):
+        if not path.exists():
+            _create(path)
         db = _connect(path.resolve().as_uri())
-        # A database with no tables is what a driver leaves if it is killed while creating one.
-        if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0] == 0:
-            db.execute("PRAGMA journal_mode = WAL")
-            schema = _script("schema.sql") + _additions(1)
-            marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-            db.executescript(f"BEGIN; {schema} {marks} COMMIT;")
         if additions := _additions(_check_format(db, path)):
             db.executescript(f"BEGIN; {additions} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
     # A stored reply has been paid for, so it must outlast a power cut too.
@@ -71,8 +69,35 @@ def check_folder(folder: Path) -> None:
     folder = Path(folder)
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder} is a file. Give --out a new or empty folder.")
-    if folder.is_dir() and not (folder / DATABASE).exists() and any(folder.iterdir()):
+    if (folder / DATABASE).exists():
+        _refuse_emptied(folder / DATABASE)
+    elif folder.is_dir() and any(not path.name.startswith(_UNFINISHED) for path in folder.iterdir()):
         raise BadInput(f"{folder} holds files that are not a run. Give --out a new or empty folder.")
+
+
+def _create(path: Path) -> None:
+    """It takes its name only once it is whole, so that an empty database is never mistaken for a new run."""
+    for leftover in path.parent.glob(f"{_UNFINISHED}*"):
+        leftover.unlink()
+    draft = path.with_name(_UNFINISHED)
+    with closing(_connect(draft.resolve().as_uri())) as db:
+        marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+        db.executescript(f"BEGIN; {_script('schema.sql')} {_additions(1)} {marks} COMMIT;")
+        db.execute("PRAGMA journal_mode = WAL")
+    draft.rename(path)
+
+
+def _refuse_emptied(path: Path) -> None:
+    """Before SQLite sees it, which would take it for new and delete the write-ahead log beside it."""
+    if path.stat().st_size <= 1:
+        raise BadInput(_emptied(path))
+
+
+def _emptied(path: Path) -> str:
+    return (
+        f"{path} is empty, as after a failed copy. Restore the folder from a backup, or delete it to play, "
+        "and pay for, the whole run again."
+    )
 
 
 @contextmanager
@@ -149,8 +174,9 @@ def _readable(path: Path) -> Iterator[None]:
 def _check_format(db: sqlite3.Connection, path: Path) -> int:
     application, version = db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
     if application != _APPLICATION_ID:
+        has_tables = db.execute("SELECT 1 FROM sqlite_master").fetchone()
         db.close()
-        raise BadInput(f"{path} is a database, but not a run.")
+        raise BadInput(f"{path} is a database, but not a run." if has_tables else _emptied(path))
     if version > FORMAT_VERSION:
         db.close()
         raise BadInput(

@@ -151,6 +151,12 @@ class Run:
         rows = self._db.execute(f"SELECT entrant, {SPEND} FROM model_calls GROUP BY entrant")
         return {entrant: Spend(*sums) for entrant, *sums in rows}
 
+    def unmetered(self) -> list[str]:
+        """The hosted entrants that have played without a request on record, and so at an unknown cost."""
+        query = """SELECT entrant FROM seats WHERE kind = 'hosted' AND stops > 0
+                   EXCEPT SELECT entrant FROM model_calls"""
+        return [entrant for (entrant,) in self._db.execute(query)]
+
     def spend_by_seat(self) -> dict[tuple[int, int], Spend]:
         """By match id and seat."""
         rows = self._db.execute(f"SELECT match, seat, {SPEND} FROM model_calls GROUP BY match, seat")

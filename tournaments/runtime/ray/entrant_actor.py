@@ -1,15 +1,18 @@
-"""An entrant's Ray actor, and a match worker's view of it. Import this only inside `ray_session`."""
+"""An actor that hosts entrants, and a worker's view of it. Import this only inside `ray_session`."""
 
 import asyncio
+import pickle
 import sys
 import threading
 import time
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import ray
+from ray import cloudpickle
 from ray.exceptions import RayError
 
 from arena.agents.errors import Paused
@@ -39,7 +42,7 @@ class Stall(NamedTuple):
 
 
 class EntrantActor(RelayServer):
-    """Serves an `AgentHost`, and can say from a second thread what is holding up the first."""
+    """Serves `_Hosts`, and can say from a second thread what is holding up the first."""
 
     async def connect(self, *arguments: Any) -> None:
         if not hasattr(self, "_loop"):
@@ -58,11 +61,51 @@ class EntrantActor(RelayServer):
         self._loop.call_later(HEARTBEAT_SECONDS, self._tick)
 
 
-def _host(spec: EntrantSpec) -> AgentHost:
-    # Whatever an actor prints is kept in Ray's logs, and shown by the driver.
-    sys.stdout = BlankingStream(sys.stdout, spec.secret_variables)
-    sys.stderr = BlankingStream(sys.stderr, spec.secret_variables)
-    return AgentHost(spec)
+class Address(NamedTuple):
+    """An actor that hosts entrants, and what its callers must know of it."""
+
+    actor: Any
+    # Its entrants' specs, pickled, so that only the actor imports what their classes need.
+    specs: bytes
+    # By entrant.
+    outage_seconds: dict[str, float]
+    stop_timeout: float
+    is_shared: bool
+
+    @classmethod
+    def of(cls, specs: Sequence[EntrantSpec], actor: Any) -> Self:
+        try:
+            pickled = cloudpickle.dumps(specs)  # type: ignore[no-untyped-call]
+        except Exception as error:
+            raise BadInput(
+                f"The class of entrant {specs[0].name!r} can't be sent to its actor: {error}. Make clients, "
+                "locks and files in `setup`, not at the top level."
+            ) from None
+        outages = {spec.name: spec.settings.outage_seconds for spec in specs}
+        return cls(
+            actor, pickled, outages, max(each.stop_timeout for each in specs), specs[0].can_share_a_process
+        )
+
+
+class _Hosts:
+    """Lives in the actor. Each entrant keeps its own host, and so its own limits and keys."""
+
+    def __init__(self, pickled: bytes) -> None:
+        specs: Sequence[EntrantSpec] = pickle.loads(pickled)
+        self._hosts = {spec.name: AgentHost(spec) for spec in specs}
+        # Whatever an actor prints is kept in Ray's logs, and shown by the driver.
+        secrets = {name for spec in specs for name in spec.secret_variables}
+        sys.stdout, sys.stderr = BlankingStream(sys.stdout, secrets), BlankingStream(sys.stderr, secrets)
+
+    async def start(self) -> None:
+        for host in self._hosts.values():
+            await host.start()
+
+    async def play(self, line: Line, entrant: str, opening: Opening) -> Closing:
+        return await self._hosts[entrant].play(line, opening)
+
+    async def forget(self, entrant: str, match: str) -> None:
+        await self._hosts[entrant].forget(match)
 
 
 class _Stalled(HostLost):
@@ -72,20 +115,17 @@ class _Stalled(HostLost):
 
 
 class RemoteHost(Relay):
-    def __init__(
-        self,
-        spec: EntrantSpec,
-        actor: Any,
-        caller: str,
-        patience_seconds: float = LEAST_WAIT_FOR_ACTOR_SECONDS,
-    ) -> None:
-        super().__init__(actor, caller, partial(_host, spec), Line, patience_seconds)
-        self._spec = spec
-        self._longest_stall = spec.stop_timeout + 2 * HEARTBEAT_SECONDS
+    def __init__(self, address: Address, caller: str) -> None:
+        # The loss of an entrant's only node is an outage like any other.
+        patience = max(*address.outage_seconds.values(), LEAST_WAIT_FOR_ACTOR_SECONDS)
+        super().__init__(address.actor, caller, partial(_Hosts, address.specs), Line, patience)
+        self.address = address
+        self._longest_stall = address.stop_timeout + 2 * HEARTBEAT_SECONDS
         self._poll_seconds = min(self._poll_seconds, self._longest_stall / 2)
         self._playing: set[str] = set()
 
     async def start(self) -> None:
+        name = next(iter(self.address.outage_seconds))
         try:
             for _ in range(RESTARTS_BEFORE_BLAME):
                 with suppress(HostLost):
@@ -93,30 +133,24 @@ class RemoteHost(Relay):
                     return
             await self.run("start")
         except HostLost as lost:
-            raise BadInput(
-                f"Entrant {self._spec.name!r} could not be set up. Its process kept dying. {lost}"
-            ) from None
+            raise BadInput(f"Entrant {name!r} could not be set up. Its process kept dying. {lost}") from None
         except Paused as error:
-            raise BadInput(f"Entrant {self._spec.name!r} could not be set up. {error}") from None
+            raise BadInput(f"Entrant {name!r} could not be set up. {error}") from None
         finally:
             self.close()
 
-    async def play(self, line: Line, opening: Opening) -> Closing:
+    async def play(self, entrant: str, line: Line, opening: Opening) -> Closing:
         self._playing.add(task := task_name(opening.seating))
         try:
-            closing: Closing = await self.run("play", opening, callback=line)
+            closing: Closing = await self.run("play", entrant, opening, callback=line)
         except _Stalled as stalled:
             if stalled.stall.task != task:
                 raise
-            late = f"Blocked its event loop past stop_timeout ({self._spec.stop_timeout:g} s), here:"
+            late = f"Blocked its event loop past stop_timeout ({self.address.stop_timeout:g} s), here:"
             raise HostBlocked(f"{late}\n{stalled.stall.stack}") from None
         finally:
             self._playing.discard(task)
         return closing
-
-    async def forget(self, match: str) -> None:
-        # Not awaited: a match that is over must not hang on a host that is blocked or has no node.
-        self.tell("forget", match)
 
     async def _connect(self) -> None:
         """The loop may be blocked by a stop whose worker has died, so that nobody else is watching it."""

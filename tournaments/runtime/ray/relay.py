@@ -18,6 +18,14 @@ from arena.agents.errors import Paused, StopEnded, Unavailable
 from arena.agents.host.protocol import HostLost
 from arena.engine import BadInput, Refused
 
+# Restarted without end, since the referee and the driver decide when to give up. No core is reserved, so
+# that workers never crowd out an entrant that asks for one.
+ACTOR_OPTIONS: dict[str, Any] = {
+    "max_restarts": -1,
+    "num_cpus": 0,
+    # Ray would otherwise keep a record of each of the relay's calls.
+    "enable_task_events": False,
+}
 # Errors that mean something to the other side. Any other is a bug, and travels as its traceback.
 _MEANINGFUL = (BadInput, Paused, Refused, StopEnded, Unavailable)
 # A poll returns this often even when there is nothing to say, to show that the event loop is turning.
@@ -192,9 +200,9 @@ class Relay:
         if self._end and not self._end.broken:
             self._end.tell(method, *arguments)
 
-    def close(self) -> None:
+    def close(self, reason: Exception | None = None) -> None:
         if self._end:
-            self._end.break_off(HostLost("The connection was closed."))
+            self._end.break_off(reason or HostLost("The connection was closed."))
 
     async def _connect(self) -> None:
         """Raises `TimeoutError` if the actor has found no place to run."""
@@ -233,8 +241,8 @@ class Relay:
         try:
             await self._connect()
         except TimeoutError:
-            missing = f"Ray found no node for an actor in {self._patience:g} s."
-            end.break_off(Paused(f"{missing} Are its resources missing or taken?"))
+            missing = f"An actor did not come up in {self._patience:g} s."
+            end.break_off(Paused(f"{missing} No node has its resources free, or the machines are too busy."))
             return
         except Exception as error:
             advice = "Every node needs the driver's version of touchline-arena."

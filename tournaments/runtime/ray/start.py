@@ -1,8 +1,9 @@
 """Starts Ray so that a local run listens on loopback only and contacts no outside host.
 
-Ray reads some of these settings as it is imported. So nothing imports Ray before `import_ray` has.
+Ray reads some of these settings as it is imported. So nothing of ours imports Ray before `import_ray` has.
 """
 
+import atexit
 import logging
 import os
 import signal
@@ -33,13 +34,26 @@ _LOCAL_ONLY = {
 _CONNECT_SECONDS = 10
 _RESEND_SECONDS = 0.05
 
+_abandoned = threading.Event()
+
 
 def import_ray(*, local: bool) -> ModuleType:
     for name, value in (_ALWAYS | (_LOCAL_ONLY if local else {})).items():
         os.environ.setdefault(name, value)
     import ray
+    from ray._private import ray_constants
 
+    # A user's class, or a notebook, may have imported Ray already, and Ray read these two then.
+    switch: Any = ray_constants.env_bool
+    ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = switch("RAY_ENABLE_UV_RUN_RUNTIME_ENV", True)
+    ray_constants.ENABLE_RAY_CLUSTER = switch("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", sys.platform == "linux")
     return ray
+
+
+def abandon_ray() -> None:
+    """The head is gone, and an orderly shutdown would wait for it until Ray ended this process."""
+    _abandoned.set()
+    atexit.unregister(sys.modules["ray"].shutdown)
 
 
 @contextmanager
@@ -85,13 +99,17 @@ def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[No
                 raise BadInput(f"Can't join the Ray cluster at {address}: {error}") from None
         yield
     finally:
-        ray.shutdown()
+        if not _abandoned.is_set():
+            ray.shutdown()
 
 
 def _check_listening(address: str) -> None:
     """Ray would keep trying a wrong address for many minutes."""
     if address == "auto":
-        return
+        from ray._private.services import canonicalize_bootstrap_address
+
+        # Ray goes by a note that it left on this machine, even once that cluster is gone.
+        address = str(canonicalize_bootstrap_address(address))
     advice = "Give the head node's HOST:PORT, as `ray start --head` prints it, or `auto`."
     parts = urlsplit(f"//{address}")
     if "://" in address or not parts.hostname or not parts.port:
@@ -99,7 +117,9 @@ def _check_listening(address: str) -> None:
     try:
         socket.create_connection((parts.hostname, parts.port), _CONNECT_SECONDS).close()
     except OSError as error:
-        raise ConnectionError(f"nothing answers there ({error.strerror or error}). {advice}") from None
+        raise ConnectionError(
+            f"nothing answers there ({address}: {error.strerror or error}). {advice}"
+        ) from None
 
 
 @contextmanager

@@ -1,0 +1,126 @@
+"""Chat completions as a framework sends and expects them, to and from our requests and replies."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from arena.agents.models.messages import CALL_FIELDS, MESSAGE_FIELDS, Message, Reply, Request, ToolCall, Usage
+
+_PASSED_ON = {
+    "frequency_penalty",
+    "logit_bias",
+    "logprobs",
+    "max_tokens",
+    "parallel_tool_calls",
+    "presence_penalty",
+    "reasoning_effort",
+    "response_format",
+    "seed",
+    "stop",
+    "temperature",
+    "tool_choice",
+    "top_logprobs",
+    "top_p",
+    "verbosity",
+}
+# These decide nothing about the reply, and some differ at every try, so a resumed stop would pay again.
+_BOOKKEEPING = {
+    "metadata",
+    "prompt_cache_key",
+    "prompt_cache_retention",
+    "safety_identifier",
+    "store",
+    "user",
+}
+_READ_HERE = {"max_completion_tokens", "messages", "model", "n", "stream", "stream_options", "tools"}
+
+
+class BadRequest(ValueError):
+    """A framework has asked for what the endpoint does not do."""
+
+
+class Chat:
+    """The requests of one seat at one stop."""
+
+    def __init__(self, can_shorten: bool) -> None:
+        self._can_shorten = can_shorten
+        self._replies_by_call: dict[str, Reply] = {}
+
+    def request(self, body: dict[str, Any]) -> Request:
+        given = {name: value for name, value in body.items() if value is not None}
+        messages, tools = given.get("messages"), given.get("tools", [])
+        if not (messages and _are_objects(messages) and _are_objects(tools)):
+            raise BadRequest("`messages` and `tools` must be lists of objects, with at least one message.")
+        if unknown := sorted(given.keys() - _PASSED_ON - _BOOKKEEPING - _READ_HERE):
+            raise BadRequest(f"{unknown[0]!r} is not passed on. Set it in the entrant's extra_body.")
+        if given.get("n", 1) != 1:
+            raise BadRequest("`n` must be 1, since a budget reserves for one reply. Send a request for each.")
+        if "max_completion_tokens" in given:
+            given["max_tokens"] = given["max_completion_tokens"]
+        if type(limit := given.get("max_tokens", 1)) is not int or limit < 1:
+            raise BadRequest("`max_tokens` must be a whole number from 1 up.")
+        parameters = {name: given[name] for name in sorted(given.keys() & _PASSED_ON)}
+        return Request(list(map(self._restored, messages)), tools, parameters, can_shorten=self._can_shorten)
+
+    def completion(self, reply: Reply, number: int) -> dict[str, Any]:
+        self._replies_by_call |= dict.fromkeys((call.id for call in reply.tool_calls), reply)
+        message: Message = {"role": "assistant", "content": reply.text or None}
+        if reply.tool_calls:
+            message["tool_calls"] = list(map(_as_written, reply.tool_calls))
+        ending = "tool_calls" if reply.tool_calls else "stop"
+        ending = reply.finish_reason if reply.finish_reason in ("length", "content_filter") else ending
+        usage = reply.usage or Usage()
+        return {
+            # Nothing here depends on the time, so that a resumed stop sees the same.
+            "id": f"chatcmpl-{number}",
+            "created": 0,
+            "object": "chat.completion",
+            "model": reply.model,
+            "choices": [{"index": 0, "message": message, "finish_reason": ending}],
+            "usage": {
+                "prompt_tokens": usage.input_tokens,
+                "completion_tokens": usage.output_tokens,
+                "total_tokens": usage.input_tokens + usage.output_tokens,
+                "prompt_tokens_details": {"cached_tokens": usage.cached_tokens},
+            },
+        }
+
+    def _restored(self, message: Message) -> Message:
+        """Frameworks drop the signed reasoning that some providers demand back with a call."""
+        match message:
+            case {"role": "assistant", "tool_calls": [{"id": str(first)}, *_] as calls} if _are_objects(
+                calls
+            ):
+                if (reply := self._replies_by_call.get(first)) and len(calls) == len(reply.tool_calls):
+                    own = reply.to_message()
+                    pairs = zip(calls, own["tool_calls"], strict=True)
+                    whole = [call | _beyond(CALL_FIELDS, original) for call, original in pairs]
+                    return message | _beyond(MESSAGE_FIELDS, own) | {"tool_calls": whole}
+        return message
+
+
+def chunks(completion: dict[str, Any], with_usage: bool) -> Iterator[dict[str, Any]]:
+    """A reply is stored before anyone acts on it, so its stream comes all at once."""
+    (choice,) = completion["choices"]
+    frame = completion | {"object": "chat.completion.chunk", "usage": None}
+    delta = dict(choice["message"])
+    if "tool_calls" in delta:
+        delta["tool_calls"] = [{"index": at, **call} for at, call in enumerate(delta["tool_calls"])]
+    yield frame | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+    yield frame | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]}
+    if with_usage:
+        yield frame | {"choices": [], "usage": completion["usage"]}
+
+
+def _as_written(call: ToolCall) -> dict[str, Any]:
+    """Broken arguments stay broken, for the framework to deal with."""
+    arguments = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments or {})
+    return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
+
+
+def _are_objects(items: Any) -> bool:
+    return isinstance(items, list) and all(isinstance(item, dict) for item in items)
+
+
+def _beyond(standard: frozenset[str], fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if name not in standard}

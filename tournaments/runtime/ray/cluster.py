@@ -1,0 +1,87 @@
+"""Watches the cluster's nodes, autoscaler and head. Import this only inside `ray_session`."""
+
+import asyncio
+import json
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+import ray
+from ray.autoscaler.v2.sdk import get_cluster_status
+from ray.autoscaler.v2.utils import is_autoscaler_v2
+from ray.experimental.internal_kv import _internal_kv_get
+
+from arena.agents.errors import Paused
+from arena.tournaments.runtime.ray.start import abandon_ray
+
+SECONDS_BETWEEN_LOOKS = 1.0
+# Ray ends a driver, with no goodbye, once its head has been silent for 60 seconds.
+_LOOKS_BEFORE_GIVING_UP = 25
+_HEAD_LOST = (
+    f"the cluster's head node has not answered for {_LOOKS_BEFORE_GIVING_UP * SECONDS_BETWEEN_LOOKS:g} s. "
+    "Start the cluster again, or use another."
+)
+
+
+class Node(NamedTuple):
+    id: str
+    resources: dict[str, float]
+
+
+class Cluster:
+    """Every question to a dead head blocks, so a thread does the asking."""
+
+    def __init__(self) -> None:
+        self.nodes = _nodes()
+        # Only a cluster that someone else has started can have an autoscaler.
+        self.may_grow = not ray._private.worker._global_node.is_head()  # type: ignore[attr-defined]
+        self.is_growing = False
+        self.asks_autoscaler = False
+        self.is_lost = False
+        # Counted, not timed, so that a driver that was suspended blames nobody.
+        self._unanswered_looks = 0
+        self._is_over = threading.Event()
+
+    async def look(self) -> None:
+        """Wait for the next news. Raises `Paused` once the head is gone."""
+        await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+        self._unanswered_looks += 1
+        if self._unanswered_looks > _LOOKS_BEFORE_GIVING_UP:
+            self.is_lost = True
+            raise Paused(_HEAD_LOST)
+
+    def _keep_asking(self) -> None:
+        while not self._is_over.wait(SECONDS_BETWEEN_LOOKS):
+            # However it fails, the look stays unanswered.
+            with suppress(Exception):
+                self.nodes, self._unanswered_looks = _nodes(), 0
+                self.is_growing = self.asks_autoscaler and _is_starting_nodes()
+
+
+@contextmanager
+def watch_cluster() -> Iterator[Cluster]:
+    cluster = Cluster()
+    thread = threading.Thread(target=cluster._keep_asking, daemon=True)
+    thread.start()
+    try:
+        yield cluster
+    finally:
+        cluster._is_over.set()
+        thread.join(0 if cluster.is_lost else 5)
+        if cluster.is_lost or thread.is_alive():
+            cluster.is_lost = True
+            abandon_ray()
+
+
+def _nodes() -> list[Node]:
+    found = ray.nodes()  # type: ignore[no-untyped-call]
+    return [Node(node["NodeID"], node["Resources"]) for node in found if node["Alive"]]
+
+
+def _is_starting_nodes() -> bool:
+    if is_autoscaler_v2():
+        status = get_cluster_status(ray.get_runtime_context().gcs_address)
+        return bool(status.pending_launches or status.pending_nodes)
+    report = json.loads(_internal_kv_get("__autoscaling_status") or "{}").get("autoscaler_report") or {}
+    return bool(report.get("pending_launches") or report.get("pending_nodes"))

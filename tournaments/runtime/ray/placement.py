@@ -1,0 +1,105 @@
+"""Which actor hosts whom, and the wait for those actors to come up. Import this only inside `ray_session`."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import ray
+
+from arena.agents.host.agent_host import EntrantSpec
+from arena.engine import BadInput
+from arena.tournaments.config.resources import Resources, check_placement
+from arena.tournaments.runtime.ray.cluster import SECONDS_BETWEEN_LOOKS, Cluster
+
+MOST_SHARED_ACTORS = 8
+# Each wait is counted from the last sign of progress.
+SECONDS_FOR_AN_ACTOR = 120
+SECONDS_FOR_THE_AUTOSCALER_TO_ACT = 15
+SECONDS_FOR_A_NEW_NODE = 1800
+# A driver that has just died still holds its resources for a moment.
+_LOOKS_FOR_RESOURCES = 10
+
+
+@dataclass(frozen=True)
+class Lodging:
+    """What one actor hosts, and what it needs for that."""
+
+    entrants: tuple[EntrantSpec, ...]
+    needs: Resources
+
+
+def lodge(entrants: Sequence[EntrantSpec], requests: Mapping[str, Resources], cores: int) -> list[Lodging]:
+    """A user's class has its actors to itself. Entrants that only name a model share a few."""
+    sharing = [spec for spec in entrants if spec.can_share_a_process]
+    shared = min(len(sharing), cores, MOST_SHARED_ACTORS)
+    return [Lodging(tuple(sharing[at::shared]), Resources()) for at in range(shared)] + [
+        Lodging((replace(spec, replica=replica),), requests[spec.name])
+        for spec in entrants
+        if not spec.can_share_a_process
+        for replica in range(spec.replicas)
+    ]
+
+
+async def find_shortage(lodgings: Sequence[Lodging], cluster: Cluster) -> BadInput | None:
+    """What the nodes that are up lack. It is raised at once where no others can come."""
+    requests = [(lodging.entrants[0].name, lodging.needs) for lodging in lodgings]
+
+    def shortage(free: Mapping[str, float]) -> BadInput | None:
+        try:
+            check_placement(requests, [node.resources for node in cluster.nodes], free)
+        except BadInput as lack:
+            return lack
+        return None
+
+    if not (lack := shortage(ray.cluster_resources())):
+        for _ in range(_LOOKS_FOR_RESOURCES):
+            if not (lack := shortage(ray.available_resources())):
+                break
+            await cluster.look()
+    if lack and not cluster.may_grow:
+        raise lack
+    return lack
+
+
+async def wait_until_up(
+    actors: Mapping[Any, Lodging], cluster: Cluster, shortage: BadInput | None, say: Callable[[str], None]
+) -> None:
+    """However long it takes, so long as actors keep coming up or the autoscaler is starting a node."""
+    waiting = {asyncio.ensure_future(actor.__ray_ready__.remote()): each for actor, each in actors.items()}
+    cluster.asks_autoscaler = shortage is not None
+    patience = SECONDS_FOR_THE_AUTOSCALER_TO_ACT if shortage else SECONDS_FOR_AN_ACTOR
+    quiet, nodes = 0.0, len(cluster.nodes)
+    while waiting:
+        look = asyncio.ensure_future(cluster.look())
+        await asyncio.wait([look, *waiting], return_when=asyncio.FIRST_COMPLETED)
+        if not look.cancel():
+            look.result()
+            quiet += SECONDS_BETWEEN_LOOKS
+        for ready in [ready for ready in waiting if ready.done()]:
+            # An actor that died on its way up restarts, and is judged when its entrant is set up.
+            ready.exception()
+            del waiting[ready]
+            quiet = 0
+        if shortage and (cluster.is_growing or len(cluster.nodes) > nodes):
+            say(f"{shortage} Waiting for the autoscaler's new nodes.")
+            shortage, patience = None, SECONDS_FOR_AN_ACTOR
+        if len(cluster.nodes) > nodes:
+            quiet, nodes = 0, len(cluster.nodes)
+        if quiet > (SECONDS_FOR_A_NEW_NODE if cluster.is_growing else patience):
+            raise _why_not_up(list(waiting.values()), shortage, quiet)
+    cluster.asks_autoscaler = False
+
+
+def _why_not_up(waiting: Sequence[Lodging], shortage: BadInput | None, seconds: float) -> BadInput:
+    if shortage:
+        return BadInput(f"{shortage} No autoscaler is starting a node for it.")
+    first = max(waiting, key=lambda lodging: len(lodging.needs.amounts()))
+    cause = (
+        "No node has its resources free, or the machines are too busy."
+        if first.needs.amounts()
+        else "It needs no resources, so the machines are too busy, or short of memory."
+    )
+    return BadInput(
+        f"The actor of entrant {first.entrants[0].name!r} did not start in {seconds:.0f} s. {cause}"
+    )

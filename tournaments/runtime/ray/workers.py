@@ -1,0 +1,130 @@
+"""The match workers, as the driver shares matches among them. Import this only inside `ray_session`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+from arena.agents.errors import Paused
+from arena.agents.host.protocol import Closing, HostLost, Line, Opening
+from arena.tournaments.plan import MatchPlan
+from arena.tournaments.runtime.hosted_seats import Hosting
+from arena.tournaments.runtime.match_record import MatchRecord
+from arena.tournaments.runtime.match_runner import MatchRunner
+from arena.tournaments.runtime.ray.cluster import Node
+from arena.tournaments.runtime.ray.entrant_actor import Address, RemoteHost
+from arena.tournaments.runtime.ray.relay import ACTOR_OPTIONS, Relay, RelayServer
+from arena.tournaments.store.rows import History
+
+
+class MatchWorker(RelayServer):
+    """Serves a `_Runner`."""
+
+
+class _Assignment(NamedTuple):
+    worker: Relay
+    # By seat, the place of its actor among the addresses.
+    hosts: dict[int, int]
+
+
+class Workers:
+    def __init__(self, addresses: Sequence[Address], most: int) -> None:
+        self.actors: list[Any] = []
+        self._addresses = addresses
+        self._most = most
+        self._staffed: set[str] = set()
+        self._matches: dict[Relay, int] = {}
+        self._replicas: dict[str, list[int]] = {}
+        for at, address in enumerate(addresses):
+            for name in address.outage_seconds:
+                self._replicas.setdefault(name, []).append(at)
+        self._seats: Counter[int] = Counter()
+        # A match returns to its worker after a restart, whose new connections clear away the old jobs.
+        self._interrupted: dict[str, _Assignment] = {}
+        self._halt: Paused | None = None
+
+    def staff(self, nodes: Sequence[Node]) -> None:
+        """Start a worker for each core of the nodes that are new, up to one for each match in flight."""
+        new = [node for node in nodes if node.id not in self._staffed]
+        self._staffed.update(node.id for node in new)
+        cores = sorted((core, node.id) for node in new for core in range(int(node.resources.get("CPU", 0))))
+        homes = [home for _, home in cores] or [nodes[0].id] * (not self.actors)
+        remote: Any = ray.remote
+        for home in homes[: self._most - len(self.actors)]:
+            # Ray spreads only what reserves resources. Soft, so that a worker outlives its node.
+            there = NodeAffinitySchedulingStrategy(home, soft=True)
+            actor = remote(MatchWorker).options(**ACTOR_OPTIONS, scheduling_strategy=there).remote()
+            runner = partial(_Runner, f"worker-{len(self.actors)}", self._addresses)
+            self._matches[Relay(actor, "driver", runner, MatchRecord)] = 0
+            self.actors.append(actor)
+
+    async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
+        if self._halt:
+            raise self._halt
+        worker, hosts = assignment = self._assign(plan)
+        try:
+            await worker.run("play", plan, history, hosts, callback=record)
+        except HostLost:
+            self._interrupted[plan.name] = assignment
+            raise
+        finally:
+            self._matches[worker] -= 1
+            self._seats.subtract(hosts.values())
+
+    def halt(self, reason: Paused) -> None:
+        """Every match in flight is set aside, and no other begins."""
+        self._halt = reason
+        for worker in self._matches:
+            worker.close(reason)
+
+    def _assign(self, plan: MatchPlan) -> _Assignment:
+        """To the least busy worker, and each seat to its entrant's least busy replica."""
+        earlier = self._interrupted.pop(plan.name, None)
+        worker = earlier.worker if earlier else min(self._matches, key=self._matches.__getitem__)
+        self._matches[worker] += 1
+        hosts = {}
+        for seat, occupant in enumerate(plan.seats):
+            if occupant.entrant in plan.hosted_entrants:
+                replicas = [earlier.hosts[seat]] if earlier else self._replicas[occupant.entrant]
+                hosts[seat] = min(replicas, key=self._seats.__getitem__)
+                self._seats[hosts[seat]] += 1
+        return _Assignment(worker, hosts)
+
+
+class _Runner:
+    """Lives in a worker, with one connection to each actor that hosts entrants."""
+
+    def __init__(self, worker: str, addresses: Sequence[Address]) -> None:
+        self._hosts = [RemoteHost(address, worker) for address in addresses]
+
+    async def play(
+        self, record: MatchRecord, plan: MatchPlan, history: History, hosts: Mapping[int, int]
+    ) -> None:
+        by_entrant: dict[str, dict[int, RemoteHost]] = {}
+        for seat, at in hosts.items():
+            by_entrant.setdefault(plan.seats[seat].entrant, {})[seat] = self._hosts[at]
+        hostings = {}
+        for entrant, own in by_entrant.items():
+            address = next(iter(own.values())).address
+            hostings[entrant] = Hosting(
+                _Seats(entrant, own), address.outage_seconds[entrant], address.is_shared
+            )
+        await MatchRunner(hostings).play(record, plan, history)
+
+
+class _Seats(NamedTuple):
+    """The `Host` of an entrant's seats in one match."""
+
+    entrant: str
+    hosts: dict[int, RemoteHost]
+
+    async def play(self, line: Line, opening: Opening) -> Closing:
+        return await self.hosts[opening.seating.seat].play(self.entrant, line, opening)
+
+    async def forget(self, match: str) -> None:
+        # Not awaited: a match that is over must not hang on a host that is blocked or has no node.
+        for host in set(self.hosts.values()):
+            host.tell("forget", self.entrant, match)
