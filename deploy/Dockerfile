@@ -13,6 +13,7 @@ COPY agents agents
 COPY tournaments tournaments
 COPY arena arena
 # Add what your agents import.
+# hadolint ignore=DL3013
 RUN pip install --no-cache-dir ".[cluster]" && useradd --create-home --uid 1000 arena
 
 # The folder with the tournament file and your agents' files. Keep keys out of it.
@@ -21,6 +22,6 @@ COPY ${CUP} /cup
 
 USER 1000
 WORKDIR /home/arena
-# With this file and this variable, Ray contacts no outside host.
-ENV RAY_USAGE_STATS_ENABLED=0
+# With this file and these variables, Ray contacts no outside host.
+ENV RAY_USAGE_STATS_ENABLED=0 RAY_USAGE_STATS_REPORT_URL=none
 RUN touch ray_bootstrap_config.yaml

@@ -1,15 +1,17 @@
-"""What the runtime costs around a model: python -m benchmarks.throughput [rate|latency|scale ...]
+"""What the runtime costs around a model: python -m benchmarks.throughput [PART ...]
 
 Every figure is of `arena run` on Ray, with its store, 26 tools and a 10 KB system prompt. For the comparison
 with Inspect AI, install the `benchmarks` dependency group.
 """
 
 import sys
+import time
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from arena.engine.football import FOOTBALL
+from benchmarks.throughput.recorder import requests_a_second
 from benchmarks.throughput.server import PROMPT_BYTES, STEPS, serve
 from benchmarks.throughput.watch import Measurement, watch
 from tests.commands import ARENA, query, write_tournament
@@ -53,7 +55,23 @@ def scale() -> None:
     print(f"  {time:.1f} times the time, {memory:.2f} times the memory")
 
 
+def field() -> None:
+    for models in 50, 200:
+        began = time.time()
+        with serve(0) as endpoint, TemporaryDirectory() as folder:
+            keys = f'base_url = "{endpoint.url}"\ninstructions = "{_PADDING}"'
+            entrants = {f"m{number}": f'model = "openai/m{number}"\n{keys}' for number in range(models)}
+            file = write_tournament(Path(folder), entrants)
+            measured = watch([ARENA, "run", file, "--out", f"{folder}/run"], endpoint)
+            waited = endpoint.last_newcomer_at() - began
+        print(f"{models} models\n  {measured}\n  each had sent a request after {waited:.0f} s")
+
+
+def recorder() -> None:
+    print(f"The recorder alone stores {requests_a_second():,.0f} requests a second")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rate, latency, scale)}
+    parts = {part.__name__: part for part in (rate, latency, scale, field, recorder)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -22,7 +22,12 @@ class Endpoint:
     def tally(self) -> tuple[int, float]:
         """The requests answered so far, and when the first was, by `time.time`."""
         self._pipe.send("tally")
-        return self._pipe.recv()
+        return self._pipe.recv()[:2]
+
+    def last_newcomer_at(self) -> float:
+        """When the last of the models was first asked."""
+        self._pipe.send("tally")
+        return self._pipe.recv()[2]
 
 
 @contextmanager
@@ -38,16 +43,17 @@ def serve(latency: float) -> Iterator[Endpoint]:
 
 
 def _serve(pipe: Connection, latency: float) -> None:
-    first_at = 0.0
+    first_at, first_by_model = 0.0, dict[str, float]()
 
     def model(seen: Seen) -> Answer:
         nonlocal first_at
         assert len(seen.tools) == 26
         assert len(seen.system) >= PROMPT_BYTES
         first_at = first_at or time.time() - latency
+        first_by_model.setdefault(seen.body["model"], time.time())
         return call(STEPS[seen.step]) if seen.step < len(STEPS) else Answer("Done.")
 
     with ModelServer(model, latency=latency, keep_requests=False) as server:
         pipe.send(server.base_url)
         while pipe.recv():
-            pipe.send((server.request_count, first_at))
+            pipe.send((server.request_count, first_at, max(first_by_model.values(), default=0)))

@@ -1,7 +1,6 @@
 """docs/cluster.md, followed word for word on separate hosts."""
 
 import json
-import os
 import re
 import shutil
 import time
@@ -38,7 +37,10 @@ FAKE_AUTOSCALER = {
         "ray.head.default": {"resources": {"CPU": 1}, "node_config": {}, "max_workers": 0},
         "weights": {"resources": {"CPU": 1, "weights": 1}, "node_config": {}, "max_workers": 1},
     },
-    "auth": {},
+    "idle_timeout_minutes": 5,
+    "upscaling_speed": 1,
+    **{key: {} for key in ("auth", "file_mounts")},
+    **{key: [] for key in ("cluster_synced_files", "worker_setup_commands", "worker_start_ray_commands")},
 }
 
 
@@ -136,7 +138,7 @@ def test_a_job_is_submitted_from_outside_the_cluster(network, local_hashes):
 def test_an_autoscaler_is_waited_for_if_it_can_start_the_node(network, local_hashes):
     head = Host(network, 5)
     (head.files / "fake.json").write_text(json.dumps(FAKE_AUTOSCALER))
-    fake = "export RAY_FAKE_CLUSTER=1 AUTOSCALER_UPDATE_INTERVAL_S=1\n" + os.environ.get("V2", "")
+    fake = "export RAY_FAKE_CLUSTER=1 AUTOSCALER_UPDATE_INTERVAL_S=1\n"
     head.run(QUIET + fake + HEAD + " --autoscaling-config fake.json")
     base_url = network.serve_model()
     network.allow(10**6)

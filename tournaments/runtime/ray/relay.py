@@ -26,6 +26,8 @@ ACTOR_OPTIONS: dict[str, Any] = {
     # Ray would otherwise keep a record of each of the relay's calls.
     "enable_task_events": False,
 }
+# Ray places an actor that reserves nothing at random, whatever its scheduling strategy.
+TOKEN_RESERVATION = {"memory": 2**20}
 # Errors that mean something to the other side. Any other is a bug, and travels as its traceback.
 _MEANINGFUL = (BadInput, Paused, Refused, StopEnded, Unavailable)
 # A poll returns this often even when there is nothing to say, to show that the event loop is turning.

@@ -20,6 +20,8 @@ from arena.engine import BadInput
 
 _ALWAYS = {
     "RAY_USAGE_STATS_ENABLED": "0",
+    # Ray would still report that they are off. This is no address, so nothing is sent.
+    "RAY_USAGE_STATS_REPORT_URL": "none",
     # Under `uv run`, Ray would otherwise upload the working folder, .env included.
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
     # Calls that were under way when an actor died fail unread. The run reports the death itself.
@@ -54,6 +56,10 @@ def abandon_ray() -> None:
     """The head is gone, and an orderly shutdown would wait for it until Ray ended this process."""
     _abandoned.set()
     atexit.unregister(sys.modules["ray"].shutdown)
+
+
+def is_ray_abandoned() -> bool:
+    return _abandoned.is_set()
 
 
 @contextmanager

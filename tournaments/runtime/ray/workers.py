@@ -16,7 +16,7 @@ from arena.tournaments.runtime.match_record import MatchRecord
 from arena.tournaments.runtime.match_runner import MatchRunner
 from arena.tournaments.runtime.ray.cluster import Node
 from arena.tournaments.runtime.ray.entrant_actor import Address, RemoteHost
-from arena.tournaments.runtime.ray.relay import ACTOR_OPTIONS, Relay, RelayServer
+from arena.tournaments.runtime.ray.relay import ACTOR_OPTIONS, TOKEN_RESERVATION, Relay, RelayServer
 from arena.tournaments.store.rows import History
 
 
@@ -54,9 +54,13 @@ class Workers:
         homes = [home for _, home in cores] or [nodes[0].id] * (not self.actors)
         remote: Any = ray.remote
         for home in homes[: self._most - len(self.actors)]:
-            # Ray spreads only what reserves resources. Soft, so that a worker outlives its node.
-            there = NodeAffinitySchedulingStrategy(home, soft=True)
-            actor = remote(MatchWorker).options(**ACTOR_OPTIONS, scheduling_strategy=there).remote()
+            # Soft, so that a worker outlives its node.
+            there = NodeAffinitySchedulingStrategy(home, soft=True, _spill_on_unavailable=True)
+            actor = (
+                remote(MatchWorker)
+                .options(**ACTOR_OPTIONS | TOKEN_RESERVATION, scheduling_strategy=there)
+                .remote()
+            )
             runner = partial(_Runner, f"worker-{len(self.actors)}", self._addresses)
             self._matches[Relay(actor, "driver", runner, MatchRecord)] = 0
             self.actors.append(actor)
