@@ -51,9 +51,14 @@ class Request:
         return any(message.get("role") == "assistant" for message in self.messages)
 
     @cached_property
+    def parts(self) -> list[str]:
+        """Each message as JSON, and last the tools. They are long, so they are written out only once."""
+        return [compact_json(part) for part in (*self.messages, self.tools)]
+
+    @property
     def size(self) -> int:
         """Bytes of prompt. No tokenizer makes more tokens of a text than it has bytes."""
-        return len(json.dumps([self.messages, self.tools], separators=(",", ":")))
+        return sum(map(len, self.parts)) + max(len(self.messages), 1) + len("[[]]")
 
 
 @dataclass(frozen=True)
@@ -128,6 +133,11 @@ class Reply:
         if self.tool_calls:
             message["tool_calls"] = [call.to_message_part() for call in self.tool_calls]
         return message
+
+
+def compact_json(value: Any) -> str:
+    """An odd value from a user's client becomes text, since its reply may be paid for already."""
+    return json.dumps(value, separators=(",", ":"), default=str)
 
 
 def is_signed(reply: Reply) -> bool:

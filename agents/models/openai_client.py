@@ -21,11 +21,6 @@ from arena.agents.models.settings import ModelSettings
 _CONNECT_SECONDS = 20
 
 
-class _Connection(openai.DefaultAsyncHttpxClient):
-    async def send(self, request: Any, **options: Any) -> Any:
-        return await send_bounded(super().send, request, **options)
-
-
 class OpenAIClient(Client):
     def __init__(self, settings: ModelSettings) -> None:
         super().__init__(settings)
@@ -34,15 +29,21 @@ class OpenAIClient(Client):
             self._limit_name = "max_completion_tokens"
         self._is_azure = provider_of(settings) == "azure"
         base_url = f"{azure_endpoint(settings)}/openai/v1" if self._is_azure else settings.base_url
-        self._withheld_headers = ambient_openai_headers() if base_url else []
-        self._library = openai.AsyncOpenAI(
-            # Given no key, the library would read OPENAI_API_KEY. Each request sets its own header.
-            api_key="unused",
-            base_url=base_url,
-            max_retries=0,
-            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
-            http_client=_Connection(),
+        self._connection = openai.DefaultAsyncHttpxClient(
+            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS)
         )
+        # The library says where to post and with what headers. Its own path to the wire costs a sixth more.
+        # Given no key, it would read OPENAI_API_KEY. Each request sets its own header.
+        library = openai.AsyncOpenAI(api_key="unused", base_url=base_url, http_client=self._connection)
+        self._base_url = str(library.base_url).rstrip("/")
+        withheld = {
+            name.lower() for name in ("Authorization", *(ambient_openai_headers() if base_url else ()))
+        }
+        self._headers = {
+            name: value
+            for name, value in library.default_headers.items()
+            if isinstance(value, str) and name.lower() not in withheld
+        }
 
     async def _post(self, body: dict[str, Any]) -> Served:
         raw = await self._post_to("/chat/completions", _with_extras(body))
@@ -54,28 +55,21 @@ class OpenAIClient(Client):
 
     async def _post_to(self, path: str, body: dict[str, Any]) -> Any:
         key = read_key(self._settings)
-        headers: dict[str, Any] = dict.fromkeys([*self._withheld_headers, "Authorization"], openai.omit)
-        if key:
-            headers |= {"api-key": key} if self._is_azure else {"Authorization": f"Bearer {key}"}
+        signed = {"api-key": str(key)} if self._is_azure else {"Authorization": f"Bearer {key}"}
         whole = {"model": name_to_send(self._settings), **body}
+        request = self._connection.build_request(
+            "POST",
+            self._base_url + path,
+            content=json.dumps(whole, separators=(",", ":"), allow_nan=False).encode(),
+            headers=self._headers | (signed if key else {}),
+        )
         try:
-            # `post` skips the typed layer, which is slow on long prompts and drops fields it doesn't know.
-            response = await self._library.post(
-                path,
-                content=json.dumps(whole, separators=(",", ":"), allow_nan=False).encode(),
-                options={"headers": headers},
-                cast_to=httpx2.Response,
-            )
-        except openai.APIStatusError as error:
-            response = error.response
-        except openai.APIConnectionError as error:
-            if isinstance(error.__cause__, ProviderError):
-                raise error.__cause__ from None
-            raise ProviderError(None, f"connection failed: {error.__cause__ or error!r}") from None
-        return read_body(response)
+            return read_body(await send_bounded(self._connection.send, request))
+        except (httpx2.HTTPError, OSError) as error:
+            raise ProviderError(None, f"connection failed: {error!r}") from None
 
     async def aclose(self) -> None:
-        await self._library.close()
+        await self._connection.aclose()
 
 
 class ResponsesClient(OpenAIClient):

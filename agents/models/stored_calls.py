@@ -3,9 +3,9 @@
 import json
 from collections.abc import Container
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from arena.agents.models.messages import Reply, Request, Usage
+from arena.agents.models.messages import Reply, Request, Usage, compact_json
 from arena.agents.models.meter import Exchange
 
 
@@ -37,8 +37,8 @@ def to_model_call(exchange: Exchange, stored: Container[str] = ()) -> tuple[Mode
     usage = exchange.usage
     call = ModelCall(
         outline,
-        _dump(exchange.reply.to_json()),
-        _dump(exchange.sent),
+        compact_json(exchange.reply.to_json()),
+        compact_json(exchange.sent),
         storable(str(exchange.reply.model)),
         int(usage.input_tokens),
         int(usage.cached_tokens),
@@ -53,25 +53,11 @@ def to_model_call(exchange: Exchange, stored: Container[str] = ()) -> tuple[Mode
 
 def split_request(request: Request) -> tuple[str, dict[str, str]]:
     """An outline that names the request's parts by digest, and those parts."""
-    texts: dict[str, str] = {}
-
-    def keep(part: Any) -> str:
-        body = _dump(part)
-        digest = blake2b(body.encode(), digest_size=12).hexdigest()
-        texts[digest] = body
-        return digest
-
-    messages = [keep(message) for message in request.messages]
-    return _dump(
-        {"messages": messages, "tools": keep(request.tools), "parameters": request.parameters}
-    ), texts
+    digests = [blake2b(body.encode(), digest_size=12).hexdigest() for body in request.parts]
+    outline = {"messages": digests[:-1], "tools": digests[-1], "parameters": request.parameters}
+    return compact_json(outline), dict(zip(digests, request.parts, strict=True))
 
 
 def storable(text: str) -> str:
     """Models emit halves of surrogate pairs, which UTF-8, and so SQLite, can't hold."""
     return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def _dump(value: Any) -> str:
-    # By now the reply is paid for, so an odd value from a user's client is stored as text, not refused.
-    return json.dumps(value, separators=(",", ":"), default=str)

@@ -7,6 +7,7 @@ message costs.
 
 import asyncio
 import itertools
+import time
 import traceback
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from functools import partial
@@ -34,8 +35,8 @@ _MEANINGFUL = (BadInput, Paused, Refused, StopEnded, Unavailable)
 LONGEST_POLL_SECONDS = 15.0
 LEAST_WAIT_FOR_ACTOR_SECONDS = 120
 _SECONDS_BETWEEN_CONNECTS = 0.1
-# With more than a few jobs and questions open, a letter waits this long for others to share its call.
-_FEW_JOBS, _LINGER_SECONDS = 5, 0.008
+# With more than a few jobs and questions open, calls are kept this far apart, so that letters share them.
+_FEW_JOBS, _SECONDS_BETWEEN_CALLS = 5, 0.008
 
 
 class Invoke(NamedTuple):
@@ -62,6 +63,7 @@ class _End:
     def __init__(self) -> None:
         self._outbox: list[Letter] = []
         self._has_mail = asyncio.Event()
+        self._taken_at = 0.0
         self._numbers = itertools.count()
         self._awaited: dict[int, asyncio.Future[Any]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -91,7 +93,8 @@ class _End:
         if alarm:
             alarm.cancel()
         if len(self._awaited) + len(self._tasks) > _FEW_JOBS:
-            await asyncio.sleep(_LINGER_SECONDS)
+            await asyncio.sleep(self._taken_at + _SECONDS_BETWEEN_CALLS - time.monotonic())
+        self._taken_at = time.monotonic()
         self._has_mail.clear()
         letters, self._outbox = self._outbox, []
         return letters
