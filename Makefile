@@ -31,6 +31,9 @@ browser: setup
 	@$(BIN)/python -m tests.site.browser \
 		|| ([ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq chromium) \
 		|| $(BIN)/playwright install chromium
+	@# One test needs Firefox too, and is skipped without it.
+	@command -v firefox-esr firefox >/dev/null \
+		|| ([ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq firefox-esr) || true
 
 # The parts that need no Ray, no model client and no browser.
 check: lint

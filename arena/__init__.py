@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         RunIncomplete,
         analyze,
         check,
+        enter,
         fork,
         games,
         plan,
@@ -21,10 +22,10 @@ if TYPE_CHECKING:
         status,
         verify,
     )
+    from arena.boards.commands import publish
     from arena.engine import BadInput
     from arena.ratings import rate
     from arena.ratings.gating import gate
-    from arena.site import publish
     from arena.tables import export
     from arena.tournaments.runtime.withdrawal import withdraw
 
@@ -33,6 +34,7 @@ __all__ = [
     "RunIncomplete",
     "analyze",
     "check",
+    "enter",
     "export",
     "fork",
     "games",
@@ -53,7 +55,7 @@ _HOMES = {
     "BadInput": "arena.engine",
     "export": "arena.tables",
     "gate": "arena.ratings.gating",
-    "publish": "arena.site",
+    "publish": "arena.boards.commands",
     "rate": "arena.ratings",
     "withdraw": "arena.tournaments.runtime.withdrawal",
 }

@@ -36,7 +36,7 @@ Variant = tuple[str, str]
 
 @dataclass
 class Record:
-    """Finished matches only, numbered across runs, without the house's seats."""
+    """Finished matches only, numbered across runs, and as a rule without the house's seats."""
 
     seats: pd.DataFrame
     # By flag, the entrants that their settings mark out.
@@ -58,13 +58,17 @@ class Record:
 
 @contextmanager
 def read_runs(
-    names: Mapping[Path, Mapping[str, str]], *, mix_rules: bool, whole_waves: bool = True
+    names: Mapping[Path, Mapping[str, str]],
+    *,
+    mix_rules: bool,
+    whole_waves: bool = True,
+    with_house: bool = False,
 ) -> Iterator[Record]:
     """`names` has each folder, with any entrants that are to be rated under another name.
 
     Bounds hold under the looks that a run in waves has planned, so `whole_waves` allows no look in between.
     """
-    pool = _Pool(mix_rules, whole_waves)
+    pool = _Pool(mix_rules, whole_waves, with_house)
     with ExitStack() as stack:
         for folder, renamed in names.items():
             pool.add(stack.enter_context(open_run(folder)), renamed)
@@ -75,6 +79,7 @@ def read_runs(
 class _Pool:
     mix_rules: bool
     whole_waves: bool
+    with_house: bool
     seats: list[pd.DataFrame] = field(default_factory=list)
     runs: list[tuple[Run, dict[int, int]]] = field(default_factory=list)
     # By game and by entrant: where each was first seen, and how it was set up there.
@@ -97,7 +102,8 @@ class _Pool:
                     f"Left out {count(early, 'finished match')} of a wave that is not yet over."
                 )
             matches = kept
-        seats = _read_seats(run, matches).replace({"entrant": dict(names)})
+        seats = _read_seats(run, matches, self.with_house).replace({"entrant": dict(names)})
+        seats["run"] = len(self.runs)
         played = list(zip(seats["game"], seats["variant"], strict=True))
         seats["rules"] = list(map(self._check_rules(run, set(played)).get, played))
         numbers = self._number_new_matches(seats)
@@ -180,7 +186,7 @@ class _Pool:
         return {match: number for number, match in enumerate(new, taken)}
 
 
-def _read_seats(run: Run, matches: list[StoredMatch]) -> pd.DataFrame:
+def _read_seats(run: Run, matches: list[StoredMatch], with_house: bool) -> pd.DataFrame:
     spend = run.spend_by_seat()
     rows = [
         (
@@ -199,7 +205,7 @@ def _read_seats(run: Run, matches: list[StoredMatch]) -> pd.DataFrame:
         )
         for match in matches
         for seat in match.seats
-        if seat.kind != "house"
+        if seat.kind != "house" or (with_house and match.format == "round-robin")
     ]
     return pd.DataFrame(rows, columns=[*_MATCH_FACTS, *SeatRow._fields, *Spend._fields])
 

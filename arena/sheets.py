@@ -1,24 +1,25 @@
-"""Named columns of text from a CSV, TSV or JSON file, however it was saved."""
+"""Named columns of text from a CSV, TSV, JSON, Parquet or Excel file, however it was saved."""
 
 import csv
+import gzip
 import io
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
 from arena.engine.errors import BadInput, quote
-from arena.tournaments.config.text_files import LARGEST_FILE, read_text
+from arena.tournaments.config.text_files import LARGEST_FILE, check_bytes, decode, read_bytes
 
 _DELIMITERS = ",;\t|"
 _MOST_LINES_BEFORE_HEADER = 50
-_COUNTED_FROM_BYTES = 10_000_000
 # Numbers stay as written, since they may be names: 3.10 is not 3.1.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
@@ -58,16 +59,26 @@ def column_name(cell: str) -> str:
 
 def read_sheet(path: Path, choose: Chooser, check_size: SizeCheck, largest: int = LARGEST_FILE) -> Sheet:
     """The format is told from the content, since files are often misnamed."""
-    if path.is_file() and _COUNTED_FROM_BYTES < path.stat().st_size <= largest:
-        for rows in accumulate(_rows_by_chunk(path)):
-            check_size(rows - _MOST_LINES_BEFORE_HEADER, str(path))
-    text = read_text(path, largest)
+    try:
+        with path.open("rb") if path.is_file() else io.BytesIO() as file:
+            signature = file.read(4)
+        if signature == b"PAR1":
+            return _read_parquet(path, choose, check_size)
+        if signature == b"PK\x03\x04":
+            return _read_workbook(path, choose, check_size, largest)
+        opener: Callable[[Path, str], Any] = gzip.open if signature.startswith(b"\x1f\x8b") else open
+        if signature and path.stat().st_size <= largest:
+            with opener(path, "rb") as file:
+                _check_unread(file, path, check_size, largest)
+        text = decode(read_bytes(path, largest, opener), path)
+    except (OSError, EOFError, zlib.error) as error:
+        raise BadInput(f"{path} can't be read: {getattr(error, 'strerror', None) or error}.") from None
     if re.match(r"\s*\[\s*[{\]]", text):
         items = dict(enumerate(_parse_json(path, text), 1))
         check_size(len(items), str(path))
         return _read_objects(path, "item", items, choose)
     # Past the first line too, so that a stray title above JSON is blamed for what it is.
-    if re.search(r'\A\s*\{|^\{"[^"]', text[:1000], re.MULTILINE):
+    if re.match(r'\s*\{|[^"]*\n\{"[^"]', text[:1000]):
         lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
         check_size(len(lines), str(path))
         return _read_objects(
@@ -76,15 +87,77 @@ def read_sheet(path: Path, choose: Chooser, check_size: SizeCheck, largest: int 
     return _read_delimited(path, text, choose, check_size)
 
 
-def _rows_by_chunk(path: Path) -> Iterator[int]:
-    """Reading a table takes many times its size in memory, so a large one is counted first."""
-    with path.open("rb") as file:
-        is_json, is_quoted = file.peek().lstrip(b"\xef\xbb\xbf \r\n")[:1] in b"[{", False
-        while chunk := file.read(2**20):
-            parts = chunk.split(b'"')
-            bare = b"-".join(parts[is_quoted::2])
-            yield len(re.findall(rb"\}\s*,?\s*\{", chunk) if is_json else re.findall(rb"[^\r\n][\r\n]", bare))
-            is_quoted ^= len(parts) % 2 == 0
+def read_frame(frame: pd.DataFrame, path: Path, choose: Chooser, check_size: SizeCheck) -> Sheet:
+    """`path` only names it. Rows count from 1."""
+    check_size(len(frame), str(path))
+    header = [column_name(str(name)) for name in frame.columns]
+    if not (chosen := _chosen(str(path), header, choose)):
+        raise NoHeader(str(path), header)
+    cells = pd.DataFrame({name: _as_text(frame.iloc[:, at]) for name, at in chosen.items()}, dtype=object)
+    return Sheet(path, cells.set_axis(range(1, len(frame) + 1)), set(header), "row")
+
+
+def _as_text(column: "pd.Series[Any]") -> list[str]:
+    """A gap turns a column of whole numbers into floats, which would read as 3.0."""
+    cells = column.astype(object).where(column.notna(), "")
+    return [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells]
+
+
+def _read_parquet(path: Path, choose: Chooser, check_size: SizeCheck) -> Sheet:
+    try:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+    except ImportError:
+        raise BadInput(
+            f"{path} is Parquet, which needs pyarrow. Install it with: pip install pyarrow"
+        ) from None
+    try:
+        check_size(pq.read_metadata(path).num_rows, str(path))
+        names = pq.read_schema(path).names
+        header = list(map(column_name, names))
+        # Only what is needed, since the other columns may hold whole conversations.
+        if not (chosen := _chosen(str(path), header, choose)):
+            raise NoHeader(str(path), header)
+        frame = pd.read_parquet(path, columns=[names[at] for at in chosen.values()])
+    except pa.ArrowException as error:
+        raise BadInput(f"{path} is a damaged Parquet file: {error}") from None
+    return replace(read_frame(frame, path, choose, check_size), header=set(header))
+
+
+def _read_workbook(path: Path, choose: Chooser, check_size: SizeCheck, largest: int) -> Sheet:
+    """Its first sheet that has the columns."""
+    try:
+        with ZipFile(path) as archive:
+            check_bytes(sum(part.file_size for part in archive.infolist()), path, largest)
+        with path.open("rb") as file:
+            sheets = pd.read_excel(file, None, header=None, dtype=object, na_filter=False, engine="openpyxl")
+    except BadInput:
+        raise
+    except (BadZipFile, KeyError, ValueError, SyntaxError):
+        raise BadInput(
+            f"{path} is a zip archive, but no workbook that can be read. Save it as CSV."
+        ) from None
+    nearest: list[str] = []
+    for rows in sheets.values():
+        try:
+            text = rows.replace(r"[\r\n]+", " ", regex=True).to_csv(header=False, index=False)
+            return replace(_read_delimited(path, text, choose, check_size), unit="row")
+        except NoHeader as error:
+            nearest = max(nearest, error.nearest, key=len)
+    raise NoHeader(str(path), nearest)
+
+
+def _check_unread(file: io.BufferedReader, path: Path, check_size: SizeCheck, largest: int) -> None:
+    """Reading a table takes many times its size in memory, so its rows are counted first."""
+    is_json = file.peek(100).lstrip(b"\xef\xbb\xbf \r\n").startswith((b"[", b"{"))
+    rows, is_quoted = -_MOST_LINES_BEFORE_HEADER, False
+    while chunk := file.read(2**20):
+        parts = chunk.split(b'"')
+        bare = b"-".join(parts[is_quoted::2])
+        is_quoted ^= len(parts) % 2 == 0
+        rows += len(re.findall(rb"\}\s*,?\s*\{", chunk) if is_json else re.findall(rb"[^\r\n\0][\r\n]", bare))
+        check_size(rows, str(path))
+        check_bytes(file.tell(), path, largest)
 
 
 def _chosen(place: str, header: list[str], choose: Chooser) -> dict[str, int]:

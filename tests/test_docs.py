@@ -14,6 +14,7 @@ import typer
 import arena as api
 from arena import agents as agents_module
 from arena.adapters.registry import load_tournament
+from arena.boards.file import read_board_file
 from arena.cli import app
 from arena.studies.design import load_study
 from tests.analysis.talkers import judge, play
@@ -54,6 +55,9 @@ def workplace(tmp_path_factory):
         Path("cfo.toml").write_text('games = ["cfo"]\nentrants = [{ name = "a", agent = "idle" }]')
         run_here("cfo.toml", "runs/cfo")
         shutil.move(play(folder / "talk", "Honest", "Breaker"), "runs/games")
+        board, newcomer = (block.values[0] for block in blocks("toml") if block.id.startswith("boards.md"))
+        Path("board.toml").write_text(board)
+        Path("new.toml").write_text(newcomer)
         Path("battles.csv").write_text(blocks("csv")[0].values[0])
         Path("my_agents.py").write_text("from arena.agents import LLMAgent\nclass Mine(LLMAgent): ...")
         for name, column in (("GS10", "GS10"), ("GDPC1", "GDPC1"), ("prices", "Index")):
@@ -67,6 +71,10 @@ def test_a_toml_example_is_a_valid_file_or_part_of_one(workplace, text):
     table = tomllib.loads(text)
     if "project" in table:
         assert list(table["project"]["entry-points"]) in (["arena.games"], ["arena.games", "arena.adapters"])
+        return
+    if "runs" in table:
+        Path("example.toml").write_text(text)
+        assert read_board_file(Path("example.toml")).runs
         return
     wanted = {"games": '["*"]', "entrants": '[{ name = "a", agent = "random" }]'}
     missing = (
@@ -99,7 +107,7 @@ def test_a_shell_example_runs(workplace, text):
         name, *words = shlex.split(line)
         typer.main.get_command(app).commands[name].make_context(name, list(words))
         if not ONLY_PARSED.search(line.strip()):
-            result = arena_here(name, *words)
+            result = arena_here(name, *words, *["--backend", "local"] * (name == "enter"))
             # The example's model only ever advances, so a gate may rightly fail.
             assert result.returncode in ((0, 1) if "--gate" in words else (0,)), f"{line}\n{result.stderr}"
 

@@ -110,6 +110,8 @@ class Adapter:
     # What `provisional` gives, and whether the least of it leads.
     provisional_figure: ClassVar[Column] = Column("score")
     least_leads: ClassVar[bool] = False
+    # In Elo: how far a rating from `arena enter` typically falls from a full round-robin's.
+    link_error: ClassVar[float] = 100
     # The measures to set against the score.
     correlated: ClassVar[Sequence[str]] = ()
     # For `arena export`, by name.
@@ -137,6 +139,14 @@ class Adapter:
     def advice(self, options: Mapping[str, Any]) -> Iterable[str]:
         """What `arena plan` should say of these options."""
         return ()
+
+    def doubts(self, options: Mapping[str, Any]) -> Iterable[str]:
+        """What `arena check` and `arena run` should warn of in these options."""
+        return ()
+
+    def ending(self, match: StoredMatch, seat: int) -> str:
+        """When and why a seat ended as it did, where its status doesn't say enough."""
+        return ""
 
     def provisional(self, match: StoredMatch) -> Iterable[Provisional]:
         """Where each seat stood after each season so far, in a match that may be unfinished."""

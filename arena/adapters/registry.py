@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -49,8 +50,14 @@ def load_tournament(given: TournamentSource) -> Tournament:
     tournament = read_tournament(given, read_files)
     with blaming(f"{tournament.path}: basis"):
         check_basis(tournament.file.basis)
+    doubts = dict.fromkeys(
+        doubt
+        for game, variants in tournament.variants.items()
+        for options in variants.values()
+        for doubt in adapter_for(game).doubts(options)
+    )
     with blaming(str(tournament.path)):
-        return with_positions(tournament)
+        return with_positions(replace(tournament, doubts=tuple(doubts)))
 
 
 def check_basis(basis: str | None) -> None:

@@ -34,6 +34,5 @@ def read_seats(matches: Iterable[StoredMatch]) -> pd.DataFrame:
         shared = [match.game, match.variant, match.format, block, match.options.get("talk") in (True, "free")]
         for seat, measures in measure_match(match).items():
             result = match.seats[seat]
-            score = None if result.status == "withdrawn" else result.score
-            rows.append(measures | dict(zip(FACTS, [*shared, result.entrant, score], strict=True)))
+            rows.append(measures | dict(zip(FACTS, [*shared, result.entrant, result.own_score], strict=True)))
     return pd.DataFrame(rows, columns=None if rows else FACTS).astype({"score": float})

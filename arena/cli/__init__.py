@@ -8,6 +8,7 @@ import typer
 
 from arena.cli.analyze import analyze
 from arena.cli.check import check
+from arena.cli.enter import enter
 from arena.cli.exit_status import BAD_INPUT, FAILED
 from arena.cli.export import export
 from arena.cli.fork import fork
@@ -50,6 +51,7 @@ for command in (
     spartan,
     export,
     publish,
+    enter,
     play,
     mcp,
     games,

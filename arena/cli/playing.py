@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial
 from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
@@ -15,12 +16,35 @@ from arena.cli.exit_status import FAILED, PAUSED
 
 if TYPE_CHECKING:
     from arena.cli.progress import ProgressDisplay
+    from arena.tournaments.config.tournament import Tournament
     from arena.tournaments.runtime.driver import Standing
 
 Backend = Annotated[
     Literal["ray", "local"], typer.Option(help="`local` plays in this one process, with the same hashes.")
 ]
 Address = Annotated[str | None, typer.Option(metavar="ADDR", help="Join this Ray cluster.")]
+
+
+def play_with_progress(
+    tournament: "Tournament", folder: Path, backend: Backend, address: Address
+) -> tuple["Standing", "ProgressDisplay"]:
+    from arena.cli.progress import ProgressDisplay
+    from arena.ratings.settling import next_wave
+    from arena.standings import standings_in_brief
+    from arena.text.tables import total_dollars
+    from arena.tournaments.runtime.launch import Display, play_tournament
+
+    file = tournament.file
+    display = ProgressDisplay(file.name, file.budget_usd, partial(standings_in_brief, folder))
+    shown = Display(display.update, display.say, display.say)
+    with playing(display, folder):
+        standing = play_tournament(tournament, folder, backend, address, shown, next_wave)
+
+    display.say(f"{standing.finished} of {standing.total} matches finished, stored in {folder}.")
+    if standing.spent_usd or standing.unpriced_requests:
+        unknown = standing.unpriced_requests + len(standing.unmetered)
+        display.say(f"Spent: {total_dollars(standing.spent_usd, unknown)}.")
+    return standing, display
 
 
 @contextmanager

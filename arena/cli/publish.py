@@ -10,8 +10,12 @@ from arena.text.safe import for_terminal
 
 
 def publish(
-    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Runs, rated together.")],
-    site: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write the site.")],
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR...", help="Runs, rated together, or one board file.")
+    ],
+    site: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Where to write the site. A board file has its own.")
+    ] = None,
     title: Annotated[str | None, typer.Option(help="[default: the tournament's name]")] = None,
     seeds: Annotated[bool, typer.Option(help="Show seeds and state hashes.")] = True,
     transcripts: Annotated[bool, typer.Option(help="Include what each seat saw, thought and did.")] = True,
@@ -22,18 +26,12 @@ def publish(
     mix_rules: Annotated[bool, typer.Option("--mix-rules", help="As for `arena rate`.")] = False,
 ) -> None:
     """Write a static site that works from disk or any web host."""
-    from arena import site as publishing
+    from arena.boards.commands import publish_paths
+    from arena.ratings.settings import Settings
 
-    index = publishing.publish(
-        *folders,
-        site=site,
-        title=title,
-        seeds=seeds,
-        transcripts=transcripts,
-        prior=prior,
-        anchor=anchor,
-        basis=basis,
-        score=score,
-        mix_rules=mix_rules,
-    )
+    def warn(text: str) -> None:
+        print(for_terminal(f"Warning: {text}"), file=sys.stderr)
+
+    settings = Settings(prior, anchor, None, basis, score, mix_rules)
+    index = publish_paths(folders, site, title, settings, warn, seeds=seeds, transcripts=transcripts)
     print(for_terminal(f"Published. Open {index.resolve().as_uri()}"), file=sys.stderr)

@@ -1,6 +1,6 @@
 """`arena rate`. pandas and the statistics are imported on use, to keep `arena --help` quick."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import isnan
 from pathlib import Path
@@ -42,6 +42,14 @@ def rate(
     mix_rules: Annotated[
         bool, typer.Option("--mix-rules", help="Pool runs whose rules versions or options differ.")
     ] = False,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OURS=THEIRS", help="Which of a file's columns is model_a, winner, block..."),
+    ] = None,
+    outcome: Annotated[
+        list[str] | None,
+        typer.Option(metavar="THEIRS=OURS", help="Which of a file's outcomes is model_a, model_b or tie."),
+    ] = None,
     scores: Annotated[
         bool, typer.Option("--scores", help="Print only the table of scores and costs.")
     ] = False,
@@ -77,6 +85,8 @@ def rate(
         "basis": basis,
         "score": score,
         "mix_rules": mix_rules,
+        "columns": _pairs("--column", column, str.partition),
+        "outcomes": _pairs("--outcome", outcome, str.rpartition),
     }
     result = report(*sources, anchor=anchor, **settings)
     if head_to_head:
@@ -89,6 +99,22 @@ def rate(
                 *sources, entrants=gate, anchor=anchor, baseline=baseline, tolerance=tolerance, **settings
             )
         )
+
+
+def _pairs(
+    option: str, given: list[str] | None, split: Callable[[str, str], tuple[str, str, str]]
+) -> dict[str, str]:
+    """Their side may hold an equals sign itself, as the outcome A=B does."""
+    from arena.engine.errors import BadInput, quote
+
+    pairs: dict[str, str] = {}
+    for text in given or ():
+        left, _, right = map(str.strip, split(text, "="))
+        if not (left and right):
+            raise BadInput(f"{option} takes two names joined by =, not {quote(text)}.")
+        if pairs.setdefault(left, right) != right:
+            raise BadInput(f"{option} gives {quote(left)} twice.")
+    return pairs
 
 
 def print_ratings(sources: Sequence[Path]) -> None:

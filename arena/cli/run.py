@@ -2,13 +2,12 @@
 
 import sys
 from contextlib import redirect_stdout
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.playing import Address, Backend, halt, playing, sigterm_as_ctrl_c
+from arena.cli.playing import Address, Backend, halt, play_with_progress, sigterm_as_ctrl_c
 from arena.cli.rate import print_ratings
 from arena.cli.terminal import terminal_width
 
@@ -23,25 +22,13 @@ def run(
 ) -> None:
     """Play a tournament and print its ratings. The same command again resumes."""
     from arena.adapters.registry import load_tournament
-    from arena.cli.progress import ProgressDisplay
-    from arena.ratings.settling import next_wave
-    from arena.standings import standings_in_brief
-    from arena.text.tables import total_dollars
-    from arena.tournaments.runtime.launch import Display, default_folder, play_tournament
+    from arena.tournaments.runtime.launch import default_folder
 
     # A user's file may print as it is imported.
     with redirect_stdout(sys.stderr), sigterm_as_ctrl_c():
         loaded = load_tournament(tournament)
     folder = out or default_folder(loaded.file.name)
-    display = ProgressDisplay(loaded.file.name, loaded.file.budget_usd, partial(standings_in_brief, folder))
-    shown = Display(display.update, display.say, display.say)
-    with playing(display, folder):
-        standing = play_tournament(loaded, folder, backend, address, shown, next_wave)
-
-    display.say(f"{standing.finished} of {standing.total} matches finished, stored in {folder}.")
-    if standing.spent_usd or standing.unpriced_requests:
-        unknown = standing.unpriced_requests + len(standing.unmetered)
-        display.say(f"Spent: {total_dollars(standing.spent_usd, unknown)}.")
+    standing, display = play_with_progress(loaded, folder, backend, address)
     # When the run as a whole is paused its disk may be full, and then the store can't even be read.
     if standing.finished and "" not in standing.paused:
         print_ratings([folder])

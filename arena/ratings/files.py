@@ -1,6 +1,7 @@
-"""Comparison files: `model_a, model_b, winner` or `winner, loser`, with an optional `count` and `block`."""
+"""Comparison files: other people's results, a row for each meeting of two entrants."""
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,20 +12,18 @@ import numpy as np
 import pandas as pd
 
 from arena.engine.errors import BadInput, quote, suggest
+from arena.ratings.columns import BY_SCORES, BY_WINNER, LIKELY_BLOCKS, OUTCOMES, Naming
 from arena.ratings.comparisons import FILE_GAME, check_size
 from arena.ratings.folds import Floats, Mask
-from arena.sheets import NoHeader, Sheet, column_name, read_sheet
+from arena.sheets import NoHeader, Sheet, column_name, read_frame, read_sheet
 from arena.text.wording import count, listing
 from arena.tournaments.config.names import likeness
 
-_LAYOUTS = (["model_a", "model_b", "winner"], ["winner", "loser"])
-_OPTIONAL = ["count", "block"]
-# Model A's share of the game, by the word in `winner` as `column_name` spells it.
-_OUTCOMES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5, "tie_bothbad": 0.5, "draw": 0.5}
-_OUTCOME_WORDS = ["model_a", "model_b", "tie", "tie (bothbad)", "draw"]
+FRAME = Path("the frame")
 _STRAY_ROW = "Fill it in, or remove the row if it is a total, a note or a code fence."
 # Such as 3, 3,0 or R's 1e+05. Not 1,000 or 1.000: each is one in some countries and a thousand in others.
 _PLAIN_NUMBER = re.compile(r"\+?\d+([.,]\d\d?)?|\d([.,]\d+)?[eE]\+?\d\d?")
+_SCORE = re.compile(r"[-+−]?(\d+(\.\d*|,\d\d?)?|\.\d+)([eE][-+]?\d\d?)?")
 # What pasting from a web page leaves in a cell.
 _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200e\u200f\u2060\ufeff")
 
@@ -32,17 +31,17 @@ _INVISIBLE = str.maketrans("\u00a0\u202f", "  ", "\u200b\u200e\u200f\u2060\ufeff
 _COLOURS_AND_PADDING = re.compile(r"\x1b\[[\d;]*m|\x00+$")
 
 
-def read_comparisons(path: Path) -> tuple[pd.DataFrame, list[str]]:
-    """The file's comparisons, and notes on them."""
-    sheet = _read_rows(path)
-    cells = sheet.cells
+def read_comparisons(source: Path | pd.DataFrame, naming: Naming) -> tuple[pd.DataFrame, list[str]]:
+    """The comparisons of a file or a frame, and notes on them."""
+    sheet = _read_rows(source, naming)
+    cells, path = sheet.cells, sheet.path
     if "model_a" in cells:
         first, second = _names(sheet, "model_a", "model_b")
-        share = _first_shares(sheet)
+        share = _first_shares(sheet, naming) if "winner" in cells else _shares_by_score(sheet)
     else:
         first, second = _names(sheet, "winner", "loser")
         no_ties = "the winner is {}, but a tie needs the columns model_a, model_b and winner."
-        _refuse(sheet, _each(cells["winner"], _outcome) == 0.5, "winner", no_ties)
+        _refuse(sheet, _each(cells["winner"], naming.share) == 0.5, "winner", no_ties)
         share = np.ones(len(cells))
     counts = _counts(sheet)
     check_size(counts.sum(), str(path))
@@ -74,39 +73,41 @@ def _notes(sheet: Sheet, mirrored: Mask) -> list[str]:
             f"left out {count(mirrored.sum(), 'row')} in which an entrant meets itself, "
             f"first at {sheet.unit} {sheet.cells.index[mirrored][0]}."
         )
+    hints = [name for name in LIKELY_BLOCKS if name in sheet.cells]
     # One of them may be a misspelt `count` or `block`.
-    if ignored := sorted(sheet.header - {"", *sheet.cells}):
+    if ignored := sorted({*sheet.header, *hints} - {""}):
         notes.append(f"ignored {count(len(ignored), 'column')}: {listing(ignored)}.")
-    if "block" not in sheet.cells:
+    if repeating := [name for name in hints if sheet.cells[name][sheet.cells[name] != ""].duplicated().any()]:
+        notes.append(
+            f"{repeating[0]} repeats, so the rows are not independent, and the intervals are too narrow. "
+            f"Add --column block={repeating[0]}."
+        )
+    elif "block" not in sheet.cells:
         notes.append("with no block column, the intervals take every comparison as independent.")
     return [f"{sheet.path}: {note}" for note in notes]
 
 
-def _choose_columns(header: list[str]) -> list[str]:
-    for layout in _LAYOUTS:
-        if set(layout) <= set(header):
-            return layout + [column for column in _OPTIONAL if column in header]
-    return []
+def _read_rows(source: Path | pd.DataFrame, naming: Naming) -> Sheet:
+    """Tidy cells under our names, less blank rows and the repeated headers of files joined end to end.
 
-
-def _read_rows(path: Path) -> Sheet:
-    """The sheet with tidy cells, less blank rows and the repeated headers of files joined end to end."""
+    Its `header` holds only the columns that were not read.
+    """
     try:
-        sheet = read_sheet(path, _choose_columns, check_size)
+        if isinstance(source, Path):
+            sheet = read_sheet(source, naming.choose, check_size)
+        else:
+            sheet = read_frame(source, FRAME, naming.choose, check_size)
     except NoHeader as error:
-        raise BadInput(
-            f"{error.place}: expected the columns model_a, model_b and winner, or winner and loser, "
-            f"but found {listing(error.nearest) or 'none'}."
-        ) from None
+        raise BadInput(f"{error.place}: {naming.explain(error.nearest)}") from None
     cells = pd.DataFrame({name: _tidy(column) for name, column in sheet.cells.items()}, sheet.cells.index)
+    blank = (cells == "").all(axis=1)
+    header = np.logical_and.reduce([_each(cells[name], column_name) == name for name in cells.columns[:3]])
+    ours = {theirs: ours for ours, theirs in naming.in_header(map(str, cells.columns)).items()}
+    cells = cells.rename(columns=ours)
     if {"model_a", "loser"} <= set(cells):
         row = cells.index[((cells["model_a"] == "") != (cells["model_a"].iloc[0] == "")).argmax()]
         raise sheet.error(row, "rows with model_a and model_b are mixed with rows of winner and loser.")
-    blank = (cells == "").all(axis=1)
-    header = np.logical_and.reduce([_each(cells[name], column_name) == name for name in cells.columns[:2]])
-    if "model_a" in cells:
-        header &= _each(cells["winner"], column_name) == "winner"
-    return replace(sheet, cells=cells[~blank & ~header])
+    return replace(sheet, cells=cells[~blank & ~header], header=sheet.header - {*sheet.cells})
 
 
 def _tidy(column: "pd.Series[str]") -> pd.Categorical:
@@ -150,27 +151,35 @@ def _names(sheet: Sheet, *columns: str) -> list[pd.Categorical]:
     return [pd.Categorical(sheet.cells[column].cat.set_categories(names)) for column in columns]
 
 
-def _outcome(word: str) -> float:
-    return _OUTCOMES.get(column_name(word), np.nan)
+def _shares_by_score(sheet: Sheet) -> Floats:
+    def read(cell: str) -> float:
+        return float(cell.replace(",", ".").replace("−", "-")) if _SCORE.fullmatch(cell) else np.nan
+
+    first, second = scores = [_each(sheet.cells[column], read) for column in BY_SCORES[2:]]
+    for column, values in zip(BY_SCORES[2:], scores, strict=True):
+        _refuse(sheet, np.isnan(values), column, f"{column} must be a number, not {{}}. {_STRAY_ROW}")
+    return np.asarray((np.sign(first - second) + 1) / 2)
 
 
-def _first_shares(sheet: Sheet) -> Floats:
+def _first_shares(sheet: Sheet, naming: Naming) -> Floats:
     cells = sheet.cells
     numbers: dict[str, int] = {}
     first, second, winner = (
         _each(cells[column], lambda name: numbers.setdefault(name.casefold(), len(numbers)))
-        for column in _LAYOUTS[0]
+        for column in BY_WINNER
     )
     by_name = np.select([winner == first, winner == second], [1.0, 0.0], np.nan)
-    by_word = _each(cells["winner"], _outcome)
+    by_word = _each(cells["winner"], naming.share)
     both = "the winner {} is both an outcome and an entrant's name here. Rename the entrant."
     _refuse(sheet, np.abs(by_name - by_word) > 0, "winner", both)
 
     share = np.where(np.isnan(by_word), by_name, by_word)
     if np.isnan(share).any():
         row = cells.iloc[int(np.isnan(share).argmax())]
-        hint = suggest(row["winner"], [*_OUTCOME_WORDS, row["model_a"], row["model_b"]])
-        raise sheet.error(row.name, f"unknown winner {quote(row['winner'])}. {hint}")
+        hint = suggest(row["winner"], [*OUTCOMES, row["model_a"], row["model_b"]])
+        option = shlex.quote(f"{row['winner']}=model_a")
+        advice = f" Or say what it means, as in --outcome {option}." * (0 < len(row["winner"]) < 40)
+        raise sheet.error(row.name, f"unknown winner {quote(row['winner'])}. {hint}{advice}")
     return share
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from functools import partial
 from math import ceil, isfinite, isnan, nan
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from arena.ratings.comparisons import has_margins
 from arena.ratings.fit import CENTRE
 from arena.ratings.intervals import critical_t
 from arena.ratings.ranks import blocks_to_add
-from arena.ratings.report import Report, Source, report
+from arena.ratings.report import Report, Source, paths_among, report
 from arena.text.wording import count
 from arena.tournaments.config.identity import identity
 from arena.tournaments.store.reader import open_run
@@ -52,7 +53,7 @@ def gate(
     *sources: Source,
     entrants: Sequence[str],
     anchor: str | None = None,
-    baseline: Source | None = None,
+    baseline: str | PathLike[str] | None = None,
     tolerance: float | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -70,9 +71,9 @@ def gate(
         raise BadInput(
             "--gate needs something to hold an entrant to: --anchor NAME, --baseline RUN, or both."
         )
-    if baseline is not None and Path(baseline).resolve() in {Path(source).resolve() for source in sources}:
+    if baseline is not None and Path(baseline).resolve() in {path.resolve() for path in paths_among(sources)}:
         raise BadInput(f"--baseline {baseline} is also among the sources.")
-    for folder in filter(Path.is_dir, map(Path, sources)):
+    for folder in filter(Path.is_dir, paths_among(sources)):
         _check_finished(folder)
     judge = _unless_shown_worse if tolerance is None else partial(_within, tolerance)
 
@@ -143,14 +144,19 @@ def _check_finished(folder: Path) -> None:
 
 
 def _changed(baseline: Path, sources: Sequence[Source]) -> set[str]:
-    def set_ups(source: Source) -> dict[str, Any]:
-        if not Path(source).is_dir():
+    def set_ups(source: Path) -> dict[str, Any]:
+        if not source.is_dir():
             return {}
-        with open_run(Path(source)) as run:
+        with open_run(source) as run:
             return {name: identity(entrant) for name, entrant in run.entrants().items()}
 
     before = set_ups(baseline)
-    return {name for now in map(set_ups, sources) for name in now if before.get(name, now[name]) != now[name]}
+    return {
+        name
+        for now in map(set_ups, paths_among(sources))
+        for name in now
+        if before.get(name, now[name]) != now[name]
+    }
 
 
 def _gaps(fit: Callable[..., Report], name: str, yardstick: str, *, everywhere: bool) -> Iterator[_Gap]:

@@ -13,13 +13,15 @@ from arena.ratings.comparisons import join, pair_off
 _DEAL = ["game", "rules", "deal_seed", "start", "repeat"]
 
 
-def compare(record: Record, basis: str | None, *, by_role: bool = False) -> tuple[pd.DataFrame, list[str]]:
+def compare(
+    record: Record, basis: str | None, *, by_role: bool = False, fixed_unit: bool = False
+) -> tuple[pd.DataFrame, list[str]]:
     """The comparisons, and in words each basis of a world's own that they rest on."""
     seats = record.seats[
         (record.seats["rated_against"] != "nobody") & (record.seats["format"] != "self-play")
     ]
     basis_of = {game: adapter_for(game).basis(basis) for game in seats["game"].unique()}
-    seats = seats.assign(points=_in_spreads(seats[seats["game"].map(basis_of) == MARGIN]))
+    seats = seats.assign(points=_in_spreads(seats[seats["game"].map(basis_of) == MARGIN], fixed_unit))
     solo = seats["format"] == "solo"
     left, parts, bases = ~solo, [], []
     for game, met in seats[left].groupby("game"):
@@ -40,13 +42,14 @@ def compare(record: Record, basis: str | None, *, by_role: bool = False) -> tupl
     return join([*scored, *parts]), list(dict.fromkeys(bases))
 
 
-def _in_spreads(seats: pd.DataFrame) -> "pd.Series[float]":
+def _in_spreads(seats: pd.DataFrame, fixed_unit: bool) -> "pd.Series[float]":
     """Scores in a unit that games share. Unless an adapter names it, it is the results' typical gap."""
     parts: list[pd.Series[float]] = [pd.Series(dtype=float)]
     for (game, rules), own in seats[seats["status"] != "withdrawn"].groupby(["game", "rules"]):
         # From the blocks with the fullest field, or the unit would shrink as settled entrants leave.
-        field = own.groupby("block")["entrant"].transform("nunique")
-        typical = (2 * own[field == field.max()].groupby(["block", "role"])["score"].var().mean()) ** 0.5
+        gauge = own[(own["kind"] != "house") & ((own["run"] == own["run"].min()) | (not fixed_unit))]
+        field = gauge.groupby("block")["entrant"].transform("nunique")
+        typical = (2 * gauge[field == field.max()].groupby(["block", "role"])["score"].var().mean()) ** 0.5
         spread = adapter_for(str(game)).spread(json.loads(str(rules))) or (typical if typical > 0 else 1)
         parts.append(own["score"].astype(float) / spread)
     return pd.concat(parts)

@@ -101,12 +101,15 @@ def _score_overview(report: Report, heading: list[str]) -> TextTable:
 def _rating_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
     spans = zip(rows["best_rank"], rows["worst_rank"], strict=True)
     columns = {
-        "Rank": cells(rows["rank"], str),
+        "Rank": cells(rows["rank"].astype(float), "{:.0f}".format),
         "Entrant": list(rows["entrant"]),
         "Elo": cells(rows["elo"], "{:z.0f}".format),
         "95% low": cells(rows["low"], "{:z.0f}".format),
         "high": cells(rows["high"], "{:z.0f}".format),
-        "Ranks": [str(best) if best == worst else f"{best}-{worst}" for best, worst in spans],
+        "Ranks": [
+            "" if pd.isna(best) else str(best) if best == worst else f"{best}-{worst}"
+            for best, worst in spans
+        ],
         "Won": cells(rows["win_rate"], "{:.0%}".format),
         "Blocks": cells(rows["blocks"], "{:,}".format),
     }

@@ -1,34 +1,29 @@
 """From runs and comparison files to finished tables."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal, get_args
 
 import pandas as pd
 
 from arena.adapters.base import MARGIN
-from arena.adapters.registry import adapter_for, all_adapters, check_basis
+from arena.adapters.registry import adapter_for
 from arena.engine.errors import BadInput, quote, suggest
 from arena.pooling import Record, read_runs
 from arena.ratings import scores, table, views
+from arena.ratings.columns import Naming
 from arena.ratings.comparisons import has_margins, join
 from arena.ratings.disagreement import disagreement
-from arena.ratings.files import read_comparisons
+from arena.ratings.files import FRAME, read_comparisons
+from arena.ratings.intervals import TAIL
 from arena.ratings.looks import looks, tail_for
 from arena.ratings.pairing import compare
+from arena.ratings.settings import SPLIT_COLUMNS, Renames, Settings, Split, other_scores
 from arena.text.wording import count, listing
 
-Source = str | PathLike[str]
-Split = Literal["game", "role"]
-# By source, the entrants to be rated under another name.
-Renames = Mapping[Any, Mapping[str, str]]
-
-_SPLIT_COLUMNS: dict[Split | None, list[str]] = {None: [], "game": ["game"], "role": ["game", "role"]}
-_LARGEST_PRIOR = 1_000_000
+Source = str | PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -45,6 +40,8 @@ class Report:
     prior: float
     anchor: str | None
     by: Split | None
+    # An interval's chance of missing on each side.
+    tail: float = TAIL
 
     def head_to_head(self) -> pd.DataFrame:
         """`entrant`, `opponent`, `win_rate` and `games` for each pair that met, weighted as in the fit.
@@ -67,7 +64,7 @@ class Report:
     def _for_each_table(
         self, view: Callable[[dict[str, str], pd.DataFrame], pd.DataFrame], columns: list[str]
     ) -> pd.DataFrame:
-        split = _SPLIT_COLUMNS[self.by]
+        split = SPLIT_COLUMNS[self.by]
         parts = [view(labels, rows).assign(**labels) for labels, rows in _split(self.comparisons, split)]
         return _stack(parts, [*split, *columns])
 
@@ -80,16 +77,18 @@ def rate(
     basis: str | None = None,
     score: str = "score",
     mix_rules: bool = False,
+    columns: Mapping[str, str] = MappingProxyType({}),
+    outcomes: Mapping[str, str] = MappingProxyType({}),
 ) -> pd.DataFrame:
     """Elo ratings with 95% intervals, best first. `attrs` holds the `method` and the `notes`.
 
     Sources are run folders and comparison files. `prior` is a number of virtual drawn games for each
     entrant. Ratings have a mean of 1000, or else the reference, which `anchor` names, has that rating.
-    Without a `basis`, the runs' own holds, or else each game's default.
+    Without a `basis`, the runs' own holds, or else each game's default. A pandas frame is read as a
+    comparison file. `columns` maps our columns' names to the files', and `outcomes` their outcomes to ours.
     """
-    result = report(
-        *sources, prior=prior, anchor=anchor, by=by, basis=basis, score=score, mix_rules=mix_rules
-    )
+    naming = Naming(columns, outcomes)
+    result = make_report(sources, Settings(prior, anchor, by, basis, score, mix_rules, naming=naming))
     result.ratings.attrs.update(method=result.method, notes=result.notes)
     return result.ratings
 
@@ -103,56 +102,50 @@ def report(
     score: str = "score",
     mix_rules: bool = False,
     renames: Renames = MappingProxyType({}),
+    columns: Mapping[str, str] = MappingProxyType({}),
+    outcomes: Mapping[str, str] = MappingProxyType({}),
 ) -> Report:
     """The ratings of `rate`, with the score table and the comparisons behind them.
 
     `renames` gives, by source, the entrants to rate under another name.
     """
-    _check_settings(prior, by, basis, score)
+    naming = Naming(columns, outcomes)
+    return make_report(sources, Settings(prior, anchor, by, basis, score, mix_rules, renames, naming))
+
+
+def make_report(sources: Sequence[Source], settings: Settings) -> Report:
+    prior, anchor, by, score = settings.prior, settings.anchor, settings.by, settings.score
     folders, files, notes = _sort_sources(sources)
-    if by and files:
-        raise BadInput(f"--by {by} needs runs, and {files[0]} is a comparison file, which has no {by}s.")
-
-    if basis == MARGIN and files:
-        raise BadInput(f"--basis margin needs scores, and {files[0]} is a comparison file, which holds none.")
-
-    names = {Path(source).resolve(): dict(renamed) for source, renamed in renames.items()}
+    names = {Path(source).resolve(): dict(renamed) for source, renamed in settings.renames.items()}
     parts = []
     for file in files:
-        rows, remarks = read_comparisons(file)
-        if renamed := names.get(file.resolve()):
-            rows = rows.astype({"winner": object, "loser": object}).replace(
-                {"winner": renamed, "loser": renamed}
-            )
+        rows, remarks = _read_file(file, settings, names)
         parts.append(rows)
         notes += remarks
+    if not files and settings.naming:
+        raise BadInput("--column and --outcome are for comparison files, and none is named.")
     record, bases, cap = None, list[str](), 1
     if folders:
         runs = {folder: names.get(folder.resolve(), {}) for folder in folders}
-        with read_runs(runs, mix_rules=mix_rules) as record:
-            scored, cap = _scored_by(record, score), max(run.most_seeds_in_waves() for run, _ in record.runs)
-            asked = basis or _basis_of_runs(record)
-            rows, bases = compare(scored, asked, by_role=by == "role")
-            if len(rows) and not (asked or by or files or has_margins(rows)):
+        with read_runs(runs, mix_rules=settings.mix_rules, with_house=settings.with_house) as whole:
+            record, scored = (_narrowed(each, settings) for each in (whole, _scored_by(whole, score)))
+            cap = max(run.most_seeds_in_waves() for run, _ in record.runs)
+            asked = settings.basis or _basis_of_runs(record)
+            rows, bases = compare(scored, asked, by_role=by == "role", fixed_unit=settings.fixed_unit)
+            if len(rows) and not (asked or by or files or has_margins(rows) or settings.with_house):
                 notes += disagreement(rows, compare(scored, MARGIN)[0])
         parts.append(rows)
         notes += record.notes
     comparisons = join(parts)
 
     rated = {*comparisons["winner"].unique(), *comparisons["loser"].unique()}
-    if rated and anchor is not None and anchor not in rated:
+    if rated and anchor is not None and anchor not in rated and not settings.where:
         raise BadInput(
             f"The reference {quote(anchor)} is not among the rated entrants. {suggest(anchor, rated)}"
         )
     if record:
-        notes += _explain_unrated(record, rated)
-        if defaulting := sorted(scores.defaulting(record.seats)):
-            notes.append(
-                f"Defaulting, with over a fifth of stops left to the default: {listing(defaulting)}."
-            )
-        adapters = dict.fromkeys(map(adapter_for, record.seats["game"].unique()))
-        notes += [adapter.score_note for adapter in adapters if adapter.score_note and score == "score"]
-    ratings, remarks = _rate_each(comparisons, _SPLIT_COLUMNS[by], prior, anchor, record, tail_for(cap))
+        notes += [*_explain_unrated(record, rated), *_cautions(record, score)]
+    ratings, remarks = _rate_each(comparisons, SPLIT_COLUMNS[by], prior, anchor, record, tail_for(cap))
     seats = record.seats if record else pd.DataFrame()
     # An entrant's mean over all the seats that it holds against itself says nothing.
     only_self_play = not seats.empty and bool((seats["format"] == "self-play").all())
@@ -161,25 +154,38 @@ def report(
     if cap > 1:
         method += f" Intervals allow for {count(len(list(looks(cap))), 'look')}, one after each wave."
     if score != "score":
-        method += " {} is rated by {}.".format(*_other_scores()[score])
-    return Report(ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by)
+        method += " {} is rated by {}.".format(*other_scores()[score])
+    return Report(
+        ratings, score_table, comparisons, method, notes + remarks, prior, anchor, by, tail_for(cap)
+    )
 
 
-def _check_settings(prior: float, by: Split | None, basis: str | None, score: str) -> None:
-    if not (math.isfinite(prior) and 0 <= prior <= _LARGEST_PRIOR):
-        raise BadInput(f"--prior is a number of drawn games from 0 to {_LARGEST_PRIOR:,}, not {prior:g}.")
-    if by not in _SPLIT_COLUMNS:
-        raise BadInput(f"Can't rate by {quote(by)}. {suggest(str(by), get_args(Split))}")
-    check_basis(basis)
-    if score not in (known := ["score", *_other_scores()]):
-        raise BadInput(f"There is no score {quote(score)}. {suggest(str(score), known)}")
+def _read_file(
+    source: Path | pd.DataFrame, settings: Settings, names: Mapping[Path, dict[str, str]]
+) -> tuple[pd.DataFrame, list[str]]:
+    path = source if isinstance(source, Path) else FRAME
+    if by := settings.by:
+        raise BadInput(f"--by {by} needs runs, and {path} is a comparison file, which has no {by}s.")
+    if settings.basis == MARGIN:
+        raise BadInput(
+            f"--basis margin needs runs, and {path} is a comparison file, which says only who won."
+        )
+    rows, notes = read_comparisons(source, settings.naming)
+    if renamed := names.get(path.resolve()):
+        rows = rows.astype({"winner": object, "loser": object}).replace({"winner": renamed, "loser": renamed})
+    return rows, notes
 
 
-def _other_scores() -> dict[str, tuple[str, str]]:
-    """By name: the games that have it, and what it is in words."""
-    return {
-        name: (adapter.games, words) for adapter in all_adapters() for name, words in adapter.scores.items()
-    }
+def _narrowed(record: Record, settings: Settings) -> Record:
+    wanted = record.seats[list(settings.where)].eq(list(settings.where.values())).all(axis=1)
+    return replace(record, seats=record.seats.loc[wanted])
+
+
+def _cautions(record: Record, score: str) -> Iterator[str]:
+    if defaulting := sorted(scores.defaulting(record.seats)):
+        yield f"Defaulting, with over a fifth of stops left to the default: {listing(defaulting)}."
+    adapters = dict.fromkeys(map(adapter_for, record.seats["game"].unique()))
+    yield from (adapter.score_note for adapter in adapters if adapter.score_note and score == "score")
 
 
 def _scored_by(record: Record, score: str) -> Record:
@@ -188,26 +194,35 @@ def _scored_by(record: Record, score: str) -> Record:
     chosen = scores.details(record.seats, lambda adapter: adapter.scores.keys() & {score})
     if chosen.empty:
         raise BadInput(
-            f"--score {score} is for {_other_scores()[score][0]}, and no match of it has finished here."
+            f"--score {score} is for {other_scores()[score][0]}, and no match of it has finished here."
         )
     return replace(
         record, seats=record.seats.assign(score=chosen[score].combine_first(record.seats["score"]))
     )
 
 
-def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path], list[str]]:
+def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path | pd.DataFrame], list[str]]:
     """The run folders and the comparison files, each once, and a note for each that was named twice."""
     if not sources:
         raise BadInput("Name at least one run folder or comparison file to rate.")
     paths: dict[Path, Path] = {}
     notes = []
-    for path in map(Path, sources):
+    frames = [source for source in sources if isinstance(source, pd.DataFrame)]
+    for path in paths_among(sources):
         if not path.exists():
             raise BadInput(f"{path}: there is no such run folder or comparison file.")
         if path.resolve() in paths:
             notes.append(f"{path} was named twice, and counts once.")
         paths.setdefault(path.resolve(), path)
-    return [p for p in paths.values() if p.is_dir()], [p for p in paths.values() if not p.is_dir()], notes
+    return (
+        [p for p in paths.values() if p.is_dir()],
+        [*(p for p in paths.values() if not p.is_dir()), *frames],
+        notes,
+    )
+
+
+def paths_among(sources: Sequence[Source]) -> list[Path]:
+    return [Path(source) for source in sources if not isinstance(source, pd.DataFrame)]
 
 
 def _basis_of_runs(record: Record) -> str | None:

@@ -30,6 +30,9 @@ FLAGS = {
     "instructions": "had instructions or a playbook of its own added to the common prompt",
     "human": "is a person, who played in the browser",
     "harness": "played over MCP, with a prompt, memory and tools of its own",
+    "linked": "met the anchors and the house but not its rivals, and its interval is widened for that",
+    "submitted": "was run by another team. Its matches replay, but that can't show who made its moves",
+    "retired": "is no longer ranked",
     "withdrawn": "handed a seat to the house, and that seat's later results are left out",
 }
 

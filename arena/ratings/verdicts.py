@@ -117,7 +117,9 @@ def _check_finite(folds: Folds) -> None:
 def _notes(knife: Jackknife, reference: int | None) -> list[str]:
     notes = []
     if knife.refits is None:
-        notes.append("With --prior 0 there is no interval: without one of the blocks, a rating is infinite.")
+        notes.append(
+            "With a prior of 0 there is no interval: without one of the blocks, a rating is infinite."
+        )
     if reference is None and not knife.same_tier.all() and kin_of(knife.same_tier, None).any():
         notes.append(
             "Ratings that the prior sets also move the mean, and so everyone's level, which widens "

@@ -1,10 +1,13 @@
 """An analysis as the site shows it: shaded tables."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from arena.adapters.registry import adapter_of
 from arena.site.leaderboard import records
 from arena.text.sections import Section
+from arena.tournaments.store.stored_match import StoredMatch
 
 _MOST_ROWS = 500
 
@@ -26,8 +29,9 @@ class Panel(NamedTuple):
     rows: list[tuple[dict[str, Any], list[Cell]]]
 
 
-def panels(sections: Sequence[Section]) -> Iterator[Panel]:
-    for section in sections:
+def panels(sections: Sequence[Section], matches: Sequence[StoredMatch] = ()) -> Iterator[Panel]:
+    by_name = {match.name: match for match in matches}
+    for section in (_with_aliases(each, by_name) for each in sections):
         if not section.charted:
             table, figures = section.table, section.figures
             least, span = table[figures].min(), table[figures].max() - table[figures].min()
@@ -49,3 +53,15 @@ def panels(sections: Sequence[Section]) -> Iterator[Panel]:
                 for row, shade in zip(records(table.head(_MOST_ROWS)), records(shades), strict=False)
             ]
             yield Panel(section, [(section.heading(name), name in figures) for name in section.names], rows)
+
+
+def _with_aliases(section: Section, matches: dict[str, StoredMatch]) -> Section:
+    """A seat is called what its match's page calls it."""
+    if not {"match", "seat"} <= set(section.table):
+        return section
+    places = zip(map(matches.get, section.table["match"]), section.table["seat"], strict=True)
+    seats = [
+        aliases[seat] if match and (aliases := adapter_of(match).aliases(match)) else seat
+        for match, seat in places
+    ]
+    return replace(section, table=section.table.assign(seat=seats))

@@ -1,35 +1,35 @@
 """Builds the whole site from one or more runs."""
 
+import logging
 import shlex
 import shutil
 from collections import defaultdict
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from importlib.metadata import version
-from math import ceil
 from os import PathLike
 from pathlib import Path
 
-from arena.adapters.registry import adapter_for, adapter_of, by_adapter
+from arena.adapters.registry import adapter_for, by_adapter
 from arena.analysis.report import analyse
 from arena.engine import BadInput
-from arena.ratings import Report, report
+from arena.ratings import Report
 from arena.ratings.comparisons import has_margins
+from arena.ratings.report import make_report
+from arena.ratings.settings import Settings
 from arena.site import analysis, leaderboard
+from arena.site.contents import Contents
 from arena.site.downloads import DOWNLOADS, write_downloads
 from arena.site.facts import RunFacts, read_matches, read_run
 from arena.site.folder import staged
-from arena.site.leaderboard import Board, Cell, records
+from arena.site.games import Grid, write_games
+from arena.site.leaderboard import Board, records
+from arena.site.matches import MATCHES_A_PAGE, write_matches
 from arena.site.pages import Pages
-from arena.site.reviews import review_cards
-from arena.site.transcripts import write_transcripts
-from arena.text.safe import slug
 from arena.tournaments.store.labels import describe_labels
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.stored_match import StoredMatch
-
-_MATCHES_A_PAGE = 200
-_NAVIGATION = {"index": "Leaderboard", "behaviour": "Behaviour", "matches": "Matches", "method": "Method"}
 
 
 def publish(
@@ -45,66 +45,66 @@ def publish(
     mix_rules: bool = False,
 ) -> Path:
     """Write the site, and return its front page. `seeds` and `transcripts` say whether to include those."""
-    folders = list(dict.fromkeys(map(Path, runs)))
+    settings = Settings(prior, anchor, None, basis, score, mix_rules)
+    contents = Contents({Path(run): {} for run in runs}, settings, title, seeds, transcripts)
+    with building(contents, Path(site), logging.getLogger("arena").warning):
+        return Path(site) / "index.html"
+
+
+@contextmanager
+def building(contents: Contents, site: Path, warn: Callable[[str], None]) -> Iterator[Pages]:
+    """Writes the usual pages, and lets the caller add more before they all take their places."""
+    folders, settings = list(contents.runs), contents.settings
     with ExitStack() as stack:
         # Opened before rating: of a run that is still playing, every match shown is then among those rated.
-        opened = [stack.enter_context(open_run(folder)) for folder in folders]
-        rate = partial(
-            report, *folders, prior=prior, anchor=anchor, basis=basis, score=score, mix_rules=mix_rules
-        )
-        overall = rate()
-        matches = list(read_matches(opened, show_seeds=seeds))
+        opened = [stack.enter_context(open_run(each, settings.renames.get(each, {}))) for each in folders]
+        overall = make_report(folders, settings)
+        if table := contents.table:
+            overall = replace(overall, ratings=table.ratings, method=table.method, notes=table.notes)
+        matches = list(read_matches(opened, contents))
         if not matches:
             raise BadInput("No match has finished yet, so there is nothing to publish.")
-        facts = [read_run(run, show_seeds=seeds) for run in opened]
-        board = leaderboard.front_board(overall)
+        facts = [read_run(run, contents) for run in opened]
+        board = leaderboard.front_board(overall, matches)
         colours = leaderboard.colours(board)
 
-        stage = stack.enter_context(staged(Path(site)))
+        stage = stack.enter_context(staged(site, warn))
+        sections = ["index", *["history"] * bool(table), "behaviour", "matches", "method"]
         pages = Pages(
             stage,
-            site_title=title or " + ".join(dict.fromkeys(run.name for run in facts)),
-            navigation=_NAVIGATION,
+            contents.profiles,
+            site_title=contents.title or " + ".join(dict.fromkeys(run.name for run in facts)),
+            navigation={name: "Leaderboard" if name == "index" else name.title() for name in sections},
             colours=colours,
             shows_help=bool((overall.scores["help_rate"] > 0).any()),
             settings={name: shown for run in facts for name, shown in run.entrants.items()},
             version=version("touchline-arena"),
         )
         roles = {seat.role for match in matches for seat in match.seats}
-        grid = (
-            {}
-            if board.has_scores and len(roles) == 1
-            else _write_games(pages, rate(by="game"), rate(by="role"), facts, matches)
-        )
-        _write_front(pages, overall, board, grid, colours, matches, folders)
+        grid = {} if board.has_scores and len(roles) == 1 else write_games(pages, contents, facts, matches)
+        _write_front(pages, overall, board, grid, colours, matches, contents)
         _write_entrants(pages, overall, board, colours, matches)
-        _write_behaviour(pages, opened, matches, colours, transcripts=transcripts)
-        _write_matches(pages, matches, colours, stage / "transcripts" if transcripts else None)
-        options = (
-            f" --prior {prior:g}"
-            + f" --basis {basis}" * (basis is not None)
-            + f" --score {score}" * (score != "score")
-            + " --mix-rules" * mix_rules
-        )
-        _write_method(pages, overall, facts, options + (f" --anchor {shlex.quote(anchor)}" if anchor else ""))
+        _write_behaviour(pages, opened, matches, colours, contents)
+        write_matches(pages, matches, colours, contents)
+        _write_method(pages, overall, facts, contents)
         write_downloads(overall, matches, stage / "data")
         shutil.copytree(Path(__file__).with_name("static"), stage / "static")
         # Keeps GitHub Pages from putting the files through Jekyll.
         (stage / ".nojekyll").touch()
-    return Path(site) / "index.html"
+        yield pages
 
 
 def _write_front(
     pages: Pages,
     overall: Report,
     board: Board,
-    grid: dict[str, dict[str, Cell]],
+    grid: Grid,
     colours: dict[str, str],
     matches: list[StoredMatch],
-    folders: list[Path],
+    contents: Contents,
 ) -> None:
     notes, scores = overall.notes, overall.scores
-    for folder in folders:
+    for folder in contents.runs:
         # A note may name a run's folder, whose place on its owner's disk is private.
         if len(folder.parts) > 1:
             notes = [note.replace(str(folder), folder.name) for note in notes]
@@ -117,7 +117,8 @@ def _write_front(
         notes=notes,
         matches=matches,
         cost_chart=leaderboard.rating_against_cost(board, colours),
-        season_chart=leaderboard.rating_by_season(overall.by_season(), colours),
+        # A board's ratings are not those of all its seasons pooled.
+        season_chart=None if contents.table else leaderboard.rating_by_season(overall.by_season(), colours),
         meetings={(row["entrant"], row["opponent"]): row for row in records(overall.head_to_head())},
         cards=[
             card
@@ -130,23 +131,6 @@ def _write_front(
     )
 
 
-def _write_games(
-    pages: Pages, per_game: Report, per_role: Report, runs: list[RunFacts], matches: list[StoredMatch]
-) -> dict[str, dict[str, Cell]]:
-    """A page for each game. Gives back the heat map that leads to them."""
-    grid = leaderboard.game_grid(per_game)
-    for game in grid:
-        pages.write(
-            f"games/{slug(game)}.html",
-            "game.html",
-            game=game,
-            boards=leaderboard.game_boards(game, per_game, per_role),
-            rulebooks={row.variant: row.rulebook for run in runs for row in run.games if row.name == game},
-            matches=[match for match in matches if match.game == game][:_MATCHES_A_PAGE],
-        )
-    return grid
-
-
 def _write_entrants(
     pages: Pages, overall: Report, board: Board, colours: dict[str, str], matches: list[StoredMatch]
 ) -> None:
@@ -157,12 +141,12 @@ def _write_entrants(
     meetings = overall.head_to_head().sort_values("win_rate")
     for row in board.rows:
         name = row["entrant"]
-        shown = played[name][:_MATCHES_A_PAGE]
+        shown = played[name][:MATCHES_A_PAGE]
         pages.write(
-            f"entrants/{slug(name)}.html",
+            pages.entrant_page(name),
             "entrant.html",
             row=row,
-            field=len(board.rows),
+            field=sum(other["group"] == row["group"] and other["rank"] is not None for other in board.rows),
             scores=records(overall.scores[overall.scores["entrant"] == name]),
             meetings=records(meetings[meetings["entrant"] == name]),
             matches=shown,
@@ -175,11 +159,12 @@ def _write_entrants(
 
 
 def _write_behaviour(
-    pages: Pages, runs: list[Run], matches: list[StoredMatch], colours: dict[str, str], *, transcripts: bool
+    pages: Pages, runs: list[Run], matches: list[StoredMatch], colours: dict[str, str], contents: Contents
 ) -> None:
+    may_quote = contents.transcripts and not contents.secret_deals
     parts = [
         (
-            analysis.panels([section for section in sections if transcripts or not section.quotes]),
+            analysis.panels([section for section in sections if may_quote or not section.quotes], matches),
             adapter.behaviour_cards(sections, colours),
         )
         for adapter, sections in analyse(runs, matches)
@@ -188,36 +173,21 @@ def _write_behaviour(
     pages.write("behaviour.html", "behaviour.html", parts_of_page=parts, notes=notes)
 
 
-def _write_matches(
-    pages: Pages, matches: list[StoredMatch], colours: dict[str, str], transcripts: Path | None
-) -> None:
-    for match in matches:
-        adapter = adapter_of(match)
-        watchable = None if transcripts is None else write_transcripts(match, transcripts / slug(match.name))
-        pages.write(
-            f"matches/{slug(match.name)}.html",
-            "match.html",
-            match=match,
-            page=adapter.match_page(match, colours),
-            reviews=list(review_cards(match, colours, transcripts=bool(watchable))),
-            aliases=adapter.aliases(match),
-            watchable=watchable,
-            transcript=list(adapter.transcript(match)) if transcripts else [],
-        )
-    names = [
-        "matches.html",
-        *(f"matches-{n}.html" for n in range(2, ceil(len(matches) / _MATCHES_A_PAGE) + 1)),
-    ]
-    for at, name in enumerate(names):
-        shown = matches[at * _MATCHES_A_PAGE : (at + 1) * _MATCHES_A_PAGE]
-        pages.write(name, "matches.html", matches=shown, names=names, current=name)
+def _rate_command(folders: list[str], settings: Settings) -> str:
+    return (
+        f"arena rate {' '.join(folders)} --prior {settings.prior:g}"
+        + f" --basis {settings.basis}" * (settings.basis is not None)
+        + f" --score {settings.score}" * (settings.score != "score")
+        + " --mix-rules" * settings.mix_rules
+        + (f" --anchor {shlex.quote(settings.anchor)}" if settings.anchor else "")
+    )
 
 
-def _write_method(pages: Pages, overall: Report, runs: list[RunFacts], rate_options: str) -> None:
+def _write_method(pages: Pages, overall: Report, runs: list[RunFacts], contents: Contents) -> None:
     folders = [shlex.quote(run.folder_name) for run in runs]
     commands = [
         *(f"arena verify {folder}" for folder in folders),
-        f"arena rate {' '.join(folders)}{rate_options}",
+        "arena publish board.toml" if contents.table else _rate_command(folders, contents.settings),
     ]
     notes = dict.fromkeys(adapter_for(game.name).method_note for run in runs for game in run.games)
     pages.write(

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
@@ -15,21 +15,26 @@ MANIFEST = ".arena-site.json"
 
 
 @contextmanager
-def staged(site: Path) -> Iterator[Path]:
+def staged(site: Path, warn: Callable[[str], None]) -> Iterator[Path]:
     """A scratch folder to build in. If the build succeeds, its files take their places in `site`."""
     try:
         site.mkdir(parents=True, exist_ok=True)
         stage = Path(mkdtemp(prefix=".arena-staging-", dir=site))
         try:
             yield stage
-            _install(stage, site)
+            for name in _install(stage, site):
+                warn(
+                    f"{site / name} is no longer part of the site, but was edited, so it is kept. It may "
+                    "show seeds or transcripts that are now withheld. Delete it, or move it away."
+                )
         finally:
             shutil.rmtree(stage)
     except OSError as error:
         raise BadInput(f"Can't write the site to {site}: {error.strerror}.") from None
 
 
-def _install(stage: Path, site: Path) -> None:
+def _install(stage: Path, site: Path) -> list[str]:
+    """Returns the old files that had to stay."""
     new = {path.relative_to(stage).as_posix(): [_digest(path)] for path in stage.rglob("*") if path.is_file()}
     old = _read_manifest(site)
     for name, digests in new.items():
@@ -51,7 +56,14 @@ def _install(stage: Path, site: Path) -> None:
             with suppress(OSError):
                 for parent in list(Path(name).parents)[:-1]:
                     (site / parent).rmdir()
-    _write_manifest(stage, site, new)
+    # They stay on the list, so that each publish warns of them.
+    kept = {
+        name: old[name]
+        for name in old.keys() - new.keys()
+        if _is_inside(site, name) and (site / name).is_file()
+    }
+    _write_manifest(stage, site, new | kept)
+    return sorted(kept)
 
 
 def _read_manifest(site: Path) -> dict[str, list[str]]:

@@ -1,15 +1,16 @@
 """The front page's tables and charts, from a ratings report."""
 
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from arena.ratings import Report
-from arena.ratings.fit import CENTRE
+from arena.ratings.table import COLUMNS
 from arena.site.charts import Axis, Chart, Series, by_season, linear_axis, log_axis
-from arena.text.tables import points
+from arena.tournaments.store.stored_match import StoredMatch
 
 # Beyond this many entrants a heat map or a chart of lines can't be read. The downloads hold everyone.
 MOST_DRAWN = 24
@@ -25,68 +26,44 @@ class Board:
     axis: Axis
     has_scores: bool
 
+    @property
+    def is_rated(self) -> bool:
+        return any(row["elo"] is not None for row in self.rows)
 
-class Cell(NamedTuple):
-    """An entrant in one game. `lean` runs from -1, the weakest there could be, to 1."""
+    @property
+    def has_spend(self) -> bool:
+        return any("tokens" in row for row in self.rows)
 
-    text: str
-    lean: float
-    hint: str
-    defaulting: bool = False
+    @property
+    def groups(self) -> dict[str, list[Row]]:
+        """The rows whose ranks compare, under their heading. The main table has none."""
+        are_apart = len({row["group"] for row in self.rows} - {None}) > 1
+        groups = defaultdict(list)
+        for row in self.rows:
+            if "retired" in (row["flags"] or "").split():
+                groups["Retired"].append(row)
+            else:
+                groups[
+                    f"Group {row['group']:.0f}" if are_apart and row["group"] else "Not rated" * are_apart
+                ].append(row)
+        return groups
 
 
-def front_board(overall: Report) -> Board:
+def front_board(overall: Report, matches: Sequence[StoredMatch]) -> Board:
     """With the game's own scores, if one game was played one way."""
-    if overall.scores.groupby(_conditions(overall)).ngroups == 1:
-        return _board("Leaderboard", overall.ratings, overall.scores)
-    return _board("Overall", overall.ratings, totals(overall))
-
-
-def game_boards(game: str, per_game: Report, per_role: Report) -> list[Board]:
-    """A game's ratings beside its scores under each condition, and then each role's."""
-    found = []
-    for report in (per_game, per_role):
-        scores, ratings = (table[table["game"] == game] for table in (report.scores, report.ratings))
-        if report is per_role and (scores["role"].nunique() == 1 or "role" in per_game.scores):
-            break
-        for labels, rows in scores.groupby(_conditions(report)):
-            rated = ratings[ratings["entrant"].isin(rows["entrant"])]
-            if report is per_role:
-                rated = rated[rated["role"] == rows["role"].iloc[0]]
-            title = ", ".join(map(str, filter(None, labels[1:])))
-            found.append(_board(title, rated.drop(columns=["game", "role"], errors="ignore"), rows))
-    return found
-
-
-def game_grid(per_game: Report) -> dict[str, dict[str, Cell]]:
-    """By game and entrant: the Elo, or where a game has none, the mean score."""
-    grid: dict[str, dict[str, Cell]] = {}
-    for game, rows in per_game.scores.groupby("game"):
-        means = rows.groupby("entrant")["score"].mean().dropna()
-        spread = means.max() - means.min() or 1
-        grid[str(game)] = {
-            str(name): Cell(points(score), (score - means.mean()) / spread, "mean score")
-            for name, score in means.items()
-        }
-    for row in records(per_game.ratings):
-        if row["elo"] is not None:
-            win_chance = 1 / (1 + 10 ** ((CENTRE - row["elo"]) / 400))
-            cells = grid[row["game"]]
-            score = f"Elo. Mean score {cells[row['entrant']].text}" if row["entrant"] in cells else "Elo"
-            cells[row["entrant"]] = Cell(
-                f"{row['elo']:.0f}", 2 * win_chance - 1, score, "defaulting" in row["flags"].split()
-            )
-    return grid
-
-
-def _conditions(report: Report) -> list[str]:
-    return [column for column in ("game", "variant", "format", "role") if column in report.scores]
-
-
-def totals(report: Report) -> pd.DataFrame:
-    """Each entrant's matches, tokens and cost. A cost with an unknown part is unknown."""
-    figures = ["matches", "tokens", "cost_usd", "known_cost_usd"]
-    return report.scores.groupby("entrant")[figures].sum(skipna=False).reset_index()
+    conditions = [column for column in ("game", "variant", "format", "role") if column in overall.scores]
+    if overall.scores.groupby(conditions).ngroups == 1:
+        board = make_board("Leaderboard", overall.ratings, overall.scores)
+    else:
+        # A cost with an unknown part is unknown.
+        totals = overall.scores.groupby("entrant")[["tokens", "cost_usd", "known_cost_usd"]].sum(skipna=False)
+        played = Counter(name for match in matches for name in {seat.entrant for seat in match.entrants})
+        board = make_board("Overall", overall.ratings, totals.assign(matches=pd.Series(played)).reset_index())
+    # Flags come with a rating, and an entrant that was withdrawn may have none.
+    withdrawn = {match.seats[seat].entrant for match in matches for seat in match.withdrawals}
+    for row in board.rows:
+        row["flags"] = row["flags"] or "withdrawn" * (row["entrant"] in withdrawn)
+    return board
 
 
 def colours(board: Board) -> dict[str, str]:
@@ -128,12 +105,14 @@ def records(table: pd.DataFrame) -> list[Row]:
     return [{str(name): value for name, value in row.items()} for row in rows]
 
 
-def _board(title: str, ratings: pd.DataFrame, scores: pd.DataFrame) -> Board:
+def make_board(title: str, ratings: pd.DataFrame, scores: pd.DataFrame) -> Board:
     order = [
         column for column in ("group", "rank", "score", "entrant") if column in ratings or column in scores
     ]
-    merged = ratings.astype({"entrant": object}).merge(
-        scores.astype({"entrant": object}), on="entrant", how="outer"
+    merged = (
+        ratings[COLUMNS]
+        .astype({"entrant": object})
+        .merge(scores.astype({"entrant": object}), on="entrant", how="outer")
     )
     rows = records(merged.sort_values(order, ascending=[column != "score" for column in order]))
     return Board(title, rows, _elo_axis(rows), "score" in scores)

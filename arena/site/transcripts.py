@@ -1,11 +1,10 @@
-"""What the viewer loads on demand. These are scripts, since a page opened from disk can't fetch JSON."""
+"""What the viewer loads on demand."""
 
-import json
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
 
 from arena.adapters.registry import adapter_of
+from arena.site.pages import write_script
 from arena.text.turns import Kind, read_turn
 from arena.tournaments.store.stored_match import StoredMatch
 
@@ -18,25 +17,22 @@ def write_transcripts(match: StoredMatch, folder: Path) -> list[int]:
     # Where there is one, the page's own transcript holds all that an anchor did.
     kinds = ("hosted",) if adapter_of(match).aliases(match) else ("hosted", "anchor")
     for stop, seat in match.places():
-        if match.seats[seat].kind in kinds:
+        if match.seats[seat].kind in kinds and stop <= match.withdrawals.get(seat, stop):
             stops_of[seat].append(stop)
     for seat, stops in stops_of.items():
         index = []
         for start in range(0, len(stops), _STOPS_A_FILE):
             name = f"{seat}-{start // _STOPS_A_FILE}"
             turns = [read_turn(match, stop, seat) for stop in stops[start : start + _STOPS_A_FILE]]
-            _write(folder, name, {turn.stop: [_public(*part) for part in turn.parts] for turn in turns})
+            write_script(
+                folder / f"{name}.js", {turn.stop: [_public(*part) for part in turn.parts] for turn in turns}
+            )
             index += [{"stop": turn.stop, "label": turn.label, "file": name} for turn in turns]
-        _write(folder, str(seat), index)
-    return sorted(stops_of, key=lambda seat: (match.seats[seat].kind != "hosted", -match.seats[seat].score))
+        write_script(folder / f"{seat}.js", index)
+    seats = sorted(match.entrants, key=lambda seat: seat.kind != "hosted")
+    return [seat.seat for seat in seats if seat.seat in stops_of]
 
 
 def _public(kind: Kind, text: str) -> tuple[Kind, str]:
     """A traceback shows its owner's code and folders, so only the kind of failure is published."""
     return kind, text.partition("\n")[0] if kind == "lost" else text
-
-
-def _write(folder: Path, name: str, data: Any) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    script = f"arenaLoaded({json.dumps(name)},{json.dumps(data, separators=(',', ':'))});\n"
-    (folder / f"{name}.js").write_text(script, encoding="ascii")

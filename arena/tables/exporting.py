@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
-from typing import Literal, TextIO, get_args
+from typing import IO, Literal, TextIO, cast, get_args
 
 import pandas as pd
 
@@ -66,7 +66,7 @@ def _spooled(pipe: TextIO) -> Iterator[TextIO]:
     with TemporaryFile("w+", encoding="utf-8", newline="") as spool:
         yield spool
         spool.seek(0)
-        copyfileobj(spool.buffer, pipe.buffer)
+        copyfileobj(spool.buffer, cast(IO[bytes], pipe.buffer))
 
 
 @contextmanager

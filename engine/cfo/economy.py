@@ -14,6 +14,9 @@ from arena.engine.cfo import constants as c
 from arena.engine.cfo.options import CfoOptions
 from arena.engine.streams import Ints, Stream
 
+# In hundredths. A spread may usually be zero or below, and a ratio to that would mean nothing.
+_LEAST_MEDIAN = 25
+
 
 class Indicators(NamedTuple):
     growth: int
@@ -82,7 +85,9 @@ def deal_path(seeds: Seeds, options: CfoOptions) -> list[Climate]:
     """The year before the match, and then each of its months."""
     months = c.HISTORY + options.months
     real = _window(seeds[0][1], options)
-    medians = {str(name): max(median_low(series.values), 1) for name, series in options.series.items()}
+    medians = {
+        str(name): max(median_low(series.values), _LEAST_MEDIAN) for name, series in options.series.items()
+    }
     luck = Luck(seeds, months + len(c.SQUEEZE_WARNINGS), c.HISTORY + len(c.SQUEEZE_WARNINGS))
     regimes = _real_regimes(real) or _drawn_regimes(luck)
     # Squeezes cast a shadow ahead, so they are drawn a little past the end.

@@ -105,12 +105,13 @@ def edited(row, text):
         (edited(9, "2000-08-01,high"), "rate", r"series.csv, line 9: 'high' is not a number"),
         (edited(9, "2000-08-01,207"), "rate", r"series.csv, line 9: .* outside -5 to 100"),
         (edited(9, "2000-07-01,3"), "rate", r"series.csv, line 9: an earlier row has the same date"),
-        (rows()[:10] + rows()[20:], "rate", r"series.csv, line 11: there is no value from 2000-09"),
+        (rows()[:31] + rows()[41:], "rate", r"series.csv, line 32: there is no value from 2002-06"),
         (rows(header="when,what"), "rate", r"series.csv: expected a header with `date`"),
         (rows(cell="{0},{0}".format, header="date,low,high"), "rate", r"several columns.*high, low"),
         (rows(cell=lambda _: "2.5"), "inflation", r"may not be a level"),
         (rows(cell=lambda rate: str(25 * rate)), "inflation", r"may not be a level"),
-        (rows(cell=lambda rate: str(round(rate - 2.4, 2))), "spread", r"against its median"),
+        (rows(cell=lambda rate: str(round(rate - 2.4, 2))), "multiple", r"against its median"),
+        (rows(cell=lambda rate: str(50 * rate * (rate < 2.6))), "inflation", r"zero from 2005-01.*missing"),
         (rows(), "intrest", r"no such indicator"),
     ],
 )
@@ -130,3 +131,26 @@ def test_the_run_verifies_without_the_files_and_won_t_go_on_with_changed_ones(tm
     assert (changed.returncode, "options.cfo.series" in changed.stderr) == (2, True)
     (tmp_path / "series.csv").unlink()
     assert api.verify(tmp_path / "run").verified.tolist() == [True, True]
+
+
+@pytest.mark.parametrize("top", ["", 'start = "2003-01"'])
+def test_a_gap_outside_the_months_played_is_no_error(tmp_path, top):
+    series = options(tmp_path, rows()[:5] + rows()[17:], top=top).series["rate"]
+    assert (series.first_month, series.values) == (2000 * 12 + 16, [round(100 * r) for r in RATES[16:]])
+    with pytest.raises(BadInput, match="no value from 2000-04 to 2001-05"):
+        options(tmp_path, rows()[:5] + rows()[17:], top='start = "2002-01"')
+
+
+@pytest.mark.parametrize("cell", [lambda rate: "0", lambda rate: str(round(rate - 2.4, 2))])
+def test_a_spread_around_zero_plays_and_is_no_squeeze(tmp_path, cell):
+    world = Match(CFO, 1, options(tmp_path, rows(cell=cell), "spread", top='start = "2003-01"')).world
+    assert {world.climate(month).squeeze for month in range(1, 25)} == {0}
+
+
+def test_zeros_are_queried_where_the_series_jumps_to_them(tmp_path):
+    def warnings(cell):
+        return api.check(tournament(tmp_path, rows(cell=cell)), offline=True).attrs["warnings"]
+
+    (doubt,) = warnings(lambda rate: str(rate * (rate < 2.6)))
+    assert "zero from 2005-01 to 2005-12. Do those zeros stand for missing values?" in doubt
+    assert warnings(lambda rate: str(round(max(2.4 - rate, 0), 2))) == []

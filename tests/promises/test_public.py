@@ -83,5 +83,7 @@ def test_nothing_public_has_gone_and_all_that_is_new_is_recorded():
     if os.environ.get("UPDATE_PUBLIC"):
         recorded |= now
         RECORD.write_text("".join(f"{line}\n" for line in sorted(recorded)))
-    assert sorted(recorded - now) == [], "These were public, and must keep working."
+    # A call that gives an argument still works once it has become optional.
+    kept = now | {fact.replace(", optional", ", required") for fact in now}
+    assert sorted(recorded - kept) == [], "These were public, and must keep working."
     assert sorted(now - recorded) == [], "If these are meant to be public, run this with UPDATE_PUBLIC=1."

@@ -8,6 +8,7 @@ import pytest
 
 import arena as api
 from arena.tournaments.store.database import FORMAT_VERSION
+from arena.tournaments.store.foreign import copy_foreign_run
 from tests.commands import run_here
 from tests.model_server import ModelServer
 from tests.promises.make_paused import ending, in_two_steps, write_cup
@@ -58,3 +59,9 @@ def test_it_opens_whole(stored, tmp_path):
     assert any(len(table) for table in api.analyze(run).values())
     assert ("clarity" in set(api.export(run, "behaviour")["measure"])) == (stored.name == "games")
     assert api.publish(run, site=tmp_path / "site").is_file()
+
+
+@pytest.mark.parametrize("stored", STORED + PAUSED, ids=lambda path: "/".join(path.parts[-2:]))
+def test_a_board_takes_its_tables_from_another_team(stored, tmp_path):
+    copy_foreign_run(unpacked(stored, tmp_path), tmp_path / "copy")
+    assert len(api.export(tmp_path / "copy", "matches"))

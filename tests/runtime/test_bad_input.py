@@ -147,3 +147,8 @@ def test_a_run_from_a_later_release_is_named_as_such(tmp_path):
 @pytest.mark.parametrize("command", [["verify"], ["rate"], ["export", "matches"], ["show", "football"]])
 def test_a_folder_that_is_no_run(tmp_path, command):
     assert_refused(arena_here(command[0], tmp_path, *command[1:]), str(tmp_path))
+
+
+@pytest.mark.parametrize("top", ['seeds = "3"', 'seeds = ["3"]', 'budget_usd = "3"'])
+def test_a_number_in_quotes(tmp_path, top):
+    assert_refused(arena_here("check", write_tournament(tmp_path, IDLE, top=top)), "drop the quotes around 3")

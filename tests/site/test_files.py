@@ -31,7 +31,7 @@ def test_every_link_leads_to_a_file_of_the_site(site):
     ]
     assert len(links) > 100
     for page, link in links:
-        target = (page.parent / link).resolve()
+        target = (page.parent / link.partition("#")[0]).resolve()
         assert target.is_file()
         assert target.is_relative_to(site)
 

@@ -57,7 +57,11 @@ def echoing_provider(go_on):
         seen_before.append(seen)
         while len(seen_before) > 2 and not go_on.is_set():  # noqa: ASYNC110 - another thread sets it
             await asyncio.sleep(0.005)
-        return Fault(500, f"echoed {seen.headers['authorization']}") if len(seen_before) == 1 else call("advance")
+        return (
+            Fault(500, f"echoed {seen.headers['authorization']}")
+            if len(seen_before) == 1
+            else call("advance")
+        )
 
     return ModelServer(model)
 

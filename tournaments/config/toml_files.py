@@ -75,6 +75,8 @@ def _toml_advice(text: str) -> str:
 
 
 def _place(location: Sequence[int | str], table: dict[str, Any]) -> str:
+    if len(location) > 1 and location[0] == "runs" and isinstance(location[1], int):
+        return ", key ".join([f"run {location[1] + 1}", *map(str, location[2:3])])
     if len(location) > 1 and location[0] == "entrants" and isinstance(index := location[1], int):
         entrant = table["entrants"][index]
         name = entrant.get("name") if isinstance(entrant, dict) else None
@@ -90,9 +92,12 @@ def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
         case "extra_forbidden" if "key" in str(key).lower() and "api_key_env" in fields:
             return "no such key. Put the API key in an environment variable, and its name in 'api_key_env'."
         case "extra_forbidden" if "entrants" in model.model_fields and path and key in model.model_fields:
-            return "this is a key of the whole tournament. Move it above the first table."
+            whole = "board" if "runs" in model.model_fields else "tournament"
+            return f"this is a key of the whole {whole}. Move it above the first table."
         case "extra_forbidden":
             return f"no such key. {suggest(str(key), fields)}"
+        case "list_type" | "int_type" | "float_type" | "bool_type" if _is_quoted_value(problem["input"]):
+            return f"drop the quotes around {problem['input'].strip()}."
         case "missing":
             return "this key is required."
         case "literal_error":
@@ -101,6 +106,12 @@ def _explain(problem: ErrorDetails, model: type[BaseModel]) -> str:
         case "value_error":
             return f"{problem['ctx']['error']}.".replace("?.", "?")
     return f"{problem['msg']}, not {quote(problem['input'])}."
+
+
+def _is_quoted_value(given: object) -> bool:
+    return isinstance(given, str) and bool(
+        re.fullmatch(r"[-+]?\d{1,20}(\.\d{1,20})?|true|false", given.strip())
+    )
 
 
 def _model_at(path: Sequence[int | str], model: type[BaseModel]) -> type[BaseModel]:

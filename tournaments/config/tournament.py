@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 from importlib.metadata import entry_points
@@ -54,6 +54,10 @@ class Tournament:
     guests: tuple[str, ...] = ()
     # In place of fresh deals: a fork's one match, or a match for each position.
     starts: tuple[MatchPlan, ...] = ()
+    # What the games' adapters find doubtful in their options.
+    doubts: tuple[str, ...] = ()
+    # By seed, what a stored run dealt its worlds from, where these are to be the same worlds.
+    deals: Mapping[int, int] = field(default_factory=dict)
 
     @cached_property
     def entrants(self) -> dict[str, Entrant]:
@@ -86,6 +90,8 @@ class Tournament:
         )
 
     def deal_seed(self, seed: int) -> int:
+        if self.deals:
+            return self.deals[seed]
         return derive_seed(os.environ[self.file.salt_env], seed) if self.file.salt_env else seed
 
     def to_json(self) -> dict[str, Any]:
@@ -100,6 +106,7 @@ class Tournament:
 
     def advice(self) -> Iterator[str]:
         """What is valid, but probably not what the user wants."""
+        yield from self.doubts
         for name, spec in self.hosted.items():
             if spec.budgeted and not (spec.settings.model or spec.settings.price):
                 yield (

@@ -1,6 +1,7 @@
 """Replays stored matches from their logs, with no agent and no model, and compares every record."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,17 +36,22 @@ def verify_run(folder: Path) -> Iterator[Verdict]:
         if damage := run.damage():
             yield Verdict(DATABASE, "damaged", 0, False, damage)
         for match in run.matches():
-            problem = ""
-            try:
-                _verify_match(match)
-            except _Mismatch as mismatch:
-                problem = str(mismatch)
-            except UNREADABLE as error:
-                problem = f"its record is damaged: {type(error).__name__}: {error}"
+            problem = find_problem(match)
             yield Verdict(match.name, match.status, match.stops, not problem, problem)
 
 
-def _verify_match(match: StoredMatch) -> None:
+def find_problem(match: StoredMatch, anchors: Sequence[str | None] | None = None) -> str:
+    """Empty if it verifies. Given the anchor of each seat, those play anew, and must do as the log says."""
+    try:
+        _verify_match(match, anchors)
+    except _Mismatch as mismatch:
+        return str(mismatch)
+    except UNREADABLE as error:
+        return f"its record is damaged: {type(error).__name__}: {error}"
+    return ""
+
+
+def _verify_match(match: StoredMatch, anchors: Sequence[str | None] | None) -> None:
     game = all_games().get(match.game)
     if game is None:
         raise _Mismatch(f"the game {match.game!r} is not installed")
@@ -54,8 +60,11 @@ def _verify_match(match: StoredMatch) -> None:
             f"it was played under version {match.rules.rules_version} of the rules, and this release has "
             f"version {game.rules_version}. Verify it with the release that played it; any release rates it"
         )
-    history = match.history()
-    referee = Referee(game, match.plan(), history, anchors_from_log=True)
+    history, plan = match.history(), match.plan()
+    if anchors:
+        seats = (seat._replace(anchor=anchor) for seat, anchor in zip(plan.seats, anchors, strict=True))
+        plan = replace(plan, seats=tuple(seats))
+    referee = Referee(game, plan, history, anchors_from_log=not anchors)
     events = {stop: list(rows) for stop, rows in groupby(match.event_rows(), lambda row: row.stop)}
     finished = match.status == "finished"
     while referee.match.stop and (finished or referee.match.stop_number <= history.stops):

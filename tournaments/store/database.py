@@ -82,7 +82,7 @@ def _create(path: Path) -> None:
     draft = path.with_name(_UNFINISHED)
     with closing(_connect(draft.resolve().as_uri())) as db:
         marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
-        db.executescript(f"BEGIN; {_script('schema.sql')} {_additions(1)} {marks} COMMIT;")
+        db.executescript(f"BEGIN; {schema()} {marks} COMMIT;")
         db.execute("PRAGMA journal_mode = WAL")
     draft.rename(path)
 
@@ -137,6 +137,10 @@ def _try_lock(descriptor: int, mode: int) -> bool:
     except BlockingIOError:
         return False
     return True
+
+
+def schema() -> str:
+    return _script("schema.sql") + _additions(1)
 
 
 def _additions(version: int) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,8 +40,9 @@ class TurnEnd(NamedTuple):
 
 
 class Run:
-    def __init__(self, db: sqlite3.Connection, folder: Path) -> None:
+    def __init__(self, db: sqlite3.Connection, folder: Path, names: Mapping[str, str] = {}) -> None:
         self._db = db
+        self._names = names
         self.folder = folder
         self._games: dict[tuple[str, str], GameRow] = {}
 
@@ -55,10 +56,16 @@ class Run:
         return self.meta("tournament") or {"name": self.folder.name, "entrants": [], "seeds": []}
 
     def entrants(self) -> dict[str, dict[str, Any]]:
-        return {entrant["name"]: entrant for entrant in self.tournament()["entrants"]}
+        named = ((self._shown(entrant["name"]), entrant) for entrant in self.tournament()["entrants"])
+        return {name: entrant | {"name": name} for name, entrant in named}
 
     def hosted(self) -> list[str]:
-        return self.meta("hosted") or []
+        return list(map(self._shown, self.meta("hosted") or []))
+
+    def anchors(self) -> dict[str, str]:
+        """The scripted entrants, each with the anchor that plays it."""
+        hosted = self.hosted()
+        return {name: entrant["agent"] for name, entrant in self.entrants().items() if name not in hosted}
 
     def withdrawn(self) -> frozenset[str]:
         return frozenset(self.meta("withdrawn") or ())
@@ -79,6 +86,11 @@ class Run:
     def seeds(self) -> set[int]:
         """Those on which a match has begun."""
         return {seed for (seed,) in self._db.execute("SELECT DISTINCT seed FROM matches")}
+
+    def deals(self) -> dict[int, int]:
+        """By seed, what its worlds were dealt from, for those on which a match has finished."""
+        query = "SELECT seed, deal_seed FROM matches WHERE status = 'finished' ORDER BY id"
+        return dict(self._db.execute(query))
 
     def mean_scores(self, game: str) -> dict[str, float]:
         """By entrant, the house's anchors included."""
@@ -173,10 +185,11 @@ class Run:
 
     def reported_models(self) -> list[tuple[str, str]]:
         """Each entrant with each model that its provider has reported, the most recent last."""
-        return self._db.execute(
+        rows = self._db.execute(
             """SELECT entrant, model FROM model_calls WHERE model != '' AND NOT embedding
                GROUP BY entrant, model ORDER BY max(id)"""
-        ).fetchall()
+        )
+        return [(self._shown(entrant), model) for entrant, model in rows]
 
     def have_played(self) -> list[str]:
         """The entrants that have made a move or had a reply."""
@@ -218,6 +231,9 @@ class Run:
     def damage(self) -> str:
         return find_damage(self._db, self.folder)
 
+    def _shown(self, entrant: str) -> str:
+        return self._names.get(entrant, entrant)
+
     def _game(self, name: str, variant: str) -> GameRow:
         if (name, variant) not in self._games:
             self._games = {(game.name, game.variant): game for game in self.games()}
@@ -228,11 +244,15 @@ class Run:
                            state_hash, progress
                     FROM matches WHERE {condition} ORDER BY id"""
         for game, variant, *facts in self._db.execute(query, values).fetchall():
+            facts.append(self._names)
             yield StoredMatch(self._db, self.folder, self._game(game, variant), *facts)
 
 
 @contextmanager
-def open_run(folder: Path) -> Iterator[Run]:
-    """A read-only snapshot of a run, which may still be playing. Damage raises `BadInput`."""
+def open_run(folder: Path, names: Mapping[str, str] = {}) -> Iterator[Run]:
+    """A read-only snapshot of a run, which may still be playing. Damage raises `BadInput`.
+
+    With `names`, its list of entrants and its matches' seats show those entrants under other names.
+    """
     with closing(connect_to_read(folder)) as db, naming_damage(db, folder):
-        yield Run(db, folder)
+        yield Run(db, folder, names)

@@ -80,6 +80,11 @@ class SeatRow(NamedTuple):
     refused_calls: int
     defaulted_stops: int
 
+    @property
+    def own_score(self) -> float | None:
+        """None for an entrant that was withdrawn, since the house played on to that score."""
+        return None if self.status == "withdrawn" else self.score
+
 
 class GameRow(NamedTuple):
     name: str

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -62,6 +62,8 @@ class StoredMatch:
     seed: int | None
     state_hash: str | None
     progress: float = 1.0
+    # The entrants that are to be shown under another name.
+    names: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     @property
     def game(self) -> str:
@@ -78,7 +80,21 @@ class StoredMatch:
     @cached_property
     def seats(self) -> list[SeatRow]:
         rows: list[Any] = self._rows(SeatRow, "seats", "seat")
-        return [row._replace(details=json.loads(row.details or "{}")) for row in rows]
+        return [
+            row._replace(
+                entrant=self.names.get(row.entrant, row.entrant), details=json.loads(row.details or "{}")
+            )
+            for row in rows
+        ]
+
+    @cached_property
+    def withdrawals(self) -> dict[int, int]:
+        """By seat, the first stop that the house played for an entrant that was withdrawn."""
+        return {event["seat"]: event["stop"] for event in self.events("withdrawal")}
+
+    def is_own(self, seat: int, event: StoredEvent) -> bool:
+        """False if the seat's entrant had been withdrawn by the time of the event."""
+        return seat not in self.withdrawals or event["stop"] < self.withdrawals[seat]
 
     @cached_property
     def course(self) -> Course | None:
@@ -103,7 +119,12 @@ class StoredMatch:
     @property
     def entrants(self) -> list[SeatRow]:
         """The seats that are not the house's, best first."""
-        return sorted((seat for seat in self.seats if seat.kind != "house"), key=lambda seat: -seat.score)
+        return [seat for seat in self.ranked_seats if seat.kind != "house"]
+
+    @property
+    def ranked_seats(self) -> list[SeatRow]:
+        """Best first, and the withdrawn last."""
+        return sorted(self.seats, key=lambda seat: (seat.own_score is None, -seat.score))
 
     def events(self, kind: str) -> list[StoredEvent]:
         """In order. Each is a dictionary of its fields, with the `stop` that it followed."""

@@ -1,10 +1,51 @@
-// The theme, sortable tables, and charts that follow the pointer. Every page reads without this.
+// What all pages share: the theme, the address, sortable tables, charts and downloads. Each reads without it.
 "use strict";
 
 // Set before the first paint. Storage can be refused, as for a page opened from disk.
 try {
   document.documentElement.style.colorScheme = localStorage.getItem("arena-theme") ?? "";
 } catch {}
+
+// What a page shows is kept after the # of its address, so that it can be linked to.
+const address = () => new URLSearchParams(location.hash.slice(1));
+
+function remember(changes) {
+  const kept = Object.entries({ ...Object.fromEntries(address()), ...changes }).filter(([, value]) => value !== "");
+  history.replaceState(null, "", `#${new URLSearchParams(kept)}`);
+}
+
+const loads = new Map();
+
+// Data comes as scripts that call arenaLoaded, since a page opened from disk can't fetch.
+function load(src) {
+  const start = (resolve, reject) => {
+    const onerror = () => {
+      loads.delete(src);
+      reject(new Error("This could not be loaded. Reload the page to try again."));
+    };
+    document.head.append(Object.assign(document.createElement("script"), { src, resolve, onerror }));
+  };
+  if (!loads.has(src)) loads.set(src, new Promise(start));
+  return loads.get(src);
+}
+
+function arenaLoaded(data) {
+  document.currentScript.resolve(data);
+}
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+// From disk, a browser shows JSON and Markdown even where the link says to save them.
+async function saveFromDisk(event) {
+  event.preventDefault();
+  const { href } = event.currentTarget;
+  const copy = URL.createObjectURL(new Blob([await load(`${href}.js`)]));
+  Object.assign(document.createElement("a"), { href: copy, download: href.split("/").at(-1) }).click();
+}
 
 function switchTheme() {
   const style = document.documentElement.style;
@@ -29,10 +70,8 @@ function sortBy(heading) {
   const compare = (a, b) => (numeric ? a - b : a.localeCompare(b, undefined, { numeric: true }));
   const sign = order === "ascending" ? 1 : -1;
   // A missing figure goes last, whichever way the column is sorted.
-  const rows = [...table.tBodies[0].rows].sort(
-    (a, b) => Number.isNaN(key(a)) - Number.isNaN(key(b)) || sign * compare(key(a), key(b)) || 0,
-  );
-  table.tBodies[0].append(...rows);
+  const inOrder = (a, b) => Number.isNaN(key(a)) - Number.isNaN(key(b)) || sign * compare(key(a), key(b)) || 0;
+  for (const group of table.tBodies) group.append(...[...group.rows].sort(inOrder));
 }
 
 function follow(chart, target) {
@@ -60,12 +99,23 @@ addEventListener("DOMContentLoaded", () => {
 
   const eyes = document.getElementById("eyes");
   if (eyes) {
-    eyes.onchange = () => {
+    const look = () => {
+      eyes.value = address().get("as") ?? "";
+      if (eyes.selectedIndex < 0) eyes.value = "";
       for (const line of document.getElementById("transcript").children) {
         line.hidden = eyes.value !== "" && !line.dataset.seen.split(" ").includes(eyes.value);
       }
     };
-    eyes.onchange();
+    eyes.onchange = () => {
+      remember({ as: eyes.value });
+      look();
+    };
+    addEventListener("hashchange", look);
+    look();
+  }
+
+  if (location.protocol === "file:") {
+    for (const link of document.querySelectorAll('a[download]:not([href$=".csv"])')) link.onclick = saveFromDisk;
   }
 
   for (const select of document.querySelectorAll("select[data-shows]")) {

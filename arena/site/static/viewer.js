@@ -16,36 +16,9 @@ const TITLES = {
 const [viewer, seats, stops, parts, previous, next] = ["viewer", "seat", "stop", "parts", "previous", "next"].map(
   (id) => document.getElementById(id),
 );
-const files = new Map();
-const arrivals = new Map();
 let latestRequest = 0;
 
-// Each transcript file calls this.
-function arenaLoaded(name, data) {
-  arrivals.get(name)(data);
-}
-
-function load(name) {
-  if (!files.has(name)) {
-    const loading = new Promise((resolve, reject) => {
-      arrivals.set(name, resolve);
-      const script = Object.assign(document.createElement("script"), { src: `${viewer.dataset.folder}${name}.js` });
-      script.onerror = () => {
-        files.delete(name);
-        reject(new Error("This part of the transcript could not be loaded."));
-      };
-      document.head.append(script);
-    });
-    files.set(name, loading);
-  }
-  return files.get(name);
-}
-
-function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
+const loadPart = (name) => load(`${viewer.dataset.folder}${name}.js`);
 
 // A world writes a table as lines of cells between bars. What a model wrote is never laid out.
 function part(kind, text) {
@@ -62,19 +35,24 @@ function table(text) {
 }
 
 // Shows the seat's first stop from `wanted` on, so that changing seats keeps the place in the match.
-async function show(wanted, { linkable = true } = {}) {
+async function show(wanted) {
   const request = ++latestRequest;
+  stops.parentElement.hidden = "silent" in seats.selectedOptions[0].dataset;
+  if (stops.parentElement.hidden) {
+    parts.replaceChildren(element("p", "empty", "Nothing more is on record for this seat."));
+    return remember({ seat: seats.value, stop: "" });
+  }
   try {
-    const index = await load(seats.value);
+    const index = await loadPart(seats.value);
     const visit = index.find(({ stop }) => stop >= wanted) ?? index.at(-1);
-    const recorded = (await load(visit.file))[visit.stop];
+    const recorded = (await loadPart(visit.file))[visit.stop];
     if (request !== latestRequest) return;
     stops.replaceChildren(...index.map(({ stop, label }) => new Option(`Stop ${stop}${label && ": "}${label}`, stop)));
     stops.value = visit.stop;
     previous.disabled = visit === index[0];
     next.disabled = visit === index.at(-1);
     parts.replaceChildren(...recorded.map(([kind, text]) => part(kind, text)));
-    if (linkable) history.replaceState(null, "", `#seat=${seats.value}&stop=${visit.stop}`);
+    remember({ seat: seats.value, stop: visit.stop });
   } catch (error) {
     parts.replaceChildren(element("p", "empty", error.message));
   }
@@ -82,16 +60,17 @@ async function show(wanted, { linkable = true } = {}) {
 
 function step(by) {
   const option = stops.options[stops.selectedIndex + by];
-  if (!option) return;
+  if (!option || stops.parentElement.hidden) return;
   stops.value = option.value;
   show(Number(option.value));
 }
 
 function openLink() {
-  const link = new URLSearchParams(location.hash.slice(1));
+  const link = address();
   if (![...seats.options].some((option) => option.value === link.get("seat"))) return false;
   seats.value = link.get("seat");
-  show(Number(link.get("stop"))).then(() => viewer.scrollIntoView());
+  // A link to a seat alone opens at the result.
+  show(Number(link.get("stop"))).then(() => link.has("stop") && viewer.scrollIntoView());
   return true;
 }
 
@@ -109,6 +88,6 @@ if (!openLink()) {
   new IntersectionObserver(([entry], observer) => {
     if (!entry.isIntersecting) return;
     observer.disconnect();
-    if (!latestRequest) show(0, { linkable: false });
+    if (!latestRequest) show(0);
   }).observe(viewer);
 }

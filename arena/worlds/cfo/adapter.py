@@ -64,6 +64,8 @@ class Cfo(Adapter):
 
     reviewer = CfoReviewer
     read_files = staticmethod(series.with_series_read)
+    doubts = staticmethod(series.doubts)
+    ending = staticmethod(pages.ending)
     front_cards = staticmethod(pages.survival)
     match_page = staticmethod(pages.match_page)
 

@@ -12,7 +12,7 @@ from arena.adapters.base import Card, Colours, MatchPage
 from arena.site.charts import Axis, Chart, Series, counting_axis, linear_axis
 from arena.site.leaderboard import records
 from arena.text.tables import abbreviate
-from arena.tournaments.store.stored_match import StoredMatch
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 
 _MILLION = 1_000_000
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -51,7 +51,12 @@ def _steps(lives: list[tuple[int, bool]]) -> list[tuple[float, float]]:
 
 
 def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
-    months, seat = match.events("month"), match.seats[0]
+    months, raises = (
+        [row for row in match.events(kind) if match.is_own(0, row)] for kind in ("month", "funding")
+    )
+    seat = match.seats[0]
+    if not months:
+        return MatchPage()
 
     def chart(**colour_of: str) -> Chart:
         lines = [
@@ -65,7 +70,34 @@ def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
         chart(cash=colours[seat.entrant]),
         chart(loans="c11", debt="c7"),
         [row["month"] for row in months if row["action"] == "close"],
-        match.events("funding"),
+        raises,
     )
     stats = {"Founders' value": f"${abbreviate(seat.details['founders_value'])}"}
-    return MatchPage([Card(_TEMPLATES / "firm.html", firm)], stats)
+    return MatchPage([Card(_TEMPLATES / "firm.html", firm)], {} if match.withdrawals else stats)
+
+
+def ending(match: StoredMatch, seat: int) -> str:
+    if match.seats[seat].status != "insolvent":
+        return ""
+    *earlier, last = match.events("month")
+    told = f"In month {last['month']} cash fell to -${abbreviate(-last['cash'])}"
+    if earlier:
+        before = earlier[-1]
+        told += f", from ${abbreviate(before['cash'])}"
+        if (repaid := before["debt"] - last["debt"]) > 0:
+            told += f", as ${abbreviate(repaid)} of debt fell due"
+        elif (lent := last["loans"] - before["loans"]) > 0:
+            told += f", as its loans grew by ${abbreviate(lent)}"
+    return f"{told}. {_last_request(match.events('funding'), last['month'])}"
+
+
+def _last_request(requests: list[StoredEvent], failed_in: int) -> str:
+    if not requests:
+        return "It never asked for money."
+    last = requests[-1]
+    asked = f"Its last request, for {last['instrument']} in month {last['month']},"
+    if last["amount"] is None:
+        return f"{asked} was declined."
+    if last["arrives"] > failed_in:
+        return f"{asked} was approved, but the money was not due until month {last['arrives']}."
+    return f"{asked} brought ${abbreviate(last['amount'])}."

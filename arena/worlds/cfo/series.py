@@ -1,6 +1,8 @@
 """Reads the CSV files of `[options.cfo.series]` into the monthly values that a run stores."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,9 +16,9 @@ from arena.engine.world import Options
 from arena.sheets import NoHeader, Sheet, column_name, read_sheet
 from arena.tournaments.config.toml_files import validate
 from arena.worlds.cfo.cells import read_dates, read_numbers
+from arena.worlds.cfo.gaps import suspect_zeros, unbroken_stretch
 
 MOST_ROWS, MOST_BYTES = 100_000, 10_000_000
-LONGEST_GAP = 6
 _DATE_COLUMNS = ("observation_date", "date", "month", "quarter", "period", "time_period", "time", "datetime")
 # Of several columns, the first whose name holds all of one of these sets of words is read.
 _LIKELY_COLUMNS = {"growth": ({"level", "chained"}, {"real"}), "inflation": ({"index"}, {"cpi"})}
@@ -27,7 +29,7 @@ _USUAL_RANGE = (0, 200)
 # A series that gets this high holds levels, unless its name has one of these words.
 _LEAST_SURE_LEVEL = 50
 _RATE_WORDS = frozenset({"rate", "change", "pct", "percent", "yoy", "growth", "inflation"})
-_BY_MEDIAN, _LEAST_MEDIAN = ("spread", "volatility", "multiple"), 0.25
+_BY_MEDIAN, _LEAST_MEDIAN = ("volatility", "multiple"), 0.25
 
 
 class Source(Options):
@@ -51,17 +53,18 @@ def with_series_read(options: dict[str, Any], folder: Path) -> dict[str, Any]:
     """The options, with each file's name replaced by its values."""
     if not isinstance(given := options.get("series"), dict) or not given:
         return options
-    loaded = {}
+    months = validate(CfoOptions, {k: options[k] for k in options if k == "months"}, "options.cfo.").months
+    # A faulty `start` is reported with the other options.
+    start = re.fullmatch(r"(\d{4})-(\d\d)", str(options.get("start")))
+    first = int(start[1]) * YEAR + int(start[2]) - 1 - HISTORY if start else 0
+    needed, loaded = range(first, first + HISTORY + months), {}
     for indicator, source in given.items():
         place = f"options.cfo.series.{indicator}"
         if indicator not in get_args(Indicator):
             raise BadInput(f"{place}: no such indicator. {suggest(indicator, get_args(Indicator))}")
         source = validate(Source, source if isinstance(source, dict) else {"file": source}, f"{place}.")
         with blaming(place):
-            loaded[indicator] = _load(indicator, source, folder / Path(source.file).expanduser())
-    months = validate(
-        CfoOptions, {key: options[key] for key in options if key == "months"}, "options.cfo."
-    ).months
+            loaded[indicator] = _load(indicator, source, folder / Path(source.file).expanduser(), needed)
     _check_length(list(loaded.values()), HISTORY + months)
     return options | {"series": {name: each.series.model_dump() for name, each in loaded.items()}}
 
@@ -80,21 +83,24 @@ def _check_length(loaded: list[_Loaded], needed: int) -> None:
         )
 
 
-def _load(indicator: str, source: Source, path: Path) -> _Loaded:
+def _load(indicator: str, source: Source, path: Path, needed: range) -> _Loaded:
     sheet, column = _read_columns(indicator, source, path)
     by_month, rows = _monthly_means(sheet)
     step = median_low([later - earlier for earlier, later in pairwise(by_month)] or [1])
     if step not in (1, 3):
         raise sheet.error(rows[max(rows)], f"the dates are {step} months apart. Give months or quarters.")
-    for earlier, later in pairwise(by_month):
-        if later - earlier - step > LONGEST_GAP:
-            gap = f"{month_name(earlier)} to {month_name(later)}"
-            raise sheet.error(
-                rows[later], f"there is no value from {gap}. A gap is {LONGEST_GAP} months at most."
-            )
+    if indicator in _LIKELY_COLUMNS:
+        # A level is needed a year before its first yearly change.
+        is_yearly = (source.unit or _FRED_UNITS.get(column.rpartition("_")[2])) == "yearly"
+        needed = needed if is_yearly else _a_year_more(needed)
+    by_month = unbroken_stretch(sheet, by_month, rows, step, needed)
+    last = max(by_month)
     if source.unit and indicator not in _LIKELY_COLUMNS:
         raise BadInput("only growth and inflation take a `unit`.")
     if indicator in _LIKELY_COLUMNS:
+        may_be_levels = source.unit in (None, "level") and column.rpartition("_")[2] not in _FRED_UNITS
+        if may_be_levels and (doubt := next(iter(suspect_zeros(by_month)), None)):
+            raise BadInput(f"{path}: {doubt} If they are true changes, give its `unit`.")
         unit = source.unit or _unit_of(sheet, column, by_month)
         # Gaps are filled first, since a missing change would otherwise count as none.
         for earlier, later in pairwise(list(by_month)):
@@ -110,15 +116,32 @@ def _load(indicator: str, source: Source, path: Path) -> _Loaded:
         if not least <= value <= most:
             raise sheet.error(rows[month], f"this gives {indicator} {value:g}, outside {least} to {most}.")
 
+    first, values = _month_by_month(by_month, step, last)
+    return _Loaded(
+        Series(source=f"{path.name}, {column}", first_month=first, values=values), sheet, rows[last]
+    )
+
+
+def _month_by_month(by_month: dict[int, float], step: int, last: int) -> tuple[int, list[int]]:
+    """The first month, and from there a value for each, in hundredths."""
     # A quarter's figure is known only at its end, whichever of its days names it.
     known = {month + (step - 1 - month % step): round(100 * value) for month, value in by_month.items()}
-    first = min(known, default=max(rows))
+    first = min(known, default=last)
     values: list[int] = []
     for month in range(first, max(known, default=first - 1) + 1):
         values.append(known[month] if month in known else values[-1])
-    return _Loaded(
-        Series(source=f"{path.name}, {column}", first_month=first, values=values), sheet, rows[max(rows)]
-    )
+    return first, values
+
+
+def _a_year_more(months: range) -> range:
+    return range(months.start - YEAR, months.stop) if months.start else range(len(months) + YEAR)
+
+
+def doubts(options: Mapping[str, Any]) -> Iterator[str]:
+    """Of the series as a run stores them. Zeros can be true, so they are no reason to refuse one."""
+    for indicator, series in (options.get("series") or {}).items():
+        values = {month: value / 100 for month, value in enumerate(series["values"], series["first_month"])}
+        yield from (f"{indicator} ({series['source']}): {doubt}" for doubt in suspect_zeros(values))
 
 
 def _read_columns(indicator: str, source: Source, path: Path) -> tuple[Sheet, str]:

@@ -78,6 +78,7 @@ class Football(Adapter):
     entrant_cards = staticmethod(pages.career)
     behaviour_cards = staticmethod(pages.curves)
     match_page = staticmethod(pages.match_page)
+    ending = staticmethod(pages.ending)
 
     def spread(self, options: Mapping[str, Any]) -> float:
         return float(20 * (options["seasons"] / FULL_LENGTH) ** (1 / 3))

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from arena.adapters.base import Card, Colours, MatchPage
+from arena.engine.football.constants import INSOLVENCY_DAYS
 from arena.site.charts import Chart, Series, by_season, chart_card, counting_axis
 from arena.site.leaderboard import MOST_DRAWN
 from arena.text.sections import Section
@@ -16,6 +17,10 @@ from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 _THOUSANDS_IN_A_MILLION = 1_000
 # More lines than this, at full strength, are a tangle.
 _BOLD_LINES = 4
+_CAUSES = {
+    "sacked": "the board's confidence ran out",
+    "insolvent": f"the club had been deep in debt for {INSOLVENCY_DAYS} days",
+}
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -26,6 +31,8 @@ class League:
     # By season.
     tables: dict[int, list[StoredEvent]]
     transfers: dict[int, list[StoredEvent]]
+    # By seat, the last season that is its entrant's.
+    last_seasons: dict[int, int]
 
 
 def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
@@ -40,6 +47,7 @@ def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
         by_season(lines(match, colours, seasons, lambda row: row["cash"] / _THOUSANDS_IN_A_MILLION)),
         _by_season(sorted(seasons, key=lambda row: (row["season"], row["position"]))),
         _by_season(sorted(match.events("transfer"), key=lambda row: -row["fee"])),
+        last_seasons(match),
     )
     clubs = {row["seat"]: row["club"] for row in seasons}
     card = Card(_TEMPLATES / "league.html", league)
@@ -48,16 +56,39 @@ def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
     )
 
 
+def last_seasons(match: StoredMatch) -> dict[int, int]:
+    """By seat, the last season before its entrant was withdrawn, or the one in which it went out."""
+    last, gone = dict.fromkeys(range(len(match.seats)), 0), set()
+    for row in match.events("season"):
+        seat = row["seat"]
+        if seat not in gone and match.is_own(seat, row):
+            last[seat] = row["season"]
+        if row["out"] and match.seats[seat].kind != "house":
+            gone.add(seat)
+    return last
+
+
+def ending(match: StoredMatch, seat: int) -> str:
+    if match.seats[seat].status not in _CAUSES:
+        return ""
+    ends = [each for each in match.events("dismissal") if each["seat"] == seat]
+    return f"In season {ends[-1]['season']} {_CAUSES[ends[-1]['status']]}." if ends else ""
+
+
 def lines(
     match: StoredMatch, colours: Colours, events: list[StoredEvent], value: Callable[[StoredEvent], float]
 ) -> list[Series]:
-    """A line for each seat, by season. The house comes first, so that entrants are drawn over it."""
-    leaders = match.entrants[:_BOLD_LINES]
+    """A line for each seat, for as long as it was in charge. Entrants are drawn over the house."""
+    leaders, last = match.entrants[:_BOLD_LINES], last_seasons(match)
     return [
         Series(
             seat.entrant,
             "house" if seat.kind == "house" else colours[seat.entrant] + " quiet" * (seat not in leaders),
-            [(row["season"], value(row)) for row in events if row["seat"] == seat.seat],
+            [
+                (row["season"], value(row))
+                for row in events
+                if row["seat"] == seat.seat and row["season"] <= last[seat.seat]
+            ],
         )
         for seat in sorted(match.seats, key=lambda seat: (seat.kind != "house", -seat.score))
     ]
@@ -71,7 +102,7 @@ def career(matches: Sequence[StoredMatch], entrant: str, colours: Colours) -> It
         points = [
             (row["season"], row["position"])
             for row in match.events("season")
-            if row["seat"] in seats and not row["out"]
+            if row["seat"] in seats and not row["out"] and match.is_own(row["seat"], row)
         ]
         each_match.append(Series(match.name, "house", points))
         clubs = max(clubs, len(match.seats))

@@ -95,11 +95,19 @@ class FootballPro(Football):
     @staticmethod
     def match_page(match: StoredMatch, colours: Colours) -> MatchPage:
         page, entrants = pages.match_page(match, colours), {seat.seat for seat in match.entrants}
+
+        def is_entrants(seat: int, event: StoredEvent) -> bool:
+            return seat in entrants and match.is_own(seat, event)
+
         story = Story(
             by_season(pages.lines(match, colours, match.events("score"), lambda row: row["score"])),
             match.events("trend"),
-            [each for each in match.events("message") if entrants & {each["seat"], each["to"]}],
-            [each for each in match.events("undertaking") if each["seat"] in entrants],
+            [
+                each
+                for each in match.events("message")
+                if is_entrants(each["seat"], each) or is_entrants(each["to"], each)
+            ],
+            [each for each in match.events("undertaking") if is_entrants(each["seat"], each)],
         )
         return replace(
             page, cards=[Card(Path(__file__).with_name("templates") / "pro.html", story), *page.cards]

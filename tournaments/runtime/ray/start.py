@@ -43,12 +43,12 @@ def import_ray(*, local: bool) -> ModuleType:
     for name, value in (_ALWAYS | (_LOCAL_ONLY if local else {})).items():
         os.environ.setdefault(name, value)
     import ray
+    from ray._common.utils import env_bool
     from ray._private import ray_constants
 
     # A user's class, or a notebook, may have imported Ray already, and Ray read these two then.
-    switch: Any = ray_constants.env_bool
-    ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = switch("RAY_ENABLE_UV_RUN_RUNTIME_ENV", True)
-    ray_constants.ENABLE_RAY_CLUSTER = switch("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", sys.platform == "linux")
+    ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = env_bool("RAY_ENABLE_UV_RUN_RUNTIME_ENV", True)
+    ray_constants.ENABLE_RAY_CLUSTER = env_bool("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", sys.platform == "linux")
     return ray
 
 

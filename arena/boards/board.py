@@ -1,0 +1,130 @@
+"""A board file with its runs opened, and those of other teams verified."""
+
+import datetime as dt
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from arena.boards.file import BoardFile, RunEntry, read_board_file
+from arena.boards.vetting import vet
+from arena.engine.errors import BadInput, blaming, quote, suggest
+from arena.ratings.settings import Settings
+from arena.tournaments.config.names import check_distinct
+from arena.tournaments.store.foreign import copy_foreign_run
+from arena.tournaments.store.reader import open_run
+
+
+@dataclass(frozen=True, eq=False)
+class BoardRun:
+    entry: RunEntry
+    # For another team's run, the verified copy.
+    folder: Path
+    date: dt.date
+    # As they are shown.
+    entrants: frozenset[str]
+    anchors: dict[str, str]
+    games: frozenset[str]
+    # By seed, what its worlds were dealt from.
+    deals: dict[int, int]
+
+    @property
+    def is_retired(self) -> bool:
+        return self.entry.retired is not None and self.entry.retired <= dt.date.today()
+
+    @property
+    def is_founding(self) -> bool:
+        """Whether it is the board's own, and sets worlds for newcomers."""
+        return not (self.entry.entered or self.entry.source)
+
+    def covers(self, other: "BoardRun") -> bool:
+        """Whether it played the same worlds."""
+        return (self.games, self.deals) == (other.games, other.deals)
+
+
+@dataclass(frozen=True)
+class Board:
+    path: Path
+    file: BoardFile
+    runs: list[BoardRun]
+
+    def shown(self, name: str) -> str:
+        return self.file.shown_names().get(name, name)
+
+    @property
+    def settings(self) -> Settings:
+        file, names = self.file, self.file.shown_names()
+        renames = {run.folder: names for run in self.runs}
+        rules = file.basis, file.score, file.mix_rules
+        return Settings(file.prior, self.shown(file.anchor), None, *rules, renames, fixed_unit=True)
+
+
+@contextmanager
+def open_board(path: Path) -> Iterator[Board]:
+    file = read_board_file(path)
+    with TemporaryDirectory() as copies:
+        runs: dict[Path, BoardRun] = {}
+        for number, entry in enumerate(file.runs):
+            folder = path.parent / Path(entry.path).expanduser()
+            with blaming(
+                f"{path}: the run {entry.path}" + (f", from {entry.source}" if entry.source else "")
+            ):
+                if folder.resolve() in runs:
+                    raise BadInput("it is listed twice.")
+                copy = Path(copies, str(number), folder.resolve().name)
+                runs[folder.resolve()] = _read_run(file, entry, folder, copy)
+        board = Board(path, file, sorted(runs.values(), key=lambda run: run.date))
+        with blaming(str(path)):
+            _check_anchor(board)
+            check_distinct(
+                sorted({name for run in board.runs for name in run.entrants}), file.shown_names().values()
+            )
+            for run in board.runs:
+                with blaming(f"the run {run.entry.path}"):
+                    _check_among_others(run, board.runs)
+        yield board
+
+
+def _read_run(file: BoardFile, entry: RunEntry, folder: Path, copy: Path) -> BoardRun:
+    if entry.source:
+        copy_foreign_run(folder, copy)
+        vet(folder := copy)
+    with open_run(folder, file.shown_names()) as run:
+        entrants = run.entrants()
+        if len(entrants) < len(run.tournament()["entrants"]):
+            raise BadInput("two of its entrants have one name on this board.")
+        if not (deals := run.deals()):
+            raise BadInput("none of its matches has finished.")
+        date = entry.date or dt.date.fromisoformat(run.meta("created")[:10])
+        games = frozenset(row.name for row in run.games())
+        return BoardRun(entry, folder, date, frozenset(entrants), run.anchors(), games, deals)
+
+
+def _check_anchor(board: Board) -> None:
+    anchors = {name for run in board.runs if run.is_founding for name in run.anchors}
+    if board.shown(board.file.anchor) not in anchors:
+        advice = suggest(board.file.anchor, anchors) if anchors else 'Play one, such as agent = "heuristic".'
+        raise BadInput(
+            f"anchor: {quote(board.file.anchor)} is not a scripted entrant of the board's own runs, and "
+            f"only a script stays the same for years. {advice}"
+        )
+
+
+def _check_among_others(run: BoardRun, runs: list[BoardRun]) -> None:
+    for other in runs:
+        for name in sorted(run.entrants & other.entrants):
+            if run.anchors.get(name) != other.anchors.get(name):
+                raise BadInput(f"its {quote(name)} is not the one that {other.entry.path} has.")
+            if name not in run.anchors and run.entry.source not in (None, other.entry.source):
+                raise BadInput(
+                    f"{quote(name)} is on the board already, from {other.entry.path}. Another team's entrant "
+                    "needs a name of its own."
+                )
+    # Or its team could have played many worlds, and sent the luckiest.
+    if (
+        run.entry.entered
+        and run.entry.source
+        and not any(each.is_founding and run.covers(each) for each in runs)
+    ):
+        raise BadInput("it is `entered`, but did not play all the worlds of one of the board's own runs.")

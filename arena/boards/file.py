@@ -1,0 +1,110 @@
+"""The board file: its keys, and adding a run to it."""
+
+import datetime as dt
+import os
+from pathlib import Path
+from typing import Annotated, Self
+from urllib.parse import urlsplit
+
+import tomlkit
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from arena.engine.errors import BadInput, blaming
+from arena.tournaments.config.file import Name
+from arena.tournaments.config.names import likeness
+from arena.tournaments.config.text_files import read_text
+from arena.tournaments.config.toml_files import MOST_FILE_BYTES, read_toml, validate
+
+MOST_RUNS = 1000
+
+
+def _web_address(link: str) -> str:
+    if urlsplit(link).scheme not in ("http", "https"):
+        raise ValueError("a link starts with https:// or http://")
+    return link
+
+
+# In quotes or not.
+Date = Annotated[dt.date, Field(strict=False)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class RunEntry(_Table):
+    path: str
+    # When it joined the board. By default, the day on which it was begun.
+    date: Date | None = None
+    # The other team that played it.
+    source: Name | None = None
+    # Whether it only adds newcomers to the table that the other runs make.
+    entered: bool = False
+    secret: bool = False
+    # From this day no newcomer plays its worlds, and they are no secret.
+    retired: Date | None = None
+
+
+class EntrantEntry(_Table):
+    display: Name | None = None
+    maker: Name | None = None
+    link: Annotated[str, AfterValidator(_web_address)] | None = None
+    released: Date | None = None
+    former_names: list[Name] = Field(default_factory=list)
+    retired: Date | None = None
+
+
+class BoardFile(_Table):
+    title: str = Field(default="Leaderboard", min_length=1, max_length=200)
+    site: str = "site"
+    anchor: Name
+    prior: float = 1.0
+    basis: str | None = None
+    score: str = "score"
+    mix_rules: bool = False
+    seeds: bool = True
+    transcripts: bool = True
+    runs: list[RunEntry] = Field(min_length=1, max_length=MOST_RUNS)
+    entrants: dict[Name, EntrantEntry] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        owners: dict[str, str] = {}
+        for id, entry in self.entrants.items():
+            for name in [id, *entry.former_names, entry.display or id]:
+                if (owner := owners.setdefault(likeness(name), id)) != id:
+                    raise ValueError(f"the entrants {owner!r} and {id!r} both go by {name!r}")
+        return self
+
+    def shown_names(self) -> dict[str, str]:
+        """By each name that a run may know an entrant by."""
+        return {
+            name: entry.display or id
+            for id, entry in self.entrants.items()
+            for name in [id, *entry.former_names]
+        }
+
+
+def read_board_file(path: Path) -> BoardFile:
+    with blaming(str(path)):
+        table = read_toml(path)
+        if "games" in table:
+            raise BadInput(
+                "This is a tournament file. A board file lists the `runs` that such files have made."
+            )
+        return validate(BoardFile, table)
+
+
+def add_entered_run(path: Path, folder: Path) -> None:
+    """The rest of the file stays as it was written, comments included."""
+    document = tomlkit.parse(read_text(path, MOST_FILE_BYTES))
+    relative = Path(os.path.relpath(folder, path.parent)).as_posix()
+    document.setdefault("runs", []).append({"path": relative, "date": dt.date.today(), "entered": True})
+    draft = path.resolve().with_name(f".{path.name}.new")
+    try:
+        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+        draft.replace(path.resolve())
+    except OSError as error:
+        raise BadInput(
+            f"Can't add {relative} to {path}: {error.strerror}. The run itself is stored."
+        ) from None

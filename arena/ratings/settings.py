@@ -1,0 +1,53 @@
+"""How a set of sources is to be rated."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from arena.adapters.registry import all_adapters, check_basis
+from arena.engine.errors import BadInput, quote, suggest
+from arena.ratings.columns import Naming
+
+Split = Literal["game", "role"]
+# By source, the entrants to be rated under another name.
+Renames = Mapping[Any, Mapping[str, str]]
+
+SPLIT_COLUMNS: dict[Split | None, list[str]] = {None: [], "game": ["game"], "role": ["game", "role"]}
+_LARGEST_PRIOR = 1_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    prior: float = 1.0
+    anchor: str | None = None
+    by: Split | None = None
+    basis: str | None = None
+    score: str = "score"
+    mix_rules: bool = False
+    renames: Renames = field(default_factory=dict)
+    naming: Naming = field(default_factory=Naming)
+    # Rate only the seats with these values, such as of `variant` and `format`.
+    where: Mapping[str, str] = field(default_factory=dict)
+    # Rate the house too, where entrants share a world with it.
+    with_house: bool = False
+    # Where the field sets a game's unit of margin, take it from the first run that played the game.
+    fixed_unit: bool = False
+
+    def __post_init__(self) -> None:
+        if not (math.isfinite(self.prior) and 0 <= self.prior <= _LARGEST_PRIOR):
+            raise BadInput(
+                f"--prior is a number of drawn games from 0 to {_LARGEST_PRIOR:,}, not {self.prior:g}."
+            )
+        if self.by not in SPLIT_COLUMNS:
+            raise BadInput(f"Can't rate by {quote(self.by)}. {suggest(str(self.by), get_args(Split))}")
+        check_basis(self.basis)
+        if self.score not in (known := ["score", *other_scores()]):
+            raise BadInput(f"There is no score {quote(self.score)}. {suggest(str(self.score), known)}")
+
+
+def other_scores() -> dict[str, tuple[str, str]]:
+    """By name: the games that have it, and what it is in words."""
+    return {
+        name: (adapter.games, words) for adapter in all_adapters() for name, words in adapter.scores.items()
+    }

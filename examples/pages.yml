@@ -1,0 +1,47 @@
+# Publishes a board on GitHub Pages. Save it as .github/workflows/pages.yml, and in the repository's settings
+# choose "GitHub Actions" as the source of Pages. It plays nothing, so it needs no key.
+name: Leaderboard
+
+on:
+  push:
+    branches: [main]
+  # Verifies another team's run before it is merged.
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          lfs: true
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      # Set this repository variable to Touchline Arena's git URL, pinned to a commit: git+https://...@COMMIT
+      - run: pip install "$ARENA"
+        env:
+          ARENA: ${{ vars.ARENA }}
+      - run: arena publish board.toml --site "$RUNNER_TEMP/site"
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: ${{ runner.temp }}/site
+
+  deploy:
+    if: github.event_name == 'push'
+    needs: build
+    runs-on: ubuntu-latest
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
