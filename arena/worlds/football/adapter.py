@@ -32,6 +32,7 @@ class Football(Adapter):
     )
     provisional_figure = Column("mean league position so far", "{:.1f}".format)
     least_leads = True
+    link_error = 70
     correlated = sections.CORRELATED
     tables: ClassVar = {
         "seasons": EventTable(

@@ -45,6 +45,7 @@ class FootballPro(Football):
     reviewer = ProReviewer
     provisional_figure = Column("score so far", "{:z.1f}".format)
     least_leads = False
+    link_error = 102
     figures: ClassVar = _TERMS
     method_note = (
         "In a shared world of football-pro, the gaps in score count, unless another basis is named above."

@@ -19,6 +19,7 @@ class SmallGames(Adapter):
         "In the small games, rivals compare by score within a match, or where a role sets the payoff, with "
         "whoever held that role on the same deal."
     )
+    link_error = 17
     tables: ClassVar = {
         "messages": EventTable(
             "message", {"seat": "int", "stop": "int", "audience": "text", "text": "text", "entrant": "text"}
