@@ -13,6 +13,11 @@ _WHOLE = "params"
 
 
 def check_params(agent_class: type[Agent], params: Mapping[str, Any]) -> None:
+    setup = inspect.getattr_static(agent_class, "setup")
+    if inspect.iscoroutinefunction(agent_class.setup) or (
+        inspect.isfunction(setup) and "self" in _names(setup)
+    ):
+        raise BadInput(f"{agent_class.__name__}.setup must be a plain `def`, under @classmethod.")
     own, for_setup = for_constructor(agent_class, params), _for_setup(agent_class, params)
     for name in params:
         if name not in own and name not in for_setup and _WHOLE not in for_setup:

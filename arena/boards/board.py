@@ -121,10 +121,14 @@ def _check_among_others(run: BoardRun, runs: list[BoardRun]) -> None:
                     f"{quote(name)} is on the board already, from {other.entry.path}. Another team's entrant "
                     "needs a name of its own."
                 )
+    founders = [each for each in runs if each is not run and each.is_founding and run.covers(each)]
+    is_one_newcomer = len(run.entrants - run.anchors.keys()) == 1
+    if is_one_newcomer and "entered" not in run.entry.model_fields_set and founders:
+        if runs.index(founders[0]) < runs.index(run):
+            raise BadInput(
+                "it adds one entrant on the worlds of an earlier run. Say `entered = true` to place that "
+                "entrant without moving the others, or `entered = false` to rate all together."
+            )
     # Or its team could have played many worlds, and sent the luckiest.
-    if (
-        run.entry.entered
-        and run.entry.source
-        and not any(each.is_founding and run.covers(each) for each in runs)
-    ):
+    elif run.entry.entered and run.entry.source and not founders:
         raise BadInput("it is `entered`, but did not play all the worlds of one of the board's own runs.")

@@ -31,6 +31,8 @@ def plan_entries(board_file: Path, path: Path, say: Callable[[str], None]) -> li
     """A run for each newcomer in the file, on each set of worlds that it has yet to play."""
     with blaming(str(path)):
         table = read_toml(path)
+        if "runs" in table:
+            raise BadInput("this is a board file. Name the board first, and then the newcomer's file.")
         own = {key: value for key, value in table.items() if key in _OWN_KEYS}
         file = validate(TournamentFile, table | {"name": "newcomer", "games": ["*"]})
     if ignored := sorted(table.keys() - {"name", *_OWN_KEYS}):

@@ -68,8 +68,8 @@ class Naming:
     def share(self, word: str) -> float:
         """Model A's, or NaN if the word is no outcome."""
         # Not by `column_name`, to which A>B and A<B are the same.
-        given = {str(theirs).strip().casefold(): ours for theirs, ours in self.outcomes.items()}
-        return _SHARES.get(column_name(given.get(word.casefold(), word)), float("nan"))
+        given = {_plain(str(theirs)): ours for theirs, ours in self.outcomes.items()}
+        return _SHARES.get(column_name(given.get(_plain(word), word)), float("nan"))
 
     def explain(self, header: list[str]) -> str:
         """Why `choose` took nothing from this header, and what to add."""
@@ -92,3 +92,8 @@ class Naming:
     @property
     def _theirs(self) -> dict[str, str]:
         return {ours: column_name(str(theirs)) for ours, theirs in self.columns.items()}
+
+
+def _plain(outcome: str) -> str:
+    """A column that holds a 0.5 is saved with 1.0 for its 1."""
+    return outcome.strip().casefold().removesuffix(".0")

@@ -178,7 +178,9 @@ def _first_shares(sheet: Sheet, naming: Naming) -> Floats:
         row = cells.iloc[int(np.isnan(share).argmax())]
         hint = suggest(row["winner"], [*OUTCOMES, row["model_a"], row["model_b"]])
         option = shlex.quote(f"{row['winner']}=model_a")
-        advice = f" Or say what it means, as in --outcome {option}." * (0 < len(row["winner"]) < 40)
+        advice = f" Or say what it means: --outcome {option}, or =model_b, or =tie." * (
+            0 < len(row["winner"]) < 40
+        )
         raise sheet.error(row.name, f"unknown winner {quote(row['winner'])}. {hint}{advice}")
     return share
 

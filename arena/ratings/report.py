@@ -222,6 +222,8 @@ def _sort_sources(sources: Sequence[Source]) -> tuple[list[Path], list[Path | pd
 
 
 def paths_among(sources: Sequence[Source]) -> list[Path]:
+    if any(isinstance(source, list | tuple) for source in sources):
+        raise BadInput("Give each source as an argument of its own, as in rate(*sources).")
     return [Path(source) for source in sources if not isinstance(source, pd.DataFrame)]
 
 

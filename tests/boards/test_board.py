@@ -169,3 +169,9 @@ def test_a_mistake_in_the_file_is_named(board, old, new, message):
 def test_rating_options_belong_in_the_file(board):
     assert "set the rest in it" in arena_here("publish", board, "--prior", "2").stderr
     assert "--site FOLDER" in arena_here("publish", board.parent / "runs/first").stderr
+
+
+def test_a_newcomers_run_must_say_whether_it_may_move_the_others(board):
+    assert enter(board, "gamma").returncode == 0
+    board.write_text(board.read_text().replace("entered = true", ""))
+    assert "Say `entered = true`" in refusal(board)

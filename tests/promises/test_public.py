@@ -33,7 +33,8 @@ def call_facts(name, function):
     """A line for each argument, so that adding an optional one breaks nothing."""
     yield name
     for at, parameter in enumerate(inspect.signature(function).parameters.values()):
-        if parameter.name != "self":
+        # Ray adds its own to each method of a class that another test has decorated.
+        if parameter.name not in ("self", "_ray_trace_ctx"):
             place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else f"place {at}"
             place = "any keywords" if parameter.kind is parameter.VAR_KEYWORD else place
             need = "required" if parameter.default is parameter.empty else "optional"

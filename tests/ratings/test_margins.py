@@ -128,7 +128,7 @@ def test_a_comparison_file_has_no_margins_and_no_seeds_and_flags_a_thin_record(t
     table = api.rate(file).set_index("entrant")
     assert [name for name, flags in table["flags"].items() if "thin" in flags] == ["new"]
     assert "seed" not in " ".join(table.attrs["notes"])
-    with pytest.raises(api.BadInput, match="needs scores"):
+    with pytest.raises(api.BadInput, match="says only who won"):
         api.rate(file, basis="margin")
 
 

@@ -106,3 +106,10 @@ def test_a_damaged_file_is_named(tmp_path, content, said):
     (tmp_path / "games").write_bytes(content)
     with pytest.raises(BadInput, match=said):
         rate(tmp_path / "games")
+
+
+def test_whole_numbers_name_outcomes_that_were_saved_as_decimals(tmp_path):
+    frame = pd.DataFrame({"model_a": "a", "model_b": "b", "winner": [1, 1, 0, 0.5]})
+    frame.to_csv(tmp_path / "saved.csv", index=False)
+    rated = rate(tmp_path / "saved.csv", outcomes={"1": "model_a", "0": "model_b", "0.5": "tie"})
+    assert rated.set_index("entrant")["win_rate"].to_dict() == {"a": 0.625, "b": 0.375}

@@ -206,7 +206,7 @@ def test_no_prior_and_an_unbeaten_entrant_is_refused_by_name(rated):
 def test_no_prior_gives_no_interval_when_one_block_holds_every_loss(rated):
     table = rated(duel([(5, 0), (5, 0), (4, 1)]), prior=0)
     assert table["low"].isna().all()
-    assert "--prior 0" in notes(table)
+    assert "With a prior of 0 there is no interval" in notes(table)
 
 
 def test_a_long_strict_ladder_is_fitted_in_order(rated):

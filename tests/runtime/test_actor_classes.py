@@ -189,3 +189,18 @@ def test_the_example_loads_real_weights_and_answers_in_batches(tmp_path):
     assert query(tmp_path / "run", "SELECT min(output_tokens) > 0, max(estimated) FROM model_calls") == [
         (1, 0)
     ]
+
+
+def test_a_setup_that_would_never_run_is_refused_before_play(tmp_path):
+    class Late(Agent):
+        @classmethod
+        async def setup(cls): ...
+
+        async def play(self, turn): ...
+
+    class Unbound(Late):
+        def setup(self): ...
+
+    for agent in (Late, Unbound):
+        with pytest.raises(api.BadInput, match="plain `def`, under @classmethod"):
+            api.run({"games": ["m3/kuhn-poker"], "entrants": [{"name": "a", "agent": agent}]}, tmp_path)

@@ -115,7 +115,7 @@ def test_a_lone_entrant_and_pooled_runs(run, tmp_path):
     game = (tmp_path / "all/games/football.html").read_text()
     assert all(text in front for text in ("Overall", "games/football.html"))
     assert all(f"<h2>{title}</h2>" in game for title in ("round-robin", "solo"))
-    assert len(list(tmp_path.glob("all/matches/*"))) == 3
+    assert len(list(tmp_path.glob("all/matches/*.html"))) == 3
 
 
 def test_a_world_without_seasons_and_an_unfinished_run(run, tmp_path):

@@ -28,6 +28,8 @@ def read_table(table: Mapping[str, Any]) -> tuple[TournamentFile, dict[str, Any]
             return np.asarray(value).tolist()
         if isinstance(value, Mapping):
             return dict(value)
+        if hasattr(value, "remote"):
+            raise BadInput("Give a class's options in its @ray.remote(...) decorator, not with .options().")
         raise BadInput(
             f"{quote(value)} is neither plain data nor a class. Give an agent's class, not an agent."
         )
