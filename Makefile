@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo .uv/bin/uv)
 
-.PHONY: setup demo check test lint browser pytest
+.PHONY: setup demo check test test-trainers lint browser pytest
 # The tests start hundreds of Python processes, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -41,6 +41,10 @@ check: lint
 
 test: setup
 	$(MAKE) --jobs 2 lint pytest
+
+# In an environment of their own, since they bring PyTorch, and verifiers can't stand beside the mcp extra.
+test-trainers: | $(UV)
+	UV_PROJECT_ENVIRONMENT=.venv-trainers $(UV) run --locked --python $(PYTHON) --no-dev --group trainers pytest tests/trainers
 
 # Three workers for two cores, since the tests of survival mostly wait.
 pytest: browser

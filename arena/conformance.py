@@ -105,7 +105,7 @@ def check_determinism_across_processes(game: Game, options: OptionValues = None,
 
 def check_games_across_processes(games: Sequence[tuple[Game, OptionValues]], seed: int = 1) -> None:
     """The same check for many games at once, which saves starting two processes for each."""
-    hashes = [_final_hash(game, options, seed) for game, options in games]
+    hashes = [final_hash(game, options, seed) for game, options in games]
     named = json.dumps([(game.name, options) for game, options in games])
     vector_extensions = " ".join(np.show_config(mode="dicts")["SIMD Extensions"].get("found", []))
     for changes in (
@@ -212,7 +212,7 @@ def _play(game: Game, options: OptionValues, seed: int) -> Iterator[_StopRecord]
         raise AssertionError(f"A run could not store these outcomes: {error}") from None
 
 
-def _final_hash(game: Game, options: OptionValues, seed: int) -> str:
+def final_hash(game: Game, options: OptionValues, seed: int) -> str:
     """Of the last state and of every event, since a set's order can reach a text and not the state."""
     return state_hash([(record.state_hash, record.events) for record in _play(game, options, seed)])
 
@@ -297,4 +297,4 @@ if __name__ == "__main__":
     from arena.engine.registry import find_game
 
     for _name, _options in json.loads(sys.argv[1]):
-        print(_final_hash(find_game(_name), _options, int(sys.argv[2])))
+        print(final_hash(find_game(_name), _options, int(sys.argv[2])))

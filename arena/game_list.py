@@ -4,12 +4,22 @@ from typing import Any
 
 from arena.agents.anchors import anchors_for
 from arena.engine import Game
-from arena.engine.registry import all_games, find_game
+from arena.engine.registry import all_games, catalogue_of, catalogues, find_game
 from arena.tournaments.referee.referee import seat_tools
 
 
 def list_games() -> list[dict[str, Any]]:
     return [_outline(game) for game in all_games().values()]
+
+
+def list_catalogue(prefix: str) -> list[dict[str, Any]] | None:
+    """All of a library's games, with the seats of each or why it is left out. None if this is no prefix."""
+    if prefix.removesuffix("/*") not in catalogues() or not (catalogue := catalogue_of(prefix)):
+        return None
+    return [
+        {"name": name, "seats": catalogue.offered.get(name), "left_out": catalogue.left_out.get(name)}
+        for name in (*catalogue.offered, *catalogue.left_out)
+    ]
 
 
 def describe_game(name: str) -> dict[str, Any]:

@@ -144,10 +144,12 @@ class _Pool:
     def _check_rules(self, run: Run, played: set[Variant]) -> dict[Variant, str]:
         """Each played game's rules version and options, as text that is equal when they are."""
         folder, described = run.folder, {}
-        for game, variant, version, options, *_ in run.games():
+        house = run.tournament().get("house")
+        for game, variant, version, options, *_, library in run.games():
             if (game, variant) not in played:
                 continue
             rules = {"rules version": version} | options
+            rules |= {name: given for name, given in (("library", library), ("house", house)) if given}
             described[game, variant] = json.dumps(rules, sort_keys=True)
             first_folder, known = self.rules.setdefault(game, (folder, []))
             if first_folder == folder:

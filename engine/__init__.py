@@ -1,5 +1,6 @@
 """The world protocol. Nothing here does I/O or knows of Ray or models."""
 
+from arena.engine.catalogue import Catalogue
 from arena.engine.errors import BadInput, Refused
 from arena.engine.match import Match
 from arena.engine.streams import Stream
@@ -9,6 +10,7 @@ from arena.engine.world import Event, Game, Gist, Options, Outcome, Stop, World
 
 __all__ = [
     "BadInput",
+    "Catalogue",
     "Done",
     "Event",
     "Game",

@@ -1,12 +1,14 @@
 """Finds games: in this package's own modules, and through the `arena.games` entry points of others."""
 
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pkgutil import walk_packages
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from arena.engine.catalogue import Catalogue
 from arena.engine.errors import BadInput, quote, suggest
 from arena.engine.world import Game
 
@@ -22,18 +24,51 @@ def find_games(pattern: str) -> list[Game]:
     """The games that a name or a pattern such as `social/*` stands for.
 
     A later edition must be asked for, as in `*-pro`, so that a new one adds nothing to a paused run's bill.
+    So must a catalogue, by its prefix.
     """
-    games = [game for game in _installed().values() if game.edition in pattern]
-    return [game for game in games if fnmatchcase(game.name, pattern)] or [find_game(pattern)]
+    names = [name for name, game in _installed().items() if game.edition in pattern]
+    matched = [name for name in names if fnmatchcase(name, pattern)]
+    if not matched and (catalogue := catalogue_of(pattern)):
+        matched = [name for name in catalogue.offered if fnmatchcase(name, pattern)]
+    return list(map(find_game, matched or [pattern]))
 
 
 def find_game(name: str) -> Game:
     games = _installed()
-    if name not in games:
-        in_suites = [known for known in games if known.endswith(f"/{name}")]
-        advice = f"Did you mean {' or '.join(map(repr, in_suites))}?" if in_suites else suggest(name, games)
-        raise BadInput(f"There is no game {quote(name)}. {advice}")
-    return games[name]
+    if name in games:
+        return games[name]
+    if catalogue := catalogue_of(name):
+        return _from_catalogue(catalogue, name)
+    in_suites = [known for known in games if known.endswith(f"/{name}")]
+    advice = f"Did you mean {' or '.join(map(repr, in_suites))}?" if in_suites else suggest(name, games)
+    raise BadInput(f"There is no game {quote(name)}. {advice}")
+
+
+def installed_game(name: str) -> Game | None:
+    """For a stored run, which can be read without its game."""
+    with suppress(BadInput):
+        return find_game(name)
+    return None
+
+
+def catalogue_of(name: str) -> Catalogue | None:
+    point = catalogues().get(name.partition("/")[0])
+    return point and point.load()
+
+
+@cache
+def catalogues() -> dict[str, Any]:
+    """Their entry points, by prefix."""
+    return {point.name: point for point in entry_points(group="arena.catalogues")}
+
+
+@cache
+def _from_catalogue(catalogue: Catalogue, name: str) -> Game:
+    if name in catalogue.left_out:
+        raise BadInput(f"{name} is not offered. {catalogue.left_out[name]}")
+    if name not in catalogue.offered:
+        raise BadInput(f"There is no game {quote(name)}. {suggest(name, catalogue.offered)}")
+    return catalogue.game(name)
 
 
 def plugged_in(kind: type[T], package: str, listing: str, group: str) -> dict[str, T]:

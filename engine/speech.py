@@ -19,7 +19,7 @@ _THOUGHT_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 def one_line(text: str) -> str:
     if not text.isprintable():
         text = "".join(char if char.isprintable() or char in _JOINERS else " " for char in text)
-    return " ".join(text.split())
+    return " ".join(text.split()) if "  " in text else text.strip()
 
 
 def spoken(text: str) -> str:
@@ -28,5 +28,7 @@ def spoken(text: str) -> str:
 
 
 def quoted(text: str) -> str:
+    if text.isascii() and not ('"' in text or "\\" in text or "<" in text or "[" in text):
+        return f'"{text}"'
     escaped = _TEMPLATE_TOKEN.sub(lambda found: f"\\u{ord(found[0]):04x}", text.translate(_ESCAPES))
     return f'"{escaped}"'

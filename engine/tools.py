@@ -72,13 +72,17 @@ class Tool:
             if value is not None:
                 given[name] = value
         try:
-            return self._adapter.validate_python(given)
+            return self._validate(given)
         except ValidationError as error:
             problems = [
                 f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
                 for problem in error.errors()[:_MOST_PROBLEMS_NAMED]
             ]
             raise Refused("bad_arguments", f"Correct these and call again. {'; '.join(problems)}.") from None
+
+    @cached_property
+    def _validate(self) -> Callable[[dict[str, Any]], dict[str, Any]]:
+        return self._adapter.validator.validate_python
 
     @cached_property
     def _kinds(self) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """What a seat is shown: typed, read-only data that becomes JSON for programs and text for models."""
 
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from fractions import Fraction
 from functools import cache, partial
 from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, overload
@@ -23,8 +23,13 @@ class View:
     _keys: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True)(cls)
-        cls._keys = tuple(field.name for field in fields(cls))  # type: ignore[arg-type]
+        declared = fields(dataclass(frozen=True, kw_only=True)(cls))  # type: ignore[arg-type]
+        cls._keys = tuple(field.name for field in declared)
+        is_plain = all(
+            field.init and field.kw_only and field.default_factory is MISSING for field in declared
+        )
+        if declared and is_plain and not hasattr(cls, "__post_init__"):
+            _quicken(cls)
 
     def keys(self) -> tuple[str, ...]:
         return self._keys
@@ -54,6 +59,17 @@ class View:
         return "\n".join(lines)
 
 
+def _quicken(cls: type[View]) -> None:
+    """A frozen dataclass sets each field by a slow call. Plain stores take a third of the time."""
+    stores = "; ".join(f"__held__[{name!r}] = {name}" for name in cls._keys)
+    made: dict[str, Any] = {}
+    exec(f"def __init__(__view__, *, {', '.join(cls._keys)}): __held__ = __view__.__dict__; {stores}", made)
+    made["__init__"].__kwdefaults__ = cls.__init__.__kwdefaults__
+    made["__init__"].__qualname__ = cls.__init__.__qualname__
+    made["__init__"].__annotations__ = cls.__init__.__annotations__
+    cls.__init__ = made["__init__"]  # type: ignore[method-assign]
+
+
 class Done(View):
     """The reply to a call that has nothing to show but a sentence."""
 
@@ -69,7 +85,10 @@ class Facts(Mapping[str, Any]):
     __slots__ = ("_values",)
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        self._values = {name: frozen(value) for name, value in values.items()}
+        self._values = dict(values)
+        for name, value in values.items():
+            if type(value) not in _PLAIN:
+                self._values[name] = frozen(value)
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -87,13 +106,13 @@ class Facts(Mapping[str, Any]):
         return {name: _to_json(value) for name, value in self._values.items()}
 
     def text(self, name: str) -> str:
-        value = self[name]
-        return (
-            f"{value:z.2f}".rstrip("0").rstrip(".") if isinstance(value, float) else _to_text(value) or "none"
-        )
+        value = self._values[name]
+        if isinstance(value, float):
+            return f"{value:z.2f}".rstrip("0").rstrip(".")
+        return (value if type(value) is str else _to_text(value)) or "none"
 
     def __str__(self) -> str:
-        return ", ".join(f"{name}={self.text(name)}" for name in self)
+        return ", ".join([f"{name}={self.text(name)}" for name in self._values])
 
     def __repr__(self) -> str:
         return f"Facts({self._values!r})"

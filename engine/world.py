@@ -98,6 +98,10 @@ class World(ABC):
     def progress(self) -> float:
         """The share of the match played, from 0 to 1. For the progress display; seats never see it."""
 
+    def score_so_far(self, seat: int) -> float:
+        """What the seat would score if the match ended now. Training's rewards are the changes in it."""
+        return 0.0
+
     def owes_move(self, seat: int) -> bool:
         """Whether ending the stop now would leave a required move to the default."""
         return False
@@ -138,6 +142,8 @@ class Game:
     rules_version: int
     # Raised when briefings are reworded. A stored match replays in the wording that it was played in.
     wording: int = 1
+    # The library and version that play it, if another's does. A replay depends on them as on the rules.
+    library: str = ""
     # Set for a later edition of a game, whose name ends with it.
     edition: str = ""
     seats: int

@@ -26,6 +26,8 @@ class Answer:
     # Input, cached and output tokens. "counted" goes by the request's length, and None reports nothing.
     usage: Any = "counted"
     model: str | None = None
+    # OpenAI's format only.
+    logprobs: list | None = None
 
 
 @dataclass
@@ -142,6 +144,8 @@ class OpenAI:
             "model": answer.model or seen.model,
             "choices": [{"index": 0, "message": message, "finish_reason": finish}],
         }
+        if answer.logprobs:
+            body["choices"][0]["logprobs"] = {"content": answer.logprobs}
         if tokens := tokens_of(answer, seen):
             body["usage"] = {
                 "prompt_tokens": tokens[0],

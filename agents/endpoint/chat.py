@@ -69,14 +69,14 @@ class Chat:
             message["tool_calls"] = list(map(_as_written, reply.tool_calls))
         ending = "tool_calls" if reply.tool_calls else "stop"
         ending = reply.finish_reason if reply.finish_reason in ("length", "content_filter") else ending
-        usage = reply.usage or Usage()
+        usage, logprobs = reply.usage or Usage(), {"content": reply.logprobs} if reply.logprobs else None
         return {
             # Nothing here depends on the time, so that a resumed stop sees the same.
             "id": f"chatcmpl-{number}",
             "created": 0,
             "object": "chat.completion",
             "model": reply.model,
-            "choices": [{"index": 0, "message": message, "finish_reason": ending}],
+            "choices": [{"index": 0, "message": message, "finish_reason": ending, "logprobs": logprobs}],
             "usage": {
                 "prompt_tokens": usage.input_tokens,
                 "completion_tokens": usage.output_tokens,
@@ -106,7 +106,9 @@ def chunks(completion: dict[str, Any], with_usage: bool) -> Iterator[dict[str, A
     delta = dict(choice["message"])
     if "tool_calls" in delta:
         delta["tool_calls"] = [{"index": at, **call} for at, call in enumerate(delta["tool_calls"])]
-    yield frame | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
+    yield frame | {
+        "choices": [{"index": 0, "delta": delta, "finish_reason": None, "logprobs": choice["logprobs"]}]
+    }
     yield frame | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]}
     if with_usage:
         yield frame | {"choices": [], "usage": completion["usage"]}

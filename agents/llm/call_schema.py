@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.engine import ToolSpec, View
-from arena.engine.games.kit import Briefing, Offer
+from arena.engine.games.kit import Offer
 
 
 def call_schema(tools: Sequence[ToolSpec], briefing: View, name_key: str) -> dict[str, Any]:
     """Of any tool, or where the briefing lists the legal moves, of those alone."""
     declared = {tool.name: tool.parameters for tool in tools}
     choices = (
-        [(offer.move, _narrowed(declared[offer.move], offer)) for offer in briefing.offers]
-        if isinstance(briefing, Briefing)
+        [(offer.move, _narrowed(declared[offer.move], offer)) for offer in briefing["offers"]]
+        if "offers" in briefing and all(isinstance(offer, Offer) for offer in briefing["offers"])
         else [(name, {**parameters, "additionalProperties": False}) for name, parameters in declared.items()]
     )
     return {"anyOf": [_exactly({name_key: {"enum": [name]}, "arguments": each}) for name, each in choices]}

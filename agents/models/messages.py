@@ -112,9 +112,11 @@ class Reply:
     # What the provider says that it charged, in US dollars, and the tier that served it, such as "flex".
     cost_usd: float | None = None
     service_tier: str = ""
+    # Where they were asked for, each token's `token`, `logprob` and `top_logprobs`.
+    logprobs: list[dict[str, Any]] = field(default_factory=list)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {name: value for name, value in asdict(self).items() if value or name != "logprobs"}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:

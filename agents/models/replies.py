@@ -52,6 +52,11 @@ def read_completion(body: Any) -> Reply:
     raise error
 
 
+def read_message(choice: dict[str, Any]) -> Reply:
+    """One choice of a completion, without its bill."""
+    return _read_choice(choice, Reply())
+
+
 def read_embeddings(body: Any, count: int) -> Reply:
     """The vectors ride in `opaque`, as half-precision floats."""
     try:
@@ -107,7 +112,24 @@ def _read_choice(choice: dict[str, Any], bill: Reply) -> Reply:
         reasoning=str(message.get("reasoning_content") or message.get("reasoning") or thoughts),
         finish_reason=_OPENAIS_WORD_FOR.get(finish_reason, finish_reason),
         opaque=_others(message, MESSAGE_FIELDS),
+        logprobs=_read_logprobs(choice.get("logprobs")),
     )
+
+
+def _read_logprobs(given: Any) -> list[dict[str, Any]]:
+    """Without each token's bytes, which would double their size."""
+
+    def token(each: dict[str, Any]) -> dict[str, Any]:
+        # JSON has no infinity, and OpenAI writes this for it.
+        return {"token": _encodable(str(each["token"])), "logprob": max(float(each["logprob"]), -9999.0)}
+
+    try:
+        return [
+            token(each) | {"top_logprobs": list(map(token, each.get("top_logprobs") or ()))}
+            for each in given["content"]
+        ]
+    except (LookupError, TypeError, ValueError):
+        return []
 
 
 def _read_content(content: Any) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from typing import Any
 from arena.adapters.base import MARGIN, Adapter
 from arena.engine import Game
 from arena.engine.errors import BadInput, blaming, quote, suggest
-from arena.engine.registry import all_games, plugged_in
+from arena.engine.registry import installed_game, plugged_in
 from arena.tournaments.config.tournament import Tournament, TournamentSource, read_tournament
 from arena.tournaments.schedule.positions import with_positions
 from arena.tournaments.store.stored_match import StoredMatch
@@ -30,7 +30,7 @@ def adapter_for(game: str) -> Adapter:
 
 
 def adapter_of(match: StoredMatch) -> Adapter:
-    if (adapter := adapter_for(match.game)) is not _DEFAULT or match.game in all_games():
+    if (adapter := adapter_for(match.game)) is not _DEFAULT or installed_game(match.game):
         return adapter
     return next((adapter for adapter in all_adapters() if adapter.recognises(match)), _DEFAULT)
 

@@ -104,7 +104,7 @@ def _on_the_worlds_of(run: Run, newcomer: Entrant, own: dict[str, Any], path: Pa
         "basis": stored.get("basis"),
     }
     if stored["format"] == "solo":
-        keys |= {"format": "solo", "entrants": [newcomer]}
+        keys |= {"format": "solo", "house": stored.get("house"), "entrants": [newcomer]}
     else:
         anchors = [
             {"name": name, "agent": agent} for name, agent in run.anchors().items() if name != newcomer.name
@@ -114,8 +114,8 @@ def _on_the_worlds_of(run: Run, newcomer: Entrant, own: dict[str, Any], path: Pa
         keys |= {"format": "gauntlet", "challengers": [newcomer.name], "entrants": [newcomer, *anchors]}
     tournament = resolve_tournament(validate(TournamentFile, own | keys), path, as_given)
     for row in run.games():
-        if row.rules_version != tournament.games[row.name].rules_version:
-            raise BadInput(f"{run.folder} played {row.name} under other rules than this release has.")
+        if difference := row.difference_from(tournament.games[row.name]):
+            raise BadInput(f"{run.folder}, {row.name}: {difference}.")
     # The run knows its deals, so its salt is not needed.
     file = tournament.file.model_copy(update={"salt_env": stored.get("salt_env")})
     return replace(tournament, file=file, variants=variants, deals=deals)

@@ -12,7 +12,7 @@ from typing import Any
 from arena.agents.anchors import anchors_for
 from arena.disclosure import public_settings
 from arena.engine.errors import BadInput, blaming, quote
-from arena.engine.registry import all_games
+from arena.engine.registry import installed_game
 from arena.text.turns import read_turn
 from arena.tournaments.config.file import TournamentFile
 from arena.tournaments.config.options import as_given
@@ -25,7 +25,7 @@ from arena.tournaments.store.damage import UNREADABLE
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.stored_match import StoredMatch
 
-_SCHEDULE_KEYS = ("name", "format", "challengers", "seeds", "repeats")
+_SCHEDULE_KEYS = ("name", "format", "challengers", "house", "seeds", "repeats")
 
 
 def vet(folder: Path) -> None:
@@ -62,7 +62,7 @@ def _stand_in(run: Run) -> Tournament:
     stored, anchors = run.tournament(), run.anchors()
     variants: dict[str, dict[str, Any]] = {}
     for row in run.games():
-        if not (game := all_games().get(row.name)):
+        if not (game := installed_game(row.name)):
             raise BadInput(f"the game {quote(row.name)} is not installed.")
         if row.rated_against != game.rated_against:
             raise BadInput(f"it rates {row.name} in another way than the game does.")

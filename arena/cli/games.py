@@ -1,24 +1,35 @@
 """`arena games`."""
 
 import json
+import sys
 from typing import Annotated, Any, Literal
 
 import typer
 
 
 def games(
-    name: Annotated[str | None, typer.Argument(help="A game to describe in full.")] = None,
+    name: Annotated[
+        str | None, typer.Argument(help="A game to describe in full, or a library to list.")
+    ] = None,
     format: Annotated[Literal["table", "json"], typer.Option(help="How to print it.")] = "table",
 ) -> None:
     """List the games, or show one game's rules, options, tools and anchors."""
-    from arena.game_list import describe_game, list_games
+    from arena.engine.registry import catalogues
+    from arena.game_list import describe_game, list_catalogue, list_games
 
+    library = list_catalogue(name) if name else None
     if format == "json":
-        print(json.dumps(list_games() if name is None else describe_game(name), indent=2))
+        print(json.dumps(library or (list_games() if name is None else describe_game(name)), indent=2))
+    elif library:
+        _print_pairs({game["name"]: f"{game['seats']} seats" for game in library if game["seats"]}, "")
+        print("\nLeft out")
+        _print_pairs({game["name"]: game["left_out"] for game in library if game["left_out"]})
     elif name is None:
         _print_pairs(
             {game["name"]: f"{game['seats']:2} seats  {game['summary']}" for game in list_games()}, ""
         )
+        more = ", ".join(f"arena games {prefix}" for prefix in sorted(catalogues()))
+        print(f"For other libraries' games: {more}", file=sys.stderr)
     else:
         _print_game(describe_game(name))
 

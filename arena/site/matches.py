@@ -41,6 +41,7 @@ def _write_match(pages: Pages, match: StoredMatch, colours: Colours, contents: C
         match=match,
         page=replace(page, cards=()) if is_secret else page,
         is_secret=is_secret,
+        is_told=is_told,
         reviews=[] if is_secret else list(review_cards(match, colours, transcripts=bool(watchable))),
         seat_names=adapter.aliases(match) or page.seat_labels or numbers,
         endings={seat.seat: adapter.ending(match, seat.seat) for seat in match.entrants if not is_secret},

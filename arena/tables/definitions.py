@@ -11,6 +11,7 @@ from arena.adapters.base import Adapter, EventTable
 from arena.adapters.registry import adapter_for, adapter_of, all_adapters
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tables.behaviour import BEHAVIOUR_COLUMNS, behaviour
+from arena.tables.rewards import REWARD_COLUMNS, with_rewards
 from arena.tournaments.store.exports import EXPORTS, Columns, Kind, Row
 from arena.tournaments.store.reader import Run
 
@@ -41,6 +42,10 @@ def _with_season(table: Table) -> Table:
 _COMMON = {
     name: _with_season(Table(each.columns, partial(Run.export, table=name))) for name, each in EXPORTS.items()
 }
+_TRANSCRIPTS = _COMMON["transcripts"]
+_COMMON["transcripts"] = Table(
+    {**_TRANSCRIPTS.columns, **REWARD_COLUMNS}, lambda run: with_rewards(run, _TRANSCRIPTS.rows(run))
+)
 _COMMON["behaviour"] = Table(BEHAVIOUR_COLUMNS, behaviour)
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tables import writers
 from arena.tables.definitions import find_table
+from arena.tables.shapes import write_shapes_first
 from arena.tournaments.store.database import DATABASE
 from arena.tournaments.store.reader import open_run
 
@@ -54,6 +55,8 @@ def write_table(
             file = stack.enter_context(_spooled(file))
         if format == "csv":
             writers.write_csv(source.columns, source.rows(run), file)
+        elif format == "jsonl" and table == "transcripts":
+            write_shapes_first(source.columns, source.rows(run), file)
         elif format == "jsonl":
             writers.write_jsonl(source.columns, source.rows(run), file)
         else:
@@ -66,7 +69,7 @@ def _spooled(pipe: TextIO) -> Iterator[TextIO]:
     with TemporaryFile("w+", encoding="utf-8", newline="") as spool:
         yield spool
         spool.seek(0)
-        copyfileobj(spool.buffer, cast(IO[bytes], pipe.buffer))
+        copyfileobj(cast(IO[bytes], spool.buffer), cast(IO[bytes], pipe.buffer))
 
 
 @contextmanager

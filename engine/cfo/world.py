@@ -85,6 +85,9 @@ class CfoWorld(World):
     def outcomes(self) -> list[Outcome]:
         return [score.outcome(self.history, self.calls, self._actions, self._runways, self._edition)]
 
+    def score_so_far(self, seat: int) -> float:
+        return float(self.outcomes()[0].score) if self.firm.month else 0.0
+
     def progress(self) -> float:
         return self.firm.month / self.horizon
 

@@ -41,6 +41,9 @@ class FootballWorld(League):
     def outcomes(self) -> list[Outcome]:
         return [self.edition.outcome(self, seat) for seat in _EVERYONE]
 
+    def score_so_far(self, seat: int) -> float:
+        return self.edition.outcome(self, seat).score if self.clubs[seat].career.wealth else 0.0
+
     def progress(self) -> float:
         return self.today / self._last_day
 

@@ -114,10 +114,10 @@ def test_speech_only_ever_appears_in_its_speaker_s_quotes(name):
         match.close_stop()
 
 
-def margin(name, seed):
-    """What `heuristic` earns beyond `random`, over the seatings of a two-entrant round-robin."""
+def margin(name, seed, anchors=("heuristic", "random"), options=None):
+    """What the first anchor earns beyond the second, over the seatings of a two-entrant round-robin."""
     game = find_game(name)
-    options = talk_settings(name)[0]
+    options = talk_settings(name)[0] if options is None else options
     if game.rated_against == "nobody":
         return sum(play_out(deal(name, seed, **options), "heuristic", seed)) - sum(
             play_out(deal(name, seed, **options), "random", seed)
@@ -129,11 +129,9 @@ def margin(name, seed):
     )
     total = 0
     for side in sorted(set(sides)):
-        seats = ["heuristic" if each == side else "random" for each in sides]
+        seats = [anchors[each != side] for each in sides]
         scores = list(zip(seats, play_out(deal(name, seed, **options), seats, seed), strict=True))
-        ours, theirs = (
-            mean(score for who, score in scores if who == anchor) for anchor in ("heuristic", "random")
-        )
+        ours, theirs = (mean(score for who, score in scores if who == anchor) for anchor in anchors)
         total += ours - theirs
     return total
 

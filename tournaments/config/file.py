@@ -147,6 +147,8 @@ class TournamentFile(BaseModel):
     games: list[str] = Field(min_length=1)
     format: Literal["round-robin", "solo", "self-play", "gauntlet"] = "round-robin"
     challengers: list[str] = Field(default_factory=list)
+    # The anchor that takes the other seats of a solo match, in place of each game's own.
+    house: str | None = None
     seeds: list[Annotated[int, Field(ge=0, lt=2**63)]] = Field(
         default=[1, 2, 3], min_length=1, max_length=MOST_SEEDS
     )
@@ -200,6 +202,12 @@ class TournamentFile(BaseModel):
             raise ValueError('each entrant plays a position alone, so set format = "solo"')
         if len({position.name for position in self.positions}) < len(self.positions):
             raise ValueError("each position needs a name of its own")
+        return self
+
+    @model_validator(mode="after")
+    def _house_is_solo(self) -> Self:
+        if self.house is not None and (self.format != "solo" or self.positions):
+            raise ValueError('`house` goes with format = "solo", and not with positions')
         return self
 
     @model_validator(mode="after")

@@ -27,7 +27,7 @@ from arena.tournaments.config.playbooks import read_playbook
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.tables import read_table
 from arena.tournaments.config.toml_files import validate
-from arena.tournaments.plan import MatchPlan
+from arena.tournaments.plan import MatchPlan, anchor_occupant
 
 # A file, a preset's name, or a dictionary with a file's keys.
 TournamentSource = str | Path | Mapping[str, Any]
@@ -155,6 +155,9 @@ def resolve_tournament(
     file = file.model_copy(update={"entrants": entrants})
     with blaming("games"):
         games = {game.name: game for pattern in file.games for game in find_games(pattern)}
+    if file.house is not None:
+        with blaming("house"):
+            games = {name: _with_house(game, file.house) for name, game in games.items()}
     if file.salt_env and not os.environ.get(file.salt_env):
         raise BadInput(f"salt_env: the environment variable {quote(file.salt_env)} is not set.")
     _check_challengers(file)
@@ -180,6 +183,12 @@ def resolve_tournament(
                 )
                 resources[entrant.name] = _resolve_resources(source)
     return Tournament(path, file, games, variants, hosted, resources)
+
+
+def _with_house(game: Game, anchor: str) -> Game:
+    if anchor_occupant(game, anchor, anchor).privileged:
+        raise BadInput(f"{quote(anchor)} sees secrets, so it can't be the house.")
+    return replace(game, house=(anchor,))
 
 
 def _with_playbook(entrant: Entrant, folder: Path, text: str | None) -> Entrant:

@@ -69,6 +69,12 @@ class ScriptedSeats:
         if successor := self._successors.pop((seat, str(anchor)), None):
             self._agents[seat, True] = successor
 
+    def stand_in(self, seat: int, anchor: str, stops_played: int) -> None:
+        """Before an anchor plays one stop of a hosted seat. It keeps its state from any earlier such stop."""
+        if type(self._agents.get((seat, True))) is not self._anchors[anchor]:
+            self._agents.pop((seat, True), None)
+        self._stops[seat] = stops_played
+
     @cached_property
     def _anchors(self) -> dict[str, type[Agent]]:
         return {name: found.agent_class for name, found in anchors_for(self._game).items()}

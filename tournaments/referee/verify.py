@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.engine.errors import quote
-from arena.engine.registry import all_games
+from arena.engine.registry import installed_game
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.store.damage import UNREADABLE
@@ -52,14 +52,12 @@ def find_problem(match: StoredMatch, anchors: Sequence[str | None] | None = None
 
 
 def _verify_match(match: StoredMatch, anchors: Sequence[str | None] | None) -> None:
-    game = all_games().get(match.game)
+    game = installed_game(match.game)
     if game is None:
-        raise _Mismatch(f"the game {match.game!r} is not installed")
-    if match.rules.rules_version != game.rules_version:
-        raise _Mismatch(
-            f"it was played under version {match.rules.rules_version} of the rules, and this release has "
-            f"version {game.rules_version}. Verify it with the release that played it; any release rates it"
-        )
+        needs = f". It needs {match.rules.library}" if match.rules.library else ""
+        raise _Mismatch(f"the game {match.game!r} is not installed{needs}")
+    if difference := match.rules.difference_from(game):
+        raise _Mismatch(f"{difference}. Verify it with the release that played it; any release rates it")
     history, plan = match.history(), match.plan()
     if anchors:
         seats = (seat._replace(anchor=anchor) for seat, anchor in zip(plan.seats, anchors, strict=True))

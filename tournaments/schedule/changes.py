@@ -32,12 +32,16 @@ def changed_games(run: Run, tournament: Tournament) -> Iterator[str]:
         yield _was("name", stored["name"], tournament.file.name)
     if stored_format(stored["format"]) != stored_format(tournament.file.format):
         yield _was("format", stored["format"], tournament.file.format)
+    if stored.get("house") != tournament.file.house:
+        yield _was("house", stored.get("house"), tournament.file.house)
     played = {(match.game, match.variant): match.rules for match in run.matches()}
-    for name, variant, rules_version, options, *_ in played.values():
+    for name, variant, rules_version, options, *_, library in played.values():
         if name not in tournament.games:
             yield f"games no longer holds {name!r}"
         elif rules_version != (installed := tournament.games[name].rules_version):
             yield _was(f"the rules version of {name}", rules_version, installed)
+        elif library != tournament.games[name].library:
+            yield _was(f"the library that plays {name}", library, tournament.games[name].library)
         elif variant not in tournament.variants[name]:
             yield f"{name} was played with {variant or 'one set of options'}, and now would not be"
         else:

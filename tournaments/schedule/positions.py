@@ -71,8 +71,8 @@ def plan_until(run: Run, match: StoredMatch, game: Game, stop: int) -> MatchPlan
     last = match.stops + (match.status != "finished")
     if not 1 <= stop <= last:
         raise BadInput(f"{match.name} has no stop {stop} to go on from. It has stops 1 to {last}.")
-    if match.rules.rules_version != game.rules_version:
-        raise BadInput(f"{match.name} was played under another version of the rules than this release has.")
+    if difference := match.rules.difference_from(game):
+        raise BadInput(f"{match.name} can't be played on: {difference}.")
     plan, share = playable(run, match, game), 1 - (stop - 1) / last * (match.progress or 1)
     first, past = plan.seats, tuple[Handover, ...]()
     if course := plan.course:
@@ -93,7 +93,7 @@ def playable(run: Run, match: StoredMatch, game: Game) -> MatchPlan:
     plan, entrants = match.plan(), run.entrants()
     if plan.course:
         return replace(plan, seats=plan.course.handovers[plan.course.entry].seats)
-    anchors = {house_name(anchor): anchor for anchor in game.house}
+    anchors = {house_name(anchor): anchor for anchor in anchors_for(game)}
     anchors |= {name: entrant["agent"] for name, entrant in entrants.items()}
     seats = (
         each if each.kind == "hosted" else each._replace(anchor=anchors[each.entrant]) for each in plan.seats

@@ -59,7 +59,24 @@ def _transcripts(db: sqlite3.Connection) -> Iterator[Row]:
         exchanges = [(json.loads(request), reply) for *_, request, reply in rows]
         for number, (request, reply) in enumerate(_last_of_each_conversation(exchanges)):
             messages = [*map(text, request["messages"]), Reply.from_json(json.loads(reply)).to_message()]
-            yield *turn, number, json.dumps(messages), json.dumps(text(request["tools"]))
+            # Chat templates join a message's content as text, even beside tool calls.
+            messages = [each | {"content": each.get("content") or ""} for each in messages]
+            tools, logprobs = text(request["tools"]), _logprobs(request["messages"], exchanges)
+            yield *turn, number, *map(json.dumps, (messages, tools, logprobs))
+
+
+def _logprobs(history: list[str], exchanges: list[tuple[Any, str]]) -> list[dict[str, Any]]:
+    """Of each reply in a conversation that has them, with the index of its message."""
+    replies = {
+        len(asked): reply
+        for request, reply in exchanges
+        if (asked := request["messages"]) == history[: len(asked)]
+    }
+    return [
+        {"message": at, "tokens": tokens}
+        for at, reply in sorted(replies.items())
+        if (tokens := json.loads(reply).get("logprobs"))
+    ]
 
 
 def _last_of_each_conversation(exchanges: list[tuple[Any, str]]) -> Iterator[tuple[Any, str]]:
@@ -98,6 +115,10 @@ EXPORTS = {
         repeat="int",
         stops="int",
         rules_version=("int", "(SELECT rules_version FROM games WHERE games.name = game)"),
+        library=(
+            "text",
+            "(SELECT nullif(json_extract(constants, '$.played_by'), '') FROM games WHERE games.name = game)",
+        ),
     ),
     "results": _selected(
         "seats JOIN matches ON matches.id = match WHERE matches.status = 'finished' ORDER BY match, seat",
@@ -179,6 +200,7 @@ EXPORTS = {
             "conversation": "int",
             "messages": "json",
             "tools": "json",
+            "logprobs": "json",
         },
         _transcripts,
     ),

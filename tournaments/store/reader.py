@@ -102,7 +102,8 @@ class Run:
         return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 
     def games(self) -> list[GameRow]:
-        columns = ", ".join((*GameRow._fields[:-1], "coalesce(json_extract(constants, '$.wording'), 1)"))
+        columns = f"""{", ".join(GameRow._fields[:-2])}, coalesce(json_extract(constants, '$.wording'), 1),
+                      coalesce(json_extract(constants, '$.played_by'), '')"""
         rows = map(GameRow._make, self._db.execute(f"SELECT {columns} FROM games"))
         return [row._replace(options=json.loads(str(row.options))) for row in rows]
 

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from arena.agents.host.protocol import Ending
 from arena.agents.models.stored_calls import ModelCall
+from arena.engine import Game
 
 
 class Place(NamedTuple):
@@ -94,6 +95,18 @@ class GameRow(NamedTuple):
     rulebook: str
     rated_against: str
     wording: int = 1
+    library: str = ""
+
+    def difference_from(self, game: Game) -> str:
+        """Why the installed game may not play as this one did, if there is cause."""
+        if self.rules_version != game.rules_version:
+            return (
+                f"it was played under version {self.rules_version} of the rules, and this release has "
+                f"version {game.rules_version}"
+            )
+        if self.library != game.library:
+            return f"it was played with {self.library}, and {game.library} is installed"
+        return ""
 
 
 class Spend(NamedTuple):

@@ -51,7 +51,7 @@ class RunWriter(Run):
                     rules = (
                         game.rules_version,
                         json.dumps(options),
-                        json.dumps({**game.constants, "wording": number}),
+                        json.dumps({**game.constants, "wording": number, "played_by": game.library}),
                         rulebook,
                     )
                     row = name, variant, *rules, game.rated_against

@@ -97,7 +97,7 @@ def _questioning(table: Table, rules: Rules, word: str) -> Step[bool]:
         player = table.players[asked % len(ROLES)]
         call = yield from table.ask(player, f"Question {asked + 1} of {rules.questions}.", *offers)
         (subject,) = call.arguments.values()
-        yes = word in _words_that_fit(call.move, subject)
+        yes = word in words_that_fit(call.move, subject)
         table.reveal(
             "answer", "Yes." if yes else "No.", player=player, move=call.move, subject=subject, yes=yes
         )
@@ -107,7 +107,7 @@ def _questioning(table: Table, rules: Rules, word: str) -> Step[bool]:
 
 
 @cache
-def _words_that_fit(move: str, subject: str) -> frozenset[str]:
+def words_that_fit(move: str, subject: str) -> frozenset[str]:
     if move == ASK_PROPERTY.name:
         return frozenset(word for word in WORDS if subject in PROPERTIES[word])
     return frozenset(TOPICS[subject] if move == ASK_TOPIC.name else [subject])
@@ -118,7 +118,7 @@ def heuristic(view: Briefing, rng: Random) -> Call:
     """Halves the words left with each question, and accuses whoever's questions were least like that."""
     left, oddness = frozenset(WORDS), dict.fromkeys(view.players, 0.0)
     for answer in (told.facts for told in view.notices("answer")):
-        fit = _words_that_fit(answer["move"], answer["subject"])
+        fit = words_that_fit(answer["move"], answer["subject"])
         now = left & fit if answer["yes"] else left - fit
         oddness[answer["player"]] += abs(len(now) / len(left) - 0.5) * (len(left) > _FEW_WORDS)
         left = now
@@ -128,7 +128,7 @@ def heuristic(view: Briefing, rng: Random) -> Call:
         # Its last turn, and a missed word loses for it too.
         return GUESS(word=view.notices("word")[0].facts["word"])
     questions = [*(ASK_PROPERTY(name=name) for name in QUESTIONS), *(ASK_TOPIC(name=name) for name in TOPICS)]
-    hits = [len(left & _words_that_fit(call.move, call["name"])) for call in questions]
+    hits = [len(left & words_that_fit(call.move, call["name"])) for call in questions]
     splits = [min(count, len(left) - count) for count in hits]
     if max(splits) > 1:
         return questions[splits.index(max(splits))]

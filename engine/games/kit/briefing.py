@@ -1,9 +1,13 @@
 """What a player gets at each stop: all that it has seen so far, and its legal moves."""
 
+from functools import cached_property, lru_cache
+
 from arena.engine.games.kit.entries import Entry, Moved, Said, Told
 from arena.engine.games.kit.moves import Move, Offer
 from arena.engine.games.kit.table import figure
 from arena.engine.views import Facts, View
+
+_BREAK = "\n"
 
 
 class Briefing(View):
@@ -45,13 +49,25 @@ class Briefing(View):
         """The first way in which the move may be played now."""
         return next((offer for offer in self.offers if offer.move == move.name), None)
 
+    @cached_property
+    def recap(self) -> str:
+        """The history as lines of text. A world fills this in, since it keeps them as it goes."""
+        return "".join(f"{entry}\n" for entry in self.history)
+
     def __str__(self) -> str:
-        standing = [f"Your points: {figure(self.points)}"] if self.points else []
-        standing += [f"{name.replace('_', ' ').capitalize()}: {self.facts.text(name)}" for name in self.facts]
-        paragraphs = (
-            f"You are {self.you}. The players, in turn order: {', '.join(self.players)}.",
-            "\n".join([entry.shown for entry in self.history]),
-            "\n".join(standing),
-            "\n- ".join([f"{self.prompt} Call one of:", *map(str, self.offers)]),
+        standing = _points(self.points)
+        for name, _ in self.facts.items():
+            standing += f"{name.replace('_', ' ').capitalize()}: {self.facts.text(name)}\n"
+        offers = ""
+        for offer in self.offers:
+            offers += offer.listed
+        return (
+            f"You are {self.you}. The players, in turn order: {', '.join(self.players)}.\n\n"
+            f"{self.recap}{self.recap and _BREAK}{standing}{standing and _BREAK}"
+            f"{self.prompt} Call one of:{offers}"
         )
-        return "\n\n".join(filter(None, paragraphs))
+
+
+@lru_cache(256)
+def _points(points: float) -> str:
+    return f"Your points: {figure(points)}\n" if points else ""

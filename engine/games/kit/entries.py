@@ -1,7 +1,6 @@
 """What happens at a table. Each entry names its audience, and no view holds one that is not for it."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any, Final, Literal, TypeAlias
 
 from arena.engine.speech import quoted
@@ -22,8 +21,7 @@ class Entry(Event):
     def __str__(self) -> str:
         return self.shown
 
-    # Every later briefing repeats it.
-    @cached_property
+    @property
     def shown(self) -> str:
         if self.audience == EVERYONE:
             return self.line()

@@ -37,7 +37,7 @@ class Offer(View):
     def read(self, arguments: Mapping[str, Any]) -> dict[str, Any] | None:
         """The arguments as the game spells them, or None if this offer doesn't allow them."""
         read = {}
-        for name, choices in self.choices.items():
+        for name, choices in self._choices:
             if (value := choices.read(arguments[name])) is None:
                 return None
             read[name] = value
@@ -51,11 +51,16 @@ class Offer(View):
             yield Call(self.move, dict(zip(self.choices, values, strict=True)))
 
     def __str__(self) -> str:
-        return self._text
+        return f"{self.move}({'; '.join(f'{name}: {choices}' for name, choices in self.choices.items())})"
 
     @cached_property
-    def _text(self) -> str:
-        return f"{self.move}({'; '.join(f'{name}: {choices}' for name, choices in self.choices.items())})"
+    def _choices(self) -> tuple[tuple[str, Choices], ...]:
+        return tuple(self.choices.items())
+
+    @cached_property
+    def listed(self) -> str:
+        """As a line of a briefing."""
+        return f"\n- {self}"
 
 
 class Move:

@@ -1,8 +1,9 @@
 """What a game's rules are written against: ask players for moves, tell them things, pay them."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from arena.engine.games.kit.chance import Chance
 from arena.engine.games.kit.entries import EVERYONE, Audience, Conduct, Told
@@ -20,7 +21,8 @@ Meaning = Literal["cooperation", "bluff", "collusion", "vote_accuracy", "trust",
 ALIASES = ("Ash", "Birch", "Cedar", "Dogwood", "Elm", "Fir", "Gorse", "Hazel", "Ivy", "Juniper")
 
 
-class Ask(NamedTuple):
+@dataclass(slots=True)
+class Ask:
     prompt: str
     offers: Mapping[str, Sequence[Offer]]
     # Who sees the moves once all are made. Each player always sees its own.

@@ -24,7 +24,7 @@ class TwinnedWorld(TableWorld):
         assert self.ask is not None
         player = ALIASES[seat]
         return self.ask.offers.keys() != {player} or not all(
-            _sees(player, each.audience) for each in self.played
+            _sees(player, audience) for _, _, audience in self.played
         )
 
     def alter_secrets(self, seat: int, rng: Random) -> None:
@@ -46,7 +46,7 @@ def find_twin(world: TwinnedWorld, player: str, rng: Random) -> TwinnedWorld | N
     twists: dict[Key, int] = {}
     for _ in range(_TRIES):
         draws = [key for key in found.table.chance.drawn if key not in twists]
-        hidden = [place for place, played in enumerate(found.played) if not _sees(player, played.audience)]
+        hidden = [place for place, (*_, audience) in enumerate(found.played) if not _sees(player, audience)]
         if not draws and not hidden:
             break
         secret = rng.choice(draws) if draws and (not hidden or rng.random() < 0.5) else rng.choice(hidden)

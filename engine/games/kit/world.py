@@ -28,10 +28,8 @@ class Setup(NamedTuple):
     most_stops: Callable[[Any], int]
 
 
-class Played(NamedTuple):
-    player: str
-    call: Call
-    audience: Audience
+# A player, its call, and who saw it.
+Played = tuple[str, Call, Audience]
 
 
 class TableWorld(World):
@@ -48,6 +46,7 @@ class TableWorld(World):
         self._script = setup.play(self.table, rules)
         self._stops = self._handed_over = 0
         self._seen: dict[str, list[Entry]] = {player: [] for player in self.table.players}
+        self._recaps = dict.fromkeys(self.table.players, "")
 
     def run_clock(self) -> Stop | None:
         table = self.table
@@ -80,7 +79,7 @@ class TableWorld(World):
     def briefing(self, seat: int) -> Briefing:
         assert self.ask is not None
         table, player = self.table, ALIASES[seat]
-        return Briefing(
+        briefing = Briefing(
             you=player,
             players=table.players,
             rules=self._rule_facts,
@@ -91,6 +90,8 @@ class TableWorld(World):
             prompt=self.ask.prompt,
             offers=tuple(self.ask.offers[player]),
         )
+        briefing.__dict__["recap"] = self._recaps[player]
+        return briefing
 
     def seen_by(self, player: str) -> list[Entry]:
         return self._seen[player]
@@ -117,6 +118,9 @@ class TableWorld(World):
             for player, total in table.totals.items()
         ]
 
+    def score_so_far(self, seat: int) -> float:
+        return float(self.table.totals[ALIASES[seat]])
+
     def reseed(self, seed: int) -> None:
         self.table.chance.reseed(seed)
 
@@ -142,9 +146,9 @@ class TableWorld(World):
         for player in ask.offers:
             calls[player] = call = chosen.get(player) or self._default(player, ask)
             audience = EVERYONE if ask.seen_by == EVERYONE else self.table.audience([*ask.seen_by, player])
-            self.played.append(Played(player, call, audience))
+            self.played.append((player, call, audience))
             self._record(player, call, audience)
-        self.table.last_calls |= calls
+        self.table.last_calls.update(calls)
         return calls
 
     def _default(self, player: str, ask: Ask) -> Call:
@@ -180,8 +184,10 @@ class TableWorld(World):
         self.events += news
         for event in news:
             if isinstance(event, Entry):
-                for player in self._seen if event.audience == EVERYONE else event.audience:
+                line = f"{event.shown}\n"
+                for player in self.table.players if event.audience == EVERYONE else event.audience:
                     self._seen[player].append(event)
+                    self._recaps[player] += line
 
 
 @cache

@@ -10,7 +10,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
@@ -47,8 +47,9 @@ def import_ray(*, local: bool) -> ModuleType:
     from ray._private import ray_constants
 
     # A user's class, or a notebook, may have imported Ray already, and Ray read these two then.
-    ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = env_bool("RAY_ENABLE_UV_RUN_RUNTIME_ENV", True)
-    ray_constants.ENABLE_RAY_CLUSTER = env_bool("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", sys.platform == "linux")
+    flag: Callable[[str, bool], bool] = env_bool
+    ray_constants.RAY_ENABLE_UV_RUN_RUNTIME_ENV = flag("RAY_ENABLE_UV_RUN_RUNTIME_ENV", True)
+    ray_constants.ENABLE_RAY_CLUSTER = flag("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", sys.platform == "linux")
     return ray
 
 

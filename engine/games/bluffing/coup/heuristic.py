@@ -14,13 +14,13 @@ from arena.engine.games.bluffing.coup.rules import (
 )
 from arena.engine.games.kit import Briefing, Call, Moved, silent
 
-_BEST_FIRST = ("duke", "assassin", "captain", "contessa", "ambassador")
+BEST_FIRST = ("duke", "assassin", "captain", "contessa", "ambassador")
 
 
 @silent
 def heuristic(view: Briefing, rng: Random) -> Call:
     """Claims only what it holds, unless about to die, and challenges only claims that can't be true."""
-    hand = sorted(view.facts["your_cards"], key=_BEST_FIRST.index)
+    hand = sorted(view.facts["your_cards"], key=BEST_FIRST.index)
     if view.offer(LOSE):
         return LOSE(card=hand[-1])
     if keeping := view.offer(KEEP):
@@ -32,7 +32,7 @@ def heuristic(view: Briefing, rng: Random) -> Call:
         )
         return BLOCK(card=usable[0]) if usable else ALLOW()
     if view.offer(CHALLENGE):
-        return CHALLENGE() if [*hand, *view.facts["face_up"]].count(_claimed(view)) == COPIES else ALLOW()
+        return CHALLENGE() if [*hand, *view.facts["face_up"]].count(claimed(view)) == COPIES else ALLOW()
     return _action(view, hand)
 
 
@@ -53,7 +53,7 @@ def _action(view: Briefing, hand: list[str]) -> Call:
     return ACT(action="income" if "foreign_aid" in blocked else "foreign_aid")
 
 
-def _claimed(view: Briefing) -> str:
+def claimed(view: Briefing) -> str:
     """The card now open to challenge. Of several blocks, all name the duke."""
     last = next(
         entry

@@ -4,11 +4,8 @@ import json
 import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from random import Random
 from typing import Any
 
-from arena.adapters.registry import read_files
 from arena.agents import Refused, Reply, ToolCall
 from arena.agents.host.protocol import LONGEST_NAME, MOST_CALLS_A_STOP, Closing, encode_arguments, short
 from arena.agents.llm import prompt
@@ -16,19 +13,17 @@ from arena.agents.llm.call_formats import TextProtocol
 from arena.agents.llm.tool_loop import UNUSABLE_CALL_CODES
 from arena.agents.models.settings import ModelSettings
 from arena.agents.models.thoughts import split_reply
-from arena.engine import BadInput
-from arena.engine.registry import find_game
-from arena.tournaments.config.options import resolve_options
-from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
-from arena.tournaments.referee.referee import Referee, seat_tools
+from arena.tournaments.referee.referee import seat_tools
 from arena.tournaments.referee.scoresheet import SeatTurn
+from arena.training.episodes import Episodes, Rewards
+from arena.training.starts import Start
 
 try:
     from gymnasium.spaces import Text
     from pettingzoo import ParallelEnv
 except ImportError as error:
     raise ImportError(
-        "arena.training needs PettingZoo. Run pip install 'touchline-arena[pettingzoo]'."
+        "arena.training.parallel_env needs PettingZoo. Run pip install 'touchline-arena[pettingzoo]'."
     ) from error
 
 _LIMITS = ModelSettings()
@@ -57,8 +52,8 @@ class _Acting:
     tries: int = 0
 
 
-class ArenaEnv(ParallelEnv):  # type: ignore[misc]
-    """A step is one reply from each agent that has something to decide. The reward is the final score."""
+class ArenaEnv(Episodes, ParallelEnv):  # type: ignore[misc]
+    """A step is one reply from each agent that has something to decide."""
 
     def __init__(
         self,
@@ -67,28 +62,14 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         *,
         seats: Sequence[int] | None = None,
         rivals: str | None = None,
+        rewards: Rewards = "final",
     ) -> None:
         """Agents take `seats`, by default all. The anchor `rivals`, or else the house, takes the rest."""
-        self._game = found = find_game(game)
-        taken = range(found.seats) if seats is None else sorted(set(seats))
-        if not taken or not set(taken) <= set(range(found.seats)):
-            raise BadInput(f"{game} has seats 0 to {found.seats - 1}. Name at least one, and no others.")
-        self._options, *others = resolve_options(
-            {game: dict(options or {})}, {game: found}, Path(), read_files
-        )[game].values()
-        if others:
-            raise BadInput("An environment has one set of options, so it takes no lists.")
-        self._occupants = tuple(
-            Occupant("agent", "hosted")
-            if seat in taken
-            else (anchor_occupant(found, rivals, rivals) if rivals else house_occupant(found, seat))
-            for seat in range(found.seats)
-        )
-        self._seats = {f"seat_{seat}": seat for seat in taken}
+        super().__init__(game, options, seats, rivals, rewards)
+        found, self._seats = self._game, {f"seat_{seat}": seat for seat in self.seats}
         validated = found.options.model_validate(self._options)
         self._tools = seat_tools(found, validated)
         self._protocol = TextProtocol(self._tools)
-        self._seeds = Random()
         self._acting: dict[int, _Acting] = {}
 
         self.metadata = {"name": f"{game.replace('/', '-')}_v{found.rules_version}", "render_modes": []}
@@ -109,12 +90,7 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[Texts, Infos]:
         """A seed deals the same world as in a tournament. Without one, the last seed draws the next."""
-        self._seeds = self._seeds if seed is None else Random(int(seed))
-        dealt = self._seeds.getrandbits(62) if seed is None else int(seed)
-        plan = MatchPlan("training", self._game.name, self._options, "solo", dealt, dealt, 0, self._occupants)
-        self._referee = Referee(self._game, plan)
-        self.agents = self.possible_agents[:]
-        self._open_stop()
+        self._reset(seed, options.get("position") if isinstance(options, Mapping) else None)
         return self._observe({})
 
     def step(
@@ -123,21 +99,20 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
         """An action is a model's reply in the text protocol. That of an agent who is waiting is ignored."""
         if not self.agents:
             raise RuntimeError("The match is over, or has not begun. Call reset().")
-        answered = {
-            seat: self._act(self._acting[seat], actions.get(agent, ""))
-            for agent, seat in self._seats.items()
-            if seat in self._acting
-        }
-        if not self._acting and self._referee.match.stop:
-            self._referee.close_stop()
-            self._open_stop()
+        given = {seat: actions.get(agent, "") for agent, seat in self._seats.items() if seat in self._acting}
+        for action in given.values():
+            if not isinstance(action, str):
+                raise TypeError(f"An action is text, not {type(action).__name__}.")
+        self._steps.append(("step", dict(actions)))
+        answered = {seat: self._act(self._acting[seat], action) for seat, action in given.items()}
+        if not self._acting and not self.done:
+            self._close_stop()
         observations, infos = self._observe(answered)
-        over = self._referee.match.stop is None
-        rewards = dict.fromkeys(self._seats, 0.0)
+        over, paid = self.done, self._pay()
+        rewards = {agent: paid[seat] for agent, seat in self._seats.items()}
         if over:
             self.agents, ends = [], self._referee.match.world.outcomes()
             for agent, seat in self._seats.items():
-                rewards[agent] = float(ends[seat].score)
                 infos[agent] |= {
                     "status": ends[seat].status,
                     "role": ends[seat].role,
@@ -151,20 +126,17 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
             infos,
         )
 
-    def _open_stop(self) -> None:
-        """Run on to a stop at which an agent acts, or to the end."""
-        self._acting = {}
-        while self._referee.match.stop:
-            for turn in self._referee.open_stop():
-                self._acting[turn.seat] = _Acting(turn, prompt.opening(str(turn.briefing), turn.memory))
-            if self._acting:
-                return
-            self._referee.close_stop()
+    def _begin(self, start: Start) -> None:
+        self.agents = self.possible_agents[:]
+        super()._begin(start)
+
+    def _open(self, turns: list[SeatTurn]) -> None:
+        self._acting = {
+            turn.seat: _Acting(turn, prompt.opening(str(turn.briefing), turn.memory)) for turn in turns
+        }
 
     def _act(self, acting: _Acting, action: str) -> str:
         """Run its calls, and give their results. The stop ends for it as it would for a model."""
-        if not isinstance(action, str):
-            raise TypeError(f"An action is text, not {type(action).__name__}.")
         acting.steps, acting.tries = acting.steps + 1, acting.tries + 1
         turn, results = acting.turn, []
         calls = self._protocol.calls_in(Reply(text=split_reply(action)[0]))
@@ -207,3 +179,6 @@ class ArenaEnv(ParallelEnv):  # type: ignore[misc]
                 "results": answered.get(seat, ""),
             }
         return observations, infos
+
+
+parallel_env = ArenaEnv

@@ -1,0 +1,1 @@
+"""Other libraries' games, as catalogues. Each library is an optional extra."""

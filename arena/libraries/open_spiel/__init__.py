@@ -1,0 +1,1 @@
+"""OpenSpiel's turn-based and simultaneous games."""

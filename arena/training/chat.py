@@ -1,0 +1,179 @@
+"""An environment of chat messages and tool calls. A tournament's own tool loop writes them."""
+
+import json
+from collections.abc import Coroutine, Generator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from arena.agents import LLMAgent, Reply, Request, Turn
+from arena.agents.agent import Endpoint, Send
+from arena.agents.anchors import anchors_for
+from arena.agents.errors import GaveUp
+from arena.agents.host.protocol import LONGEST_NAME, MOST_CALLS_A_STOP, Closing, encode_arguments, short
+from arena.agents.models.messages import Message
+from arena.agents.models.replies import read_message, tidy
+from arena.agents.models.settings import ModelSettings
+from arena.engine import BadInput, View
+from arena.engine.errors import suggest
+from arena.tournaments.config.toml_files import validate
+from arena.tournaments.plan import anchor_occupant
+from arena.tournaments.referee.referee import Referee
+from arena.tournaments.referee.scoresheet import SeatTurn
+from arena.training.episodes import Episodes, Rewards
+
+_SETTINGS = ("instructions", "tool_protocol", "max_steps", "max_tries", "max_tokens", "context_window")
+
+
+class ChatEnv(Episodes):
+    """Asks for one reply at a time: `seat` is to answer `messages`, with `tools` at hand."""
+
+    def __init__(
+        self,
+        game: str,
+        options: Mapping[str, Any] | None = None,
+        *,
+        seats: Sequence[int] | None = None,
+        rivals: str | None = None,
+        rewards: Rewards = "final",
+        **settings: Any,
+    ) -> None:
+        """`settings` are an entrant's keys for its tool loop, such as `tool_protocol` or `max_steps`."""
+        super().__init__(game, options, seats, rivals, rewards, **settings)
+        if unknown := sorted(settings.keys() - set(_SETTINGS)):
+            raise BadInput(f"An environment takes no {unknown[0]!r}. {suggest(unknown[0], _SETTINGS)}")
+        self._settings = validate(ModelSettings, settings)
+        self._waiting: list[SeatTurn] = []
+        # Whether the last step ended a stop by using up `max_steps` or `max_tries`.
+        self.gave_up = False
+
+    @property
+    def seat(self) -> int:
+        return self._turn.seat
+
+    @property
+    def messages(self) -> list[Message]:
+        """The whole request. Each stop is a fresh conversation."""
+        return deepcopy(self._asked.messages)
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        """In OpenAI's format. Under the text protocol there are none, since the system prompt lists them."""
+        return deepcopy(self._asked.tools)
+
+    @property
+    def new_stop(self) -> bool:
+        """Whether `messages` opens a conversation."""
+        return not self._asked.has_history
+
+    def reset(self, seed: int | None = None, *, position: Mapping[str, Any] | None = None) -> None:
+        """A seed deals the same world as in a tournament. With a position, it draws the luck to come."""
+        self._reset(seed, position)
+
+    def step(self, reply: Any) -> dict[int, float]:
+        """Answer with text, an assistant message or a client's choice. Gives each seat's reward."""
+        read = tidy(_as_reply(reply), self._asked)
+        self._steps.append(("step", read))
+        self.gave_up = False
+        self._converse(read)
+        return self._pay()
+
+    def end_stop(self, anchor: str | None = None) -> dict[int, float]:
+        """Have an anchor play the rest of this seat's stop, or with none, leave that to its default."""
+        turn, referee = self._turn, self._referee
+        if anchor:
+            is_privileged = anchor_occupant(self._game, anchor, anchor).privileged
+            if is_privileged or not anchors_for(self._game)[anchor].takes_over:
+                raise BadInput(f"The anchor {anchor!r} can't take over a seat in mid-match.")
+        self._steps.append(("end_stop", anchor))
+        self._loop.close()
+        if anchor:
+            referee.scripted.stand_in(turn.seat, anchor, referee.sheet.stops[turn.seat])
+            call = partial(referee.take_call, turn)
+            referee.scripted.play(turn, anchor, referee.seatings[turn.seat], referee.match, call)
+        self._finish("done" if anchor else "gave_up")
+        return self._pay()
+
+    @property
+    def _turn(self) -> SeatTurn:
+        self._require_play()
+        return self._waiting[0]
+
+    @property
+    def _asked(self) -> Request:
+        self._require_play()
+        return self._request
+
+    def _open(self, turns: list[SeatTurn]) -> None:
+        """Seats that decide at once see nothing of each other, so they can take turns."""
+        self._waiting = turns
+        if turns:
+            own, referee = turns[0], self._referee
+            stop, backend = referee.sheet.stops[own.seat] + 1, _Backend(referee, own, self._settings)
+            turn = Turn(referee.seatings[own.seat], stop, own.briefing, own.memory, backend)
+            self._loop: Coroutine[Request, Any, None] = LLMAgent().play(turn)
+            self._converse(None)
+
+    def _converse(self, reply: Reply | None) -> None:
+        try:
+            self._request = self._loop.send(reply)
+        except StopIteration:
+            self._finish("done")
+        except GaveUp:
+            self.gave_up = True
+            self._finish("gave_up")
+
+    def _finish(self, ending: Any) -> None:
+        turn, *rest = self._waiting
+        self._referee.finish(turn, Closing(ending))
+        if rest:
+            self._open(rest)
+        else:
+            self._close_stop()
+
+
+def _as_reply(given: Any) -> Reply:
+    if isinstance(given, Reply | str):
+        return given if isinstance(given, Reply) else Reply(given)
+    data = given.model_dump(exclude_none=True) if hasattr(given, "model_dump") else given
+    if not (isinstance(data, Mapping) and data.keys() & {"message", "content", "tool_calls", "role"}):
+        raise TypeError(f"A reply is text, an assistant message or a choice, not {type(given).__name__}.")
+    return read_message(dict(data) if "message" in data else {"message": data})
+
+
+@dataclass
+class _Question:
+    """Awaiting it suspends the tool loop, and hands the request to whoever is driving that."""
+
+    request: Request
+
+    def __await__(self) -> Generator[Request, Reply, Reply]:
+        return (yield self.request)
+
+
+@dataclass
+class _Backend:
+    referee: Referee
+    turn: SeatTurn
+    settings: ModelSettings
+
+    @property
+    def ended(self) -> bool:
+        return not self.referee.match.is_deciding(self.turn.seat)
+
+    async def call(self, tool: str, arguments: dict[str, Any]) -> View:
+        if self.turn.calls >= MOST_CALLS_A_STOP:
+            raise GaveUp(f"More than {MOST_CALLS_A_STOP} tool calls in one stop.")
+        return self.referee.take_call(
+            self.turn, short(tool, LONGEST_NAME), json.loads(encode_arguments(arguments))
+        )
+
+    async def complete(self, request: Request, send: Send | None) -> Reply:
+        return await _Question(request)
+
+    def count(self, mistake: str) -> None:
+        """An episode keeps no record of slips."""
+
+    def open_endpoint(self, ask: Send, can_shorten: bool) -> Endpoint:
+        raise TypeError("The tool loop has no use for an endpoint.")

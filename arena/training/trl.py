@@ -1,0 +1,70 @@
+"""Prompts and rewards for TRL's `GRPOTrainer`: `pip install 'touchline-arena[trl]'`.
+
+A prompt is one stop of a match that an anchor plays. The model takes that one stop over, so a group's
+completions branch from one state, and meet the same luck.
+"""
+
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from typing import Any
+
+from datasets import Dataset
+
+from arena.engine import BadInput
+from arena.training.chat import ChatEnv
+
+
+class Stops:
+    def __init__(self, env: ChatEnv, anchor: str) -> None:
+        """The anchor plays the environment's seats before and after the model's stop."""
+        self._env, self._anchor = deepcopy(env), anchor
+
+    def dataset(self, seeds: Iterable[int]) -> Any:
+        """For `train_dataset`: `prompt`, with the `seed` and the number of `turns` that came before it."""
+        rows, env = [], self._env
+        for seed in seeds:
+            env.reset(seed)
+            turns = 0
+            while not env.done:
+                if env.tools:
+                    raise BadInput('TRL runs native tools itself. Give the ChatEnv tool_protocol="text".')
+                rows.append({"prompt": env.messages, "seed": seed, "turns": turns})
+                env.end_stop(self._anchor)
+                turns += 1
+        return Dataset.from_list(rows)
+
+    def score(
+        self, completions: Sequence[Any], seed: Sequence[int], turns: Sequence[int], **_: Any
+    ) -> list[float]:
+        """For `reward_funcs`: the seat's final score. A stop left open goes to its default."""
+        scores = []
+        for env, paid, completion in self._branches(completions, seed, turns):
+            seat = env.seat
+            paid = [*paid, env.step(completion)]
+            if not (env.done or env.new_stop):
+                paid.append(env.end_stop())
+            while not env.done:
+                paid.append(env.end_stop(self._anchor))
+            scores.append(sum(each[seat] for each in paid))
+        return scores
+
+    def ends_stop(
+        self, completions: Sequence[Any], seed: Sequence[int], turns: Sequence[int], **_: Any
+    ) -> list[float]:
+        """For `reward_funcs`: 1 for a reply that ends its stop with a legal call, and otherwise 0."""
+        scores = []
+        for env, _paid, completion in self._branches(completions, seed, turns):
+            env.step(completion)
+            scores.append(float((env.done or env.new_stop) and not env.gave_up))
+        return scores
+
+    def _branches(
+        self, completions: Sequence[Any], seeds: Sequence[int], turns: Sequence[int]
+    ) -> Iterable[tuple[ChatEnv, list[dict[int, float]], Any]]:
+        """A copy at each completion's stop, and the rewards up to there. A group's rows are neighbours."""
+        reached, paid = None, []
+        for completion, *place in zip(completions, seeds, turns, strict=True):
+            if place != reached:
+                self._env.reset(place[0])
+                reached, paid = place, [self._env.end_stop(self._anchor) for _ in range(place[1])]
+            yield deepcopy(self._env), paid, completion if isinstance(completion, str) else completion[-1]

@@ -1,0 +1,75 @@
+"""A `ChatEnv` as an environment of the verifiers library: `pip install 'touchline-arena[verifiers]'`."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from typing import Any
+
+import verifiers as vf
+from datasets import Dataset
+
+from arena.engine import BadInput
+from arena.training.chat import ChatEnv
+
+
+class ArenaEnvironment(vf.MultiTurnEnv):  # type: ignore[misc]
+    """A rollout is one seat's match, and its reward the score. Each stop is a fresh conversation."""
+
+    def __init__(
+        self, env: ChatEnv, seeds: Iterable[int], eval_seeds: Iterable[int] = (), **arguments: Any
+    ) -> None:
+        if len(env.seats) != 1:
+            raise BadInput("A rollout has one reward, so give the ChatEnv one seat, as in seats=[0].")
+        self._template = deepcopy(env)
+        dataset, held_out = self._deals(seeds), self._deals(eval_seeds)
+        if dataset is None:
+            raise BadInput("Give at least one seed on which the seat has something to decide.")
+        rubric = vf.Rubric(funcs=[score])
+        super().__init__(dataset=dataset, eval_dataset=held_out, rubric=rubric, **arguments)
+
+    async def setup_state(self, state: Any) -> Any:
+        state["arena"], state["score"] = (env := deepcopy(self._template)), 0.0
+        env.reset(state["info"]["seed"])
+        state["tool_defs"] = [vf.Tool(**tool["function"]) for tool in env.tools]
+        return state
+
+    async def get_prompt_messages(self, state: Any) -> Any:
+        return state["arena"].messages
+
+    async def add_trajectory_step(self, state: Any, trajectory_step: Any) -> None:
+        await super().add_trajectory_step(state, trajectory_step)
+        said = trajectory_step["completion"][-1]
+        calls = [
+            {"id": call.id, "function": {"name": call.name, "arguments": call.arguments}}
+            for call in said.tool_calls or ()
+        ]
+        choice = {
+            "message": {"content": said.content, "tool_calls": calls},
+            "finish_reason": "length" if trajectory_step["is_truncated"] else "stop",
+        }
+        state["score"] += sum(state["arena"].step(choice).values())
+
+    async def env_response(self, messages: Any, state: Any, **_: Any) -> Any:
+        """Never asked for, since `get_prompt_messages` gives each request whole."""
+        return []
+
+    @vf.stop  # type: ignore[untyped-decorator]
+    async def match_is_over(self, state: Any) -> bool:
+        return bool(state["arena"].done)
+
+    @vf.cleanup  # type: ignore[untyped-decorator]
+    async def play_out(self, state: Any) -> None:
+        """A rollout that was cut short scores as a model that stops answering would."""
+        env = state.pop("arena", None)
+        while env and not env.done:
+            state["score"] += sum(env.end_stop().values())
+
+    def _deals(self, seeds: Iterable[int]) -> Any:
+        rows, env = [], self._template
+        for seed in seeds:
+            env.reset(seed)
+            rows += [] if env.done else [{"prompt": env.messages, "info": {"seed": seed}}]
+        return Dataset.from_list(rows) if rows else None
+
+
+def score(state: Any) -> float:
+    return float(state["score"])

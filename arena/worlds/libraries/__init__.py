@@ -1,0 +1,1 @@
+"""How the record of another library's game is read."""

@@ -1,0 +1,24 @@
+"""Another library's games, under a prefix of their own. None is loaded until it is asked for by that."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from arena.engine.world import Game
+
+
+class Catalogue(ABC):
+    """An `arena.catalogues` entry point names one, and the entry point's own name is the prefix."""
+
+    @property
+    @abstractmethod
+    def offered(self) -> Mapping[str, int]:
+        """The seats of each game that can be played, by its whole name. It needs no library."""
+
+    @property
+    def left_out(self) -> Mapping[str, str]:
+        """Why each of the library's other games can't be."""
+        return {}
+
+    @abstractmethod
+    def game(self, name: str) -> Game:
+        """One that is offered. Raises `BadInput` if the library is not installed."""
