@@ -1,4 +1,4 @@
-"""Teaches SmolLM2-135M an anchor's Kuhn poker on a CPU, and gates it against its base on unseen deals.
+"""Teaches SmolLM2-135M an anchor's bidding on a CPU, and gates it against its base on unseen deals.
 
 pip install 'touchline-arena[trl]'
 python examples/fine_tune/train.py runs/fine-tune
@@ -14,15 +14,18 @@ import arena
 from arena.tables import write_table
 
 BASE, HERE, OUT = "HuggingFaceTB/SmolLM2-135M-Instruct", Path(__file__).parent, Path(sys.argv[1])
-GAME = {"games": ["m3/kuhn-poker"], "format": "solo", "options": {"m3/kuhn-poker": {"rounds": 1}}}
+GAME = {
+    "games": ["m3/auction"],
+    "format": "solo",
+    "house": "random",
+    "options": {"m3/auction": {"rounds": 1}},
+}
 MODEL = {"tool_protocol": "text", "max_tokens": 24, "max_tries": 1, "price": {"input": 0, "output": 0}}
 
 
 def collect() -> None:
     teacher = {"name": "teacher", "agent": f"{HERE / 'teacher.py'}:Teacher", **MODEL}
-    arena.run(
-        GAME | {"house": "random", "seeds": 60, "entrants": [teacher]}, OUT / "lessons", backend="local"
-    )
+    arena.run(GAME | {"seeds": 30, "entrants": [teacher]}, OUT / "lessons", backend="local")
     write_table(OUT / "lessons", "transcripts", OUT / "lessons.jsonl")
 
 
@@ -60,7 +63,7 @@ def compare() -> None:
         for name, checkpoint in (("base", BASE), ("tuned", str(OUT.resolve() / "checkpoint")))
     ]
     anchors = [{"name": name, "agent": name} for name in ("heuristic", "random")]
-    unseen = {"house": "random", "seeds": list(range(1001, 1101)), "entrants": [*entrants, *anchors]}
+    unseen = {"seeds": list(range(1001, 1041)), "entrants": [*entrants, *anchors]}
     arena.run(GAME | unseen, OUT / "exam", backend="local")
     print(arena.rate(OUT / "exam", anchor="base")[["entrant", "elo", "low", "high", "flags"]])
     print(arena.gate(OUT / "exam", entrants=["tuned"], anchor="base", tolerance=0).to_string())
