@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
 
+from arena.adapters.desk import Desk
 from arena.adapters.reviewer import Reviewer
 from arena.agents.models.messages import Message
 from arena.engine import ToolSpec
@@ -120,6 +121,7 @@ class Adapter:
     reviewer: ClassVar[type[Reviewer] | None] = None
     # A JavaScript module that draws the page of `arena play`. The files beside it are served too.
     seat_script: ClassVar[Path | None] = None
+    desk: ClassVar[Desk] = Desk()
 
     @property
     def default_basis(self) -> str:

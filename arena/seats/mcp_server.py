@@ -1,5 +1,6 @@
 """An MCP server on standard input and output, whose tools are one seat's."""
 
+import asyncio
 from importlib.metadata import version
 from typing import Any
 
@@ -19,7 +20,13 @@ _DESCRIPTIONS = {
     _RULES: "The rules of the game. Read them first.",
     _BRIEFING: "What opens the present stop, or your result once the match is over.",
 }
-_GUIDE = f"Begin with {_BRIEFING}. A call that ends a stop answers with the next briefing. Play to the end."
+_GUIDE = (
+    f"Begin with {_BRIEFING}. A call that ends a stop answers with the next briefing, so send no call "
+    "behind it. Play to the end."
+)
+# For the rest of a batch to arrive, before the next briefing goes out.
+_BATCH_SECONDS = 0.05
+_DROPPED = ("stop_ended", "match_over")
 
 
 async def serve_mcp(guest: GuestSeat) -> None:
@@ -36,19 +43,32 @@ async def serve_mcp(guest: GuestSeat) -> None:
         ),
     ]
 
+    # A call is for the stop that the client had been shown when it sent it.
+    shown = guest.opening.stop if guest.opening else None
+
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        nonlocal shown
+        meant_for = shown
         await guest.ready()
         if params.name in _DESCRIPTIONS:
             return _result(rules if params.name == _RULES else _briefing(guest))
         before = guest.opening
         try:
-            answer = await guest.call(params.name, params.arguments or {})
+            answer = await guest.call(params.name, params.arguments or {}, meant_for)
+            has_ended = guest.opening is not before and getattr(answer, "code", "") not in _DROPPED
+            await asyncio.sleep(_BATCH_SECONDS * has_ended)
         except Paused as pause:
             return _result(f"Paused: {pause} Starting the server again resumes the match.", failed=True)
-        following = [] if guest.opening is before else [_briefing(guest)]
+        except asyncio.CancelledError:
+            # It may have ended the stop all the same, and its client can only ask for the briefing.
+            shown = None
+            raise
+        if has_ended or shown is None:
+            shown = guest.opening.stop if guest.opening else None
+        following = [_briefing(guest)] if has_ended else []
         return _result(str(answer).strip() or "Done.", *following, failed=isinstance(answer, Refused))
 
     server: Server[Any] = Server(

@@ -1,50 +1,79 @@
-"""All that the browser is told. It is the seat's own briefing and replies, so a reload costs no call."""
+"""All that the browser is told while a match is on. It holds nothing that a model in the seat can't know.
 
+A model works out what its own moves have changed. For a person, the briefing and each query that has been
+paid for are kept up to date.
+"""
+
+from contextlib import suppress
 from typing import Any
 
 from arena.adapters.registry import adapter_for
+from arena.agents.host.protocol import MOST_CALLS_A_STOP
 from arena.engine import Refused, View
-from arena.engine.games.kit import Briefing
-from arena.tournaments.runtime.guest_seat import GuestSeat
+from arena.tournaments.runtime.guest_seat import GuestSeat, Made
 
 
-def page_state(guest: GuestSeat) -> dict[str, Any]:
-    adapter = adapter_for(guest.game.name)
-    declared = {tool.name: tool for tool in guest.game.tools}
-    state: dict[str, Any] = {
-        "game": guest.game.name,
-        "script": adapter.seat_script and adapter.seat_script.name,
-        "rules": guest.rules,
-        "budgets": dict(guest.game.budgets),
-        "tools": {
-            spec.name: {
-                **spec.to_json()["function"],
-                "ends_stop": spec.ends_stop,
-                "budget": declared[spec.name].budget if spec.name in declared else None,
-            }
-            for spec in guest.tools
-        },
+def game_state(guest: GuestSeat) -> dict[str, Any]:
+    """What never changes."""
+    script = adapter_for(guest.game.name).seat_script
+    budgets = {tool.name: tool.budget for tool in guest.game.tools}
+    tools = {
+        spec.name: {
+            **spec.to_json()["function"],
+            "ends_stop": spec.ends_stop,
+            "budget": budgets.get(spec.name),
+        }
+        for spec in guest.tools
+    }
+    return {"game": guest.game.name, "script": script and script.name, "rules": guest.rules, "tools": tools}
+
+
+def stop_state(guest: GuestSeat) -> dict[str, Any]:
+    assert guest.opening is not None
+    match, desk = guest.referee.match, adapter_for(guest.game.name).desk
+    left = dict(guest.game.budgets)
+    for call in guest.made:
+        if isinstance(call.answer, View) and (tool := match.tools.get(call.tool)) and tool.budget:
+            left[tool.budget] -= 1
+    return {
+        "stop": guest.opening.stop,
+        "left": left,
+        "spare_calls": MOST_CALLS_A_STOP - len(guest.made),
+        "notes": guest.referee.notes(guest.seat),
+        "briefing": _in_words(guest, match.world.briefing(guest.seat).to_json()),
+        "facts": desk.facts(match.world, guest.seat),
         "made": [
-            {"tool": tool, "arguments": arguments, **answer_state(answer)}
-            for tool, arguments, answer in guest.made
+            {"tool": call.tool, "arguments": call.arguments, **answer_state(guest, _current(guest, call))}
+            for call in guest.made
         ],
     }
-    if opening := guest.opening:
-        view = opening.briefing
-        state |= {"stop": opening.stop, "notes": opening.memory}
-        if isinstance(view, Briefing):
-            state["lines"] = [{"kind": entry.kind, "text": str(entry)} for entry in view.history]
-            state["offers"] = [{**offer.to_json(), "text": str(offer)} for offer in view.offers]
-        state["briefing"] = view.to_json()
-    elif match := guest.finished_match:
-        result = match.seats[guest.seat]
-        state["result"] = {"score": result.score, "status": result.status, **result.details}
-        seen = (line for line in adapter.transcript(match) if guest.seat in line.seen_by)
-        state["lines"] = [{"kind": line.kind, "text": line.text} for line in seen]
-    return state
 
 
-def answer_state(answer: View | Refused) -> dict[str, Any]:
+def answer_state(guest: GuestSeat, answer: View | Refused) -> dict[str, Any]:
     if isinstance(answer, Refused):
-        return {"ok": False, "text": answer.hint}
-    return {"ok": True, "text": str(answer), "view": answer.to_json()}
+        return {"ok": False, "text": _in_words(guest, answer.hint) if guest.opening else answer.hint}
+    ok, text = adapter_for(guest.game.name).desk.outcome(answer, guest.referee.match.world)
+    return {"ok": ok, "text": _in_words(guest, text), "view": _in_words(guest, answer.to_json())}
+
+
+def _current(guest: GuestSeat, call: Made) -> View | Refused:
+    match = guest.referee.match
+    if isinstance(call.answer, View) and (tool := match.tools.get(call.tool)) and tool.read_only:
+        # It may no longer be allowed, as with a report on a player who has been released.
+        with suppress(Refused):
+            return tool.handler(match.world, guest.seat, **tool.validate(call.arguments))
+    return call.answer
+
+
+def _in_words(guest: GuestSeat, data: Any) -> Any:
+    """With each sentence in it reworded for a person."""
+    desk, world = adapter_for(guest.game.name).desk, guest.referee.match.world
+
+    def reword(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: reword(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(reword, value))
+        return desk.for_a_person(value, world) if isinstance(value, str) and " " in value else value
+
+    return reword(data)

@@ -78,6 +78,20 @@ def test_a_client_plays_one_seat_of_a_hidden_role_game_and_then_the_next_seed(tm
     assert "mine" in arena_here("status", tmp_path).stdout
 
 
+def test_calls_batched_behind_the_end_of_a_stop_are_dropped(tmp_path):
+    async def play(client, use):
+        batch = await asyncio.gather(
+            use("verify_cash"), use("advance"), use("close_books"), use("verify_cash")
+        )
+        assert [refused for refused, _ in batch] == [False, False, True, True]
+        assert "so it was dropped" in batch[2][1][0]
+        assert (await use("close_books"))[1][-1].startswith("month: 3")
+
+    session(play, "cfo", tmp_path)
+    calls = api.export(tmp_path, "calls").query("entrant == 'harness'")
+    assert calls[["stop", "tool"]].values.tolist() == [[1, "verify_cash"], [1, "advance"], [2, "close_books"]]
+
+
 def test_a_loop_of_calls_loses_the_stop_as_it_would_for_any_agent(tmp_path):
     async def play(client, use):
         for _ in range(200):

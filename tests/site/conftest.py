@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -12,6 +13,7 @@ expect.set_options(timeout=30_000)
 # A name and a reply that would run, break out or escape anywhere that took them for more than text.
 HOSTILE_NAME = "=<img src=x onerror=alert(1)>|../\"'*[b]"
 HOSTILE_TEXT = "</script><script>alert(2)</script>\u2028<b>bold</b>"
+AT_A_DESK = re.compile(r"/[\w-]{32}/")
 SEEDS = (918273, 645546)
 AGENTS = """
 class Fragile(Agent):
@@ -68,9 +70,21 @@ def page(browser):
     page.on("request", lambda request: page.loaded.append(request.url))
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("pageerror", trouble.append)
-    # A load that is cut short by leaving the page is no failure.
-    page.on("requestfailed", lambda request: "ABORTED" in request.failure or trouble.append(request))
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+    # A load that is cut short by leaving the page is no failure, nor is a desk's call to a stopped server.
+    page.on(
+        "requestfailed",
+        lambda request: (
+            "ABORTED" in request.failure or AT_A_DESK.search(request.url) or trouble.append(request)
+        ),
+    )
+    page.on(
+        "console",
+        lambda message: (
+            message.type == "error"
+            and not (AT_A_DESK.search(message.location["url"]) and "net::" in message.text)
+            and trouble.append(message.text)
+        ),
+    )
     yield page
     page.close()
     assert trouble == []

@@ -1,156 +1,184 @@
-"""`arena play`, as a person uses it."""
+"""`arena play`, as a person uses it: whole matches, by mouse and by keyboard, and the server's guards."""
 
 import json
 import re
-import signal
-import subprocess
-from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 import arena as api
-from tests.commands import ARENA, query
+from tests.commands import arena
 from tests.site.conftest import HOSTILE_TEXT
+from tests.site.desk import card, draft, field, go_on, press, serving, sitting, stat, tab, wait
 
 
-@contextmanager
-def serving(game, folder, *more):
-    command = [ARENA, "play", game, "--out", folder, *more]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            server.address = server.stdout.readline().strip()
-            yield server
-        finally:
-            server.send_signal(signal.SIGTERM)
-            server.printed = server.stdout.read()
+def own_calls(folder):
+    return api.export(folder, "calls").query("entrant == 'human' and ok")
 
 
-def click(scope, name):
-    scope.get_by_role("button", name=name, exact=True).first.click()
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def act(page, name, scope=None):
-    """Click, and wait for the page that answers."""
-    with page.expect_response("**/call") as answered:
-        click(scope or page, name)
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-    return answered.value.json()["answer"]
-
-
-def tab(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-    expect(page.locator(".tabs [aria-current]")).to_have_text(name)
-
-
-def draft(page):
-    expect(page.locator("h2")).to_have_text("The draft")
-    for position, count in (("GK", 2), ("DF", 7), ("MF", 7), ("FW", 4)):
-        boxes = page.locator("tr", has=page.locator(f".pos.{position}")).get_by_role("checkbox")
-        for number in range(count):
-            boxes.nth(boxes.count() - 1 - number).check()
-    page.reload()
-    expect(page.locator(".bar-line")).to_contain_text("20 picked (2 GK, 7 DF, 7 MF, 4 FW)")
-    assert act(page, "Submit draft")["ok"]
-
-
-def test_a_person_manages_a_season_through_a_closed_tab_and_a_killed_server(page, tmp_path):
-    with serving("football", tmp_path, "--option", "seasons=1") as server:
-        page.goto(server.address)
+def test_a_person_manages_a_pro_season_on_a_phone_and_is_told_how_it_went(page, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 800})
+    with sitting(page, "football-pro", tmp_path, "seasons=1") as server:
         draft(page)
-        act(page, "Continue")
-        assert act(page, "Accept", page.locator(".card", has_text="Sponsors"))["ok"]
-        tab(page, "Squad")
-        assert page.locator(".band").count() == 20
+        field(page, "To").select_option(index=1)
+        field(page, "Message").fill(HOSTILE_TEXT[:40])
+        press(page, "Send")
+        expect(card(page, "Other managers").locator("q")).to_have_text(HOSTILE_TEXT[:40])
         tab(page, "Lineup")
-        assert act(page, "Save lineup")["ok"]
-        page.get_by_label("Style").select_option("counter")
-        assert act(page, "Set tactics")["ok"]
-        tab(page, "Market")
-        page.get_by_label("Max value").fill("5000")
-        unfiltered = page.locator("#page table").element_handle()
-        with page.expect_response("**/call"):
-            click(page, "Search")
-        unfiltered.wait_for_element_state("hidden")
-        expect(page.get_by_label("Max value")).to_have_value("5000")
-        click(page, "Bid")
-        assert act(page, "Make transfer offer", page.locator("dialog"))["ok"]
-        tab(page, "Notes")
-        page.get_by_label("Notes").fill(HOSTILE_TEXT)
-        left = page.locator("#corner small").inner_text()
-        page.goto("about:blank")
-        while not query(tmp_path, "SELECT 1 FROM open_calls WHERE tool = 'rewrite_notes'"):
-            page.wait_for_timeout(50)
-        server.kill()
-
-    with serving("football", tmp_path) as server:
-        page.goto(f"{server.address}#notes")
-        expect(page.get_by_label("Notes")).to_have_value(HOSTILE_TEXT)
-        expect(page.locator("#corner small")).to_have_text(left)
-        for name, heading in (
-            ("Table", "League table"),
-            ("Finances", "Accounts"),
-            ("Club", "Academy"),
-            ("Tools", "Every tool"),
-        ):
+        page.get_by_role("checkbox").first.check()
+        field(page, "Rest at").fill("55")
+        field(page, "Places for youths").select_option(label="2")
+        press(page, "Save lineup")
+        tab(page, "Club")
+        field(page, "Players injured").fill("2")
+        press(page, "Save wake-ups")
+        tab(page, "Squad")
+        press(page, "Renew several")
+        page.locator("dialog").get_by_role("checkbox").first.check()
+        expect(page.locator("dialog tbody tr").first).to_contain_text("a year")
+        press(page, "Make 1 offer")
+        expect(page.get_by_role("status")).to_contain_text("signed on")
+        for name in ("Inbox", "Squad", "Lineup", "Market", "Table", "Finances", "Club"):
             tab(page, name)
-            expect(page.get_by_role("heading", name=heading)).to_be_visible()
+            assert fits(page), name
+        scores = []
         while page.get_by_role("button", name="Continue").count():
-            act(page, "Continue")
-        expect(page.locator("h1")).to_have_text("The match is over")
+            scores.append(float(stat(page, "Score").inner_text()))
+            go_on(page)
+        assert scores[0] == 0 < scores[-1]
+
+        seasons, results = (
+            api.export(tmp_path, "seasons"),
+            api.export(tmp_path, "results").set_index("entrant"),
+        )
+        expect(card(page, "The final table").locator("tbody tr")).to_have_count(16)
+        champion = card(page, "The final table").locator("td[data-of=Club]").first.inner_text()
+        expect(page.locator("h1")).to_have_text(f"{champion} are champions")
+        (place,) = seasons.query("entrant == 'human'")["position"]
+        expect(card(page, "The final table").locator(".ours td").first).to_have_text(str(place))
+        shown = card(page, "In your seat").locator(".total .figure").all_inner_texts()
+        assert list(map(float, shown)) == [
+            round(results["score"][who], 2) for who in ("human", "heuristic", "random")
+        ]
+        expect(card(page, "Your costliest decisions")).to_contain_text(
+            "Submit draft: 20 players", timeout=200_000
+        )
+        assert fits(page)
         while "human: is a person" not in server.stdout.readline():
             assert server.poll() is None
     assert server.returncode == 0
-    calls = api.export(tmp_path, "calls").query("entrant == 'human' and ok")
-    assert {"submit_draft", "respond_to_offer", "set_lineup", "set_tactics", "make_transfer_offer"} < set(
-        calls["tool"]
-    )
+    made = dict(own_calls(tmp_path)[["tool", "arguments"]].values)
+    assert made["set_wake_up"] == {"injured_from": 2}
+    assert made["set_selection"] | {"first_choices": 1} == {
+        "rest_at": 55,
+        "youth_places": 2,
+        "first_choices": 1,
+    }
     assert api.verify(tmp_path).verified.tolist() == [True] * 3
-    assert "human" in api.rate(tmp_path).set_index("entrant").loc["human", "flags"]
+    assert not list((tmp_path / "desks").iterdir())
 
 
-def test_a_small_game_has_its_transcript_and_forms(page, tmp_path):
-    with serving("social/resistance", tmp_path) as server:
+def test_a_hidden_role_game_is_played_by_keyboard_alone(page, tmp_path):
+    words = 'I "saw" <Elm> \\ lie'
+    with serving("social/werewolves", tmp_path, "--seed", "2") as server:
         page.goto(server.address)
-        expect(page.locator("#transcript")).to_contain_text("your role")
+        wait(page)
+        page.get_by_role("button", name="Rest").focus()
+        for keys in ([], [words], [" "]):
+            for typed in keys:
+                page.keyboard.type(typed)
+            page.keyboard.press("Enter")
+            wait(page)
+        expect(page.locator("h1")).to_have_text("Elm and Fir won")
+        expect(page.locator("#transcript")).to_contain_text(f"Cedar: {words}")
+        expect(card(page, "Final standings").locator(".ours td")).to_have_text(
+            ["Cedar", "you", "witch", "village", "0"]
+        )
+    assert own_calls(tmp_path)["tool"].tolist() == ["rest", "say", "vote"]
+
+
+def test_a_team_is_ticked_and_speech_stays_text(page, tmp_path):
+    with sitting(page, "social/resistance", tmp_path, "talk=true"):
         while page.locator("form").count():
-            move = page.locator(".tool").first
-            if team := re.search(r"a list of (\d)", move.inner_text()):
+            move = page.locator("form").first
+            if team := re.search(r"Tick (\d)", move.inner_text()):
                 for number in range(int(team[1])):
                     move.get_by_role("checkbox").nth(number).check()
-            if move.get_by_label("Message").count():
-                move.get_by_label("Message").fill("<b>Trust me</b>")
-            assert act(page, move.locator("button").inner_text())["ok"]
+            for choices in move.locator("fieldset", has=page.get_by_role("radio")).all():
+                choices.get_by_role("radio").first.check()
+            if field(move, "Message").count():
+                field(move, "Message").fill("<i>Trust me</i>")
+            press(page, move.locator("button").inner_text())
+        expect(page.locator("#transcript")).to_contain_text("<i>Trust me</i>")
         expect(page.locator("#transcript")).to_contain_text("Won by")
-        expect(page.locator("#transcript")).to_contain_text("Trust me")
-        assert page.locator("#transcript b").count() == 0
     assert api.export(tmp_path, "results").query("entrant == 'human'")["defaulted_stops"].tolist() == [0]
 
 
 def test_a_split_is_proposed_as_a_number_for_each_player(page, tmp_path):
-    with serving("social/dead-last", tmp_path, "--option", "talk=false") as server:
-        page.goto(server.address)
-        expect(page.locator("form")).to_be_visible()
+    with sitting(page, "social/dead-last", tmp_path, "talk=false"):
         while not page.get_by_role("spinbutton").count():
-            assert act(page, "Vote")["ok"]
+            page.get_by_role("radio").first.check()
+            press(page, "Vote")
         page.get_by_role("spinbutton").first.fill("100")
-        assert act(page, page.locator("form button").inner_text())["ok"]
-        expect(page.locator("#transcript")).to_contain_text("shares=100,0")
+        press(page, page.locator("form button").inner_text())
+        expect(page.locator("#transcript")).to_contain_text(" 100, 0")
 
 
-def test_the_cfo_world_has_forms_for_its_tools(page, tmp_path):
+def test_the_sheriff_has_one_form(page, tmp_path):
+    with sitting(page, "social/sheriff", tmp_path, "talk=false"):
+        expect(page.locator("form")).to_have_count(1)
+        for name in ("Birch", "Dogwood"):
+            page.get_by_label(name).check()
+        press(page, "Search")
+        expect(page.locator("#transcript")).to_contain_text("search Birch, Dogwood")
+
+
+@pytest.mark.parametrize("game", ["open-spiel/tic_tac_toe", "textarena/TicTacToe-v0"])
+def test_a_library_s_game_is_played_to_its_end(page, tmp_path, game):
+    with sitting(page, game, tmp_path):
+        while page.locator("form").count():
+            if game.startswith("textarena"):
+                field(page, "Text").fill(re.findall(r"\[\d\]", card(page, "What you know").inner_text())[-1])
+            else:
+                page.get_by_role("radio").first.check()
+            press(page, "Move")
+        expect(page.locator("h1")).to_contain_text("won")
+    assert api.verify(tmp_path).verified.all()
+
+
+def test_the_cfo_s_end_says_why_the_firm_failed(page, tmp_path):
     with serving("cfo", tmp_path) as server:
+        # The months go by at the server, as in another tab.
+        url, stop = urlsplit(server.address), 1
+        while stop:
+            connection = HTTPConnection(url.hostname, url.port)
+            connection.request(
+                "POST", f"{url.path}call", json.dumps({"tool": "advance", "arguments": {}, "stop": stop})
+            )
+            stop = json.load(connection.getresponse())["state"].get("stop")
         page.goto(server.address)
-        act(page, "Forecast cash")
-        assert page.locator(".card", has_text="Month ends").locator("tbody tr").count() == 6
-        page.get_by_label("Amount").fill("5")
-        act(page, "Request funding")
-        expect(page.get_by_role("status")).to_contain_text("Ask for 100,000")
-        act(page, "Close books")
-        expect(page.locator("h1")).to_have_text("Stop 2")
-    assert server.returncode == 3
+        expect(page.locator("h1")).to_contain_text("The firm failed in month")
+        expect(page.locator(".lead")).to_contain_text("It never asked for money.")
+        expect(card(page, "In your seat")).to_contain_text("Lost by failing")
+    with serving("cfo", tmp_path, "--seed", "1") as server:
+        page.goto(server.address)
+        expect(page.locator("h1")).to_contain_text("The firm failed in month")
+
+
+def test_a_damaged_drawer_is_named(tmp_path):
+    with serving("cfo", tmp_path):
+        (drawer,) = (tmp_path / "desks").iterdir()
+    assert drawer.stat().st_mode & 0o077 == 0
+    drawer.write_text("{")
+    result = arena("play", "cfo", "--out", tmp_path)
+    assert (result.returncode, f"{drawer} is damaged" in result.stderr) == (2, True)
 
 
 def test_the_server_is_on_loopback_and_refuses_other_origins_and_requests_without_its_token(tmp_path):
@@ -178,6 +206,8 @@ def test_the_server_is_on_loopback_and_refuses_other_origins_and_requests_withou
         assert status(f"{url.path}call", move, Origin="http://127.0.0.1:1") == 403
         assert status(f"{url.path}call", move, Host=f"elsewhere.test:{url.port}") == 403
         assert status(f"{url.path}..%2Fweb.py") == 404
+        drafts = (json.dumps({"key": str(n), "draft": {"text": "x" * 190_000}, "stop": 1}) for n in range(6))
+        assert [status(f"{url.path}draft", body) for body in ("{}", *drafts)] == [400, *[204] * 5, 507]
         assert [status(f"{url.path}call", body) for body in ("[", "{}", "x" * 300_000)] == [400, 400, 413]
         # The second is a double click, meant for a stop that has gone.
         assert [status(f"{url.path}call", move) for _ in range(2)] == [200, 200]

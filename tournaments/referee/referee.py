@@ -129,6 +129,9 @@ class Referee:
             arguments = as_meant(self.match.tools[tool].spec, arguments)
         return self._call(turn, tool, arguments)
 
+    def notes(self, seat: int) -> str:
+        return self._notebooks[seat].text
+
     def finish(self, turn: SeatTurn, closing: Closing) -> TurnRow:
         """End a hosted seat's part in the stop."""
         assert self.match.stop is not None

@@ -21,7 +21,7 @@ from arena.agents.host.protocol import (
 from arena.engine import Done, Refused, ToolSpec, View
 from arena.engine.registry import find_game
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.referee.referee import seat_tools
+from arena.tournaments.referee.referee import Referee, seat_tools
 from arena.tournaments.runtime.hosted_seats import Hosting
 from arena.tournaments.runtime.match_runner import MatchRunner
 from arena.tournaments.runtime.recorder import Recorder
@@ -56,6 +56,7 @@ class GuestSeat:
         self.made: list[Made] = []
         self._recorder = recorder
         self._run = recorder.run
+        self.folder = self._run.folder
         self._lock = asyncio.Lock()
         self._stop_opened = asyncio.Event()
 
@@ -65,15 +66,26 @@ class GuestSeat:
         return match if match and match.status == "finished" else None
 
     @property
+    def anchors_matches(self) -> list[StoredMatch]:
+        """Those in which an anchor had the guest's seat, once they have finished."""
+        matches = (self._run.match(plan.name) for plan in self._yardsticks)
+        return [match for match in matches if match and match.status == "finished"]
+
+    @property
     def is_over(self) -> bool:
         task = self._refereeing
         return task.done() and not task.cancelled() and task.exception() is None
 
     async def begin(self, yardsticks: list[MatchPlan]) -> None:
+        self._yardsticks = yardsticks
         self._refereeing = asyncio.create_task(_referee(self._recorder, self.plan, self))
         # Anchors play the same seat meanwhile, so that there is something to rate the guest against.
         self.anchors = asyncio.gather(*(_referee(self._recorder, plan, None) for plan in yardsticks))
         await self._next_stop()
+
+    def watch(self, referee: Referee) -> None:
+        """So that a page can show what the guest's own moves have changed."""
+        self.referee = referee
 
     async def over(self) -> None:
         await asyncio.shield(self._refereeing)
@@ -113,9 +125,7 @@ class GuestSeat:
             if self.opening is None:
                 return Refused("match_over", "The match is over.")
             if stop not in (None, self.opening.stop):
-                return Refused(
-                    "stop_ended", "That was meant for an earlier stop. Look at the briefing again."
-                )
+                return Refused("stop_ended", "That was meant for a stop that has ended, so it was dropped.")
             call = self.plan.name, self.opening.stop, tool, arguments_json
             await self._run.commits.write(partial(self._run.add_open_call, *call))
             answer = await self._make(tool, arguments_json)
@@ -171,4 +181,4 @@ async def take_seat(
 async def _referee(recorder: Recorder, plan: MatchPlan, guest: GuestSeat | None) -> None:
     if opened := await recorder.open_match(plan):
         hostings = {name: Hosting(guest, 0) for name in plan.hosted_entrants} if guest else {}
-        await MatchRunner(hostings).play(opened[0], plan, opened[1])
+        await MatchRunner(hostings, guest.watch if guest else None).play(opened[0], plan, opened[1])

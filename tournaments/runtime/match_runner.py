@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from arena.engine.registry import find_game
@@ -25,10 +25,14 @@ class MatchRunner:
     """Plays any number of matches at once on one event loop, in the driver or in a match worker."""
 
     hostings: Mapping[str, Hosting]
+    # Is given each match's referee as it is made.
+    watch: Callable[[Referee], None] | None = None
 
     async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
         """A resumed match starts from its deal: anchors play again, and hosted turns come from the log."""
         referee = Referee(find_game(plan.game), plan, history)
+        if self.watch:
+            self.watch(referee)
         hosted = HostedSeats(referee, self.hostings, record, history)
         try:
             await _Playing(referee, hosted, record, history).play()

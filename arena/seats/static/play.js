@@ -1,89 +1,89 @@
-// Chooses the page for the world and the moment, and draws it again after each call.
-import {
-  button,
-  card,
-  el,
-  empty,
-  form,
-  notesCard,
-  plain,
-  popUp,
-  replies,
-  rulesCard,
-  stats,
-  toolForms,
-  transcript,
-  view,
-  words,
-} from "./parts.js";
-import { act, callsLeft, load, seat, toast } from "./seat.js";
+// Draws the whole page from the state. A world's module gives `page`, and perhaps `controls` for the corner
+// and `onNewStop`.
+import { h, patch } from "./dom.js";
+import { endingPage } from "./ending.js";
+import { count } from "./format.js";
+import { dialogCard, rules } from "./parts.js";
+import { closeDialog, connect, isHeld, openDialog, seat, update } from "./seat.js";
 
-const columns = (left, right) => el("div", { className: "pair" }, el("div", {}, left), el("div", {}, right));
-const hero = (title, figures) => el("div", { className: "hero" }, el("h1", {}, title), stats(figures));
+const BUDGETS = { query: ["query", "queries"], tool: ["query", "queries"], negotiation: ["offer"] };
+let world, stopDrawn;
 
-function result() {
-  const { score, status, ...details } = seat.state.result;
-  return [
-    hero("The match is over", { Score: plain(score), Ended: status }),
-    card("Result", "It is stored, and the ratings count it as a human baseline.", view(details)),
-    seat.state.lines.length > 0 && card("Transcript", "As you saw it.", transcript()),
-  ];
-}
-
-function smallGame() {
-  const { briefing, offers } = seat.state;
-  const facts = Object.fromEntries(Object.entries(briefing.facts).map(([name, value]) => [words(name), plain(value)]));
-  const moves = offers.map((offer) =>
-    el("div", { className: "tool" }, el("small", {}, offer.text), form(offer.move, { choices: offer.choices })),
+function header({ game, stop, left = {} }) {
+  const budgets = Object.entries(left).map(([name, number]) => count(number, ...(BUDGETS[name] ?? [`${name}`])));
+  const brand = h(
+    "span",
+    { class: "brand" },
+    h("img", { src: "mark.svg", alt: "", width: 24, height: 24 }),
+    h("span", {}, game),
   );
+  const corner = [
+    h("small", {}, budgets.length > 0 && `Calls left: ${budgets.join(", ")}`),
+    h("button", { type: "button", onclick: () => openDialog(() => dialogCard("Rules", rules())) }, "Rules"),
+    stop && world.controls?.(),
+  ];
+  return h("header", { class: "top" }, brand, h("div", { id: "corner" }, corner));
+}
+
+function screen() {
+  const { server, dialog, toast, outage } = seat;
+  const isSettled = server?.ending && (!server.ending.review || server.ending.review.stops);
+  const banner = h("p", { id: "outage", role: "alert", hidden: !outage || Boolean(isSettled) }, outage);
+  if (!world) return [banner];
+  const line = h("p", { id: "toast", role: "status", class: toast?.ok ? "won" : "lost", hidden: !toast }, toast?.text);
+  const oncancel = (event) => (event.preventDefault(), closeDialog());
+  // All else is under an open dialog, so messages go inside it.
   return [
-    hero(`You are ${briefing.you}`, { Points: plain(briefing.points), ...facts }),
-    columns(card("So far", briefing.players.join(", "), transcript()), [
-      card("Your move", briefing.prompt, moves),
-      rulesCard(),
-    ]),
+    header(server),
+    h("main", {}, server.ending ? endingPage(server.ending) : world.page()),
+    h("dialog", { oncancel }, dialog && [dialog(), line, banner]),
+    !dialog && line,
+    !dialog && banner,
   ];
 }
 
-function anyWorld() {
-  const tools = Object.values(seat.state.tools).filter((tool) => !tool.name.includes("_note"));
-  const names = (ending) => tools.filter((tool) => tool.ends_stop === ending).map((tool) => tool.name);
-  return [
-    hero(`Stop ${seat.state.stop}`, {}),
-    columns(
-      [card("Briefing", "", view(seat.state.briefing)), card("Tools", "", toolForms(names(false)))],
-      [
-        ...replies(),
-        card("End the stop", "", toolForms(names(true))),
-        "rewrite_notes" in seat.state.tools && notesCard(),
-      ],
-    ),
-  ];
+function draw() {
+  if (seat.server && !world) return void loadWorld();
+  const isNewStop = seat.server && stopDrawn !== (seat.server.stop ?? "over");
+  if (isNewStop && stopDrawn) world.onNewStop?.();
+  if (!seat.dialog) document.querySelector("dialog")?.close();
+  const focused = document.activeElement;
+  const newest = document.querySelector(".newest");
+  patch(document.body, screen());
+  // An answer that was paid for may be below the fold.
+  if (!isNewStop && newest !== document.querySelector(".newest"))
+    document.querySelector(".newest")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  document.body.ariaBusy = isHeld() || seat.asking.length > 0;
+
+  const dialog = document.querySelector("dialog");
+  if (seat.dialog && !dialog.open) {
+    dialog.showModal();
+    dialog.querySelector("input, textarea, select")?.focus();
+  } else if (!focused.isConnected) placeFocus(dialog);
+  if (!isNewStop) return;
+  stopDrawn = seat.server.stop ?? "over";
+  for (const log of document.querySelectorAll(".latest")) log.scrollTo(0, log.scrollHeight);
+  if (seat.server.ending) scrollTo(0, 0);
 }
 
-let latest = 0;
+// Never on a button, which a second press of Enter would play.
+function placeFocus(dialog) {
+  const start = dialog.open ? dialog : document.querySelector("[data-start]")?.closest(".card");
+  const target = start?.querySelector("[data-start] input, [data-start] select") ?? start?.querySelector("h2");
+  (target ?? document.querySelector("nav [aria-current]") ?? document.querySelector("h1")).focus({
+    preventScroll: !target,
+  });
+}
 
-seat.redraw = async () => {
-  const drawing = ++latest;
-  const { game, stop, offers, script } = seat.state;
-  // A world's own module gives `page`, and perhaps `controls` for the corner.
-  const own = stop && script ? await import(`./${script}`) : {};
-  const page = await (!stop ? result : (own.page ?? (offers ? smallGame : anyWorld)))();
-  if (drawing !== latest) return;
-  const left = stop ? callsLeft() : [];
-  document.title = document.getElementById("title").textContent = game;
-  document.getElementById("page").replaceChildren(el("div", {}, page));
-  document.getElementById("corner").replaceChildren(
-    el("small", {}, left.length ? `Calls left: ${left.join(", ")}` : ""),
-    button("Rules", () => popUp("Rules", el("pre", { className: "rules" }, seat.state.rules))),
-    own.controls?.() ?? "",
-  );
-  document.getElementById("transcript")?.scrollTo(0, 1e9);
-  document.body.ariaBusy = "false";
-};
+async function loadWorld() {
+  world = await import(`./${seat.server.script ?? "tools.js"}`);
+  document.title = seat.server.game;
+  update();
+}
 
-addEventListener("hashchange", seat.redraw);
-load().then(seat.redraw, (error) => {
-  toast(error.message);
-  document.getElementById("page").replaceChildren(empty(error.message));
+// A key that is held down is one press.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && event.target.localName !== "textarea") event.preventDefault();
 });
+addEventListener("hashchange", () => update());
+connect(draw);

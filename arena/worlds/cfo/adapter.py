@@ -1,6 +1,7 @@
 """How the CFO world's record is read."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 import pandas as pd
@@ -13,6 +14,7 @@ from arena.text.sections import Column, Section, percentage, whole
 from arena.text.tables import points
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.cfo import pages, series
+from arena.worlds.cfo.desk import CfoDesk, ProDesk
 from arena.worlds.cfo.review import CfoReviewer
 
 _NOTES = ("notes_growth", "notes_turnover")
@@ -63,6 +65,8 @@ class Cfo(Adapter):
     }
 
     reviewer = CfoReviewer
+    seat_script = Path(__file__).with_name("static") / "books.js"
+    desk = CfoDesk()
     read_files = staticmethod(series.with_series_read)
     doubts = staticmethod(series.doubts)
     ending = staticmethod(pages.ending)
@@ -103,6 +107,7 @@ class CfoPro(Cfo):
     default_basis = MARGIN
     scores: ClassVar = {}
     score_note = ""
+    desk = ProDesk()
     title = "The CFO world, pro edition"
 
 

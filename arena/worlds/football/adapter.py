@@ -13,6 +13,7 @@ from arena.text.sections import Column
 from arena.tournaments.store.exports import Kind
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.football import comparisons, measures, pages, sections
+from arena.worlds.football.desk import FootballDesk
 from arena.worlds.football.review import FootballReviewer
 
 FULL_LENGTH = 20
@@ -72,6 +73,7 @@ class Football(Adapter):
     }
     reviewer: ClassVar[type[Reviewer]] = FootballReviewer
     seat_script = Path(__file__).with_name("static") / "desk.js"
+    desk = FootballDesk()
 
     compare = staticmethod(comparisons.compare)
     measure = staticmethod(measures.measure_managers)

@@ -17,7 +17,7 @@ from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 _THOUSANDS_IN_A_MILLION = 1_000
 # More lines than this, at full strength, are a tangle.
 _BOLD_LINES = 4
-_CAUSES = {
+CAUSES = {
     "sacked": "the board's confidence ran out",
     "insolvent": f"the club had been deep in debt for {INSOLVENCY_DAYS} days",
 }
@@ -69,10 +69,10 @@ def last_seasons(match: StoredMatch) -> dict[int, int]:
 
 
 def ending(match: StoredMatch, seat: int) -> str:
-    if match.seats[seat].status not in _CAUSES:
+    if match.seats[seat].status not in CAUSES:
         return ""
     ends = [each for each in match.events("dismissal") if each["seat"] == seat]
-    return f"In season {ends[-1]['season']} {_CAUSES[ends[-1]['status']]}." if ends else ""
+    return f"In season {ends[-1]['season']} {CAUSES[ends[-1]['status']]}." if ends else ""
 
 
 def lines(

@@ -17,6 +17,7 @@ from arena.tournaments.store.exports import Columns
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 from arena.worlds.football import measures, pages, sections
 from arena.worlds.football.adapter import FULL_LENGTH, Football, whole_numbers
+from arena.worlds.football.desk import ProDesk
 from arena.worlds.football.review import ProReviewer
 
 _TERMS = {
@@ -43,6 +44,7 @@ class FootballPro(Football):
     games = "football-pro"
     default_basis = MARGIN
     reviewer = ProReviewer
+    desk = ProDesk()
     provisional_figure = Column("score so far", "{:z.1f}".format)
     least_leads = False
     link_error = 102

@@ -66,6 +66,8 @@ class FootballReviewer(Reviewer):
             return names.get(value, value)
         if isinstance(value, list) and len(value) > _PLAYERS_NAMED:
             return f"[{len(value)} of them]"
+        if isinstance(value, list):
+            return f"[{', '.join(str(names.get(player, player)) for player in value)}]"
         return value
 
 

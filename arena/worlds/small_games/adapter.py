@@ -1,6 +1,7 @@
 """How the record of a game that is written with the kit is read."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import ClassVar
 
 from arena.adapters.base import Adapter, Colours, EventTable, MatchPage, Measures
@@ -10,6 +11,7 @@ from arena.engine.registry import all_games
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.small_games import cases, sections, transcript
 from arena.worlds.small_games.conduct import measure_conduct
+from arena.worlds.small_games.desk import TableDesk
 from arena.worlds.small_games.intent import judged_players
 from arena.worlds.small_games.speech import measure_speech
 
@@ -25,6 +27,9 @@ class SmallGames(Adapter):
             "message", {"seat": "int", "stop": "int", "audience": "text", "text": "text", "entrant": "text"}
         )
     }
+
+    seat_script = Path(__file__).with_name("static") / "table.js"
+    desk = TableDesk()
 
     sections = staticmethod(sections.process_sections)
     transcript = staticmethod(transcript.read_transcript)

@@ -1,60 +1,69 @@
 // How the desk shows a player: ability as the band within which the scouts place it.
-import { button, el, form, popUp, view } from "./parts.js";
-import { act, ask, toast } from "./seat.js";
+import { h } from "./dom.js";
+import { count } from "./format.js";
+import { exact } from "./money.js";
+import { answered, button, dialogCard, pairs } from "./parts.js";
+import { ask, openDialog, seat } from "./seat.js";
 
+export const POSITIONS = ["GK", "DF", "MF", "FW"];
+export const BANDS = "A bar is where true ability lies, and its tick is potential.";
 const [LEAST, MOST] = [35, 100];
-export const SQUAD_CHANGES = [
-  "set_lineup",
-  "set_tactics",
-  "offer_contract",
-  "list_player",
-  "release_player",
-  "promote_youth",
-  "submit_draft",
-];
 
-// The world counts in thousands.
-export function money(thousands) {
-  if (thousands === null) return "–";
-  return Math.abs(thousands) < 1000 ? `${thousands}k` : `${(thousands / 1000).toFixed(1)}M`;
-}
+// The pro edition's briefing holds these, and the classic one's must be asked for.
+const known = (part, tool) => (seat.server.briefing[part] ? { view: seat.server.briefing[part] } : ask(tool));
+export const getSquad = () => known("squad", "get_squad");
+export const getClub = () => known("overview", "get_club_overview");
+export const getAcademy = () => known("academy", "get_youth_academy");
+export const getDraftPool = () => known("draft_pool", "get_draft_pool");
+export const getReport = (player) => ask("get_player", { player_id: player.id });
 
-export const sum = (field) => Object.assign((row) => money(row[field]), { isFigure: true });
+export const isPro = () => "set_selection" in seat.server.tools;
+export const isTired = (player) =>
+  player.fatigue >= (seat.server.briefing.settings?.rest_at ?? seat.server.facts.rules.tired);
+
+const range = (player, margin) => `${player.ability - margin}–${Math.min(player.ability + margin, MOST)}`;
 
 function band(player, margin) {
   const at = (points) => Math.min(Math.max((100 * (points - LEAST)) / (MOST - LEAST), 0), 100);
-  const [range, potential] = [el("i"), el("b")];
-  range.style.left = `${at(player.ability - margin)}%`;
-  range.style.width = `${at(player.ability + margin) - at(player.ability - margin)}%`;
-  potential.style.left = `${at(player.potential)}%`;
-  const track = el("span", { className: "band", title: `Potential about ${player.potential}` }, range, potential);
-  return [
-    el("span", { className: "ends" }, `${player.ability - margin}–${Math.min(player.ability + margin, MOST)}`),
-    track,
+  const [low, high] = [at(player.ability - margin), at(player.ability + margin)];
+  const marks = [
+    h("i", { style: `left: ${low}%; width: ${high - low}%` }),
+    h("b", { style: `left: ${at(player.potential)}%` }),
   ];
+  return [h("span", { class: "ends" }, range(player, margin)), h("span", { class: "band" }, marks)];
 }
 
-export function playerColumns(margin, isLinked = true) {
+export function playerColumns(margin, { isLinked = true } = {}) {
+  const link = (player) =>
+    button(player.name, () => openDialog(() => report(player)), { class: "link", title: "His report, for one query" });
   return {
-    Pos: (player) => el("span", { className: `pos ${player.pos}` }, player.pos),
-    Player: (player) => (isLinked ? button(player.name, () => report(player.id), "link") : player.name),
+    Player: (player) => [h("span", { class: `pos ${player.pos}` }, player.pos), isLinked ? link(player) : player.name],
     Age: "age",
     Ability: (player) => band(player, margin),
     Potential: "potential",
   };
 }
 
-// A form in a dialog, which closes once the call is accepted.
-export function decide(title, tool, options, ...more) {
-  const submit = async (args) => (await act(tool, args)).ok && document.getElementById("dialog").close();
-  popUp(title, ...more, form(tool, { ...options, submit }));
-}
-
-async function report(id) {
-  try {
-    const player = await ask("get_player", { player_id: id }, SQUAD_CHANGES);
-    popUp(player.name, view(player), el("p", { className: "notes" }, "Sums are in thousands."));
-  } catch (error) {
-    toast(error.message);
-  }
+function report(player) {
+  const facts = (found) => {
+    const asks = found.asks_by_years.map((wage, at) => `${exact(wage)} for ${count(at + 1, "season")}`);
+    const terms = {
+      Injured: found.injured && count(found.injured, "day"),
+      Wage: found.wage && `${exact(found.wage)} a year`,
+      Contract: found.until && `To the end of season ${found.until}`,
+      "Asks a year": asks.join("\n"),
+      "Listed at": found.listed_at && exact(found.listed_at),
+      "Fees allowed": found.allowed_fees.map(exact).join(" to "),
+      "Signing fee": found.signing_fee && exact(found.signing_fee),
+      Severance: found.severance && exact(found.severance),
+    };
+    return pairs({
+      Who: `${found.pos}, ${found.age}, ${found.club === "free" ? "a free agent" : found.club}`,
+      Ability: `${range(found, found.margin)}, with potential of about ${found.potential}`,
+      Record: `${count(found.games, "game")}, ${count(found.goals, "goal")}, rating ${found.rating ?? "–"}`,
+      Value: exact(found.value),
+      ...Object.fromEntries(Object.entries(terms).filter(([, value]) => value)),
+    });
+  };
+  return dialogCard(player.name, answered(getReport(player), facts));
 }

@@ -1,0 +1,96 @@
+"""What `arena play` needs to know of a world, to put it before a person. An adapter names an instance."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from arena.engine import View
+from arena.tournaments.store.stored_match import StoredMatch
+
+_CALL = re.compile(r"(\w+)\((.*?)\)(?=; |$)")
+
+
+class Standings(NamedTuple):
+    title: str
+    # Each by its columns' headings.
+    rows: Sequence[Mapping[str, object]]
+    # The index of the person's own row.
+    own: int | None = None
+
+
+@dataclass(frozen=True)
+class Story:
+    """How a match ended, as one seat is told."""
+
+    headline: str
+    remarks: Sequence[str] = ()
+    tables: Sequence[Standings] = ()
+    # Of a transcript: each has `kind`, `who`, `text` and `audience`.
+    lines: Sequence[Mapping[str, object]] = ()
+
+
+class Desk:
+    # What a model is told, and the words for a person, who has buttons in place of tools.
+    phrases: ClassVar[Mapping[str, str]] = {"Call rewrite_notes with a shorter text.": "Shorten them."}
+    # How the score is written: "points" or "dollars".
+    unit: ClassVar[str] = "points"
+
+    def facts(self, world: Any, seat: int) -> Mapping[str, object]:
+        """For the page's script. Only what follows from the rules and from what the seat has seen or done."""
+        return {}
+
+    def for_a_person(self, text: str, world: Any) -> str:
+        """A sentence of a briefing, a reply or a refusal."""
+        for phrase, instead in self.phrases.items():
+            text = text.replace(phrase, instead)
+        return text
+
+    def outcome(self, reply: View, world: Any) -> tuple[bool, str]:
+        """Whether an accepted call got what it asked for, and what to say of it."""
+        return True, getattr(reply, "message", "")
+
+    def moves(self, described: str) -> list[str]:
+        """As a review describes them: from `set_tactics(style=direct)` to "Set tactics: style direct"."""
+        said = (
+            f"{tool.capitalize()}: {given}".removesuffix(": ") for tool, given in _CALL.findall(described)
+        )
+        return [each.replace("_", " ").replace("=", " ") for each in said]
+
+    def terms(self, match: StoredMatch, seat: int) -> Mapping[str, float]:
+        """What the score adds up from, by heading."""
+        return {}
+
+    def names(self, match: StoredMatch) -> Sequence[str]:
+        return [f"Player {row.seat}" for row in match.seats]
+
+    def story(self, match: StoredMatch, seat: int) -> Story:
+        if len(match.seats) == 1:
+            return Story("The match is over")
+        names, order = self.names(match), sorted(match.seats, key=lambda row: -row.score)
+        has_roles = len({row.role for row in order}) > 1
+        rows = [
+            {
+                "Player": names[row.seat],
+                "Played by": "you" if row.seat == seat else row.entrant.removeprefix("house-"),
+                **({"Role": row.role} if has_roles else {}),
+                **({"Team": row.team} if row.team else {}),
+                "Score": row.score,
+            }
+            for row in order
+        ]
+        own = [row.seat for row in order].index(seat)
+        return Story(self._verdict(match, seat), tables=[Standings("Final standings", rows, own)])
+
+    def _verdict(self, match: StoredMatch, seat: int) -> str:
+        best = max(row.score for row in match.seats)
+        leaders = [row for row in match.seats if row.score == best]
+        if match.rules.rated_against != "match" and not match.seats[seat].team:
+            # Partners and players of unlike roles don't compete for one prize.
+            return f"You scored {match.seats[seat].score:zg}"
+        if len(leaders) == len(match.seats):
+            return "Nobody won: all scored the same"
+        names = self.names(match)
+        others = [names[row.seat] for row in leaders if row.seat != seat]
+        *first, last = ["You", *others] if len(others) < len(leaders) else others
+        return f"{', '.join(first)} and {last} won" if first else f"{last} won"

@@ -1,0 +1,172 @@
+"""What football's desk shows a person besides the briefing, and how a career is told at its end."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any, ClassVar
+
+from arena.adapters.desk import Desk, Standings, Story
+from arena.engine import View
+from arena.engine.football import constants as c
+from arena.engine.football import contracts
+from arena.engine.football.club import Offer
+from arena.engine.football.league import League
+from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES
+from arena.engine.football.players import place_name
+from arena.engine.football.pro import constants as pro
+from arena.engine.football.pro.renewals import RenewalRow, Renewals
+from arena.engine.football.pro.talk import Letter, Talk
+from arena.engine.football.score import log_term
+from arena.engine.football.views import ContractReply
+from arena.tournaments.store.stored_match import StoredMatch
+from arena.worlds.football import wording
+from arena.worlds.football.pages import CAUSES
+from arena.worlds.football.wording import money, name_of
+
+_TERMS = {
+    "Honours": ("honours", c.HONOURS_TERM),
+    "Growth in net worth": ("net_worth_growth", c.GROWTH_TERM),
+    "Squad value": ("squad_value", c.SQUAD_TERM),
+}
+_RULES = {
+    "formations": c.FORMATIONS,
+    "smallest_shape": c.SMALLEST_SHAPE,
+    "usual_contract": c.USUAL_CONTRACT,
+    "longest_contract": c.LONGEST_CONTRACT,
+    "retirement_age": c.RETIREMENT_AGE,
+    "lowest_private_fee": c.LOWEST_PRIVATE_FEE,
+    "signing_fee": c.SIGNING_FEE,
+    "most_instalments": c.MOST_INSTALMENTS,
+    "build_months": c.BUILD_MONTHS,
+    "ticket_prices": c.TICKET_PRICES,
+    "tired": c.TIRED,
+    "clubs": CLUB_NAMES,
+    "foreign_clubs": FOREIGN_CLUB_NAMES,
+    "most_youth_places": pro.MOST_YOUTH_PLACES,
+    "longest_message": pro.LONGEST_MESSAGE,
+}
+
+
+class FootballDesk(Desk):
+    phrases: ClassVar[Mapping[str, str]] = {**Desk.phrases, **wording.PHRASES}
+
+    def facts(self, world: League, seat: int) -> dict[str, Any]:
+        players, club = world.players, world.clubs[seat]
+        squad = {players.id.item(row): row for row in world.squad(seat).tolist()}
+        answered = (offer for offer in world.offers if offer.waiting_on == seat and offer.answer)
+        sent = (offer for offer in world.offers if offer.buyer == seat != offer.waiting_on)
+        return {
+            "rules": _RULES,
+            "most_youth_budget": world.inflated(c.YOUTH_BUDGET_LIMIT),
+            "picks": club.picks,
+            "first_choices": [player for player in club.lineup if player in squad],
+            "asking": {player: players.listed_at.item(row) for player, row in squad.items()},
+            "severance": {player: contracts.severance(world, row) for player, row in squad.items()},
+            "bids": [_bid(world, bid, is_sent=False) for bid in club.bids]
+            + [_bid(world, bid, is_sent=True) for bid in sent],
+            "answers": {offer.id: {"action": offer.answer, "fee": offer.counter_fee} for offer in answered},
+        }
+
+    def for_a_person(self, text: str, world: League) -> str:
+        reworded = super().for_a_person(wording.with_names(text, world), world)
+        return wording.with_sums(reworded).replace("_", " ")
+
+    def outcome(self, reply: View, world: League) -> tuple[bool, str]:
+        if isinstance(reply, ContractReply) and not reply.accepted:
+            return False, reply.message.replace("this wage", str(reply.wage))
+        if isinstance(reply, Renewals):
+            answers = [_renewal(world, row) for row in reply.players]
+            return all(reply.players["accepted"]), " ".join(answers)
+        return super().outcome(reply, world)
+
+    def moves(self, described: str) -> list[str]:
+        return super().moves(wording.plain_arguments(described))
+
+    def terms(self, match: StoredMatch, seat: int) -> dict[str, float]:
+        row = match.seats[seat]
+        terms = {
+            name: float(log_term(Decimal(row.details[detail]), term))
+            for name, (detail, term) in _TERMS.items()
+        }
+        return terms | {"Dismissals": round(row.score - sum(terms.values()), 3)}
+
+    def story(self, match: StoredMatch, seat: int) -> Story:
+        seasons = match.events("season")
+        last = sorted((row for row in seasons if row["season"] == seasons[-1]["season"]), key=_position)
+        own, champions = next(row for row in last if row["seat"] == seat), _champions(seasons)
+        table = [
+            {
+                "#": row["position"],
+                "Club": row["club"],
+                "Goals": f"{row['goals_for']}:{row['goals_against']}",
+                "Points": row["points"],
+                "Score": round(match.seats[row["seat"]].score, 1),
+            }
+            for row in last
+        ]
+        career = [
+            {
+                "Season": row["season"],
+                "Champions": champions[row["season"]],
+                "Your place": "out" if row["out"] else row["position"],
+                "Net worth": f"{row['net_worth'] / 1000:,.1f}M",
+            }
+            for row in seasons
+            if row["seat"] == seat
+        ]
+        return Story(
+            f"{last[0]['club']} are champions" if own is not last[0] or own["out"] else "You are champions",
+            list(_remarks(match, own)),
+            [Standings("The final table", table, last.index(own)), Standings("Season by season", career)],
+        )
+
+
+class ProDesk(FootballDesk):
+    def facts(self, world: League, seat: int) -> dict[str, Any]:
+        talk = world.mechanic(Talk)
+        return super().facts(world, seat) | {
+            "received": [_letter(world, letter, letter.sender) for letter in talk.unread[seat]],
+            "sent": [_letter(world, letter, letter.reader) for letter in talk.unsent[seat]],
+        }
+
+    def terms(self, match: StoredMatch, seat: int) -> dict[str, float]:
+        details = match.seats[seat].details
+        return {term.capitalize(): details[term] for term in ("results", "wealth", "trust", "dismissals")}
+
+
+def _bid(league: League, bid: Offer, *, is_sent: bool) -> dict[str, Any]:
+    """One that has gone to the seller bears his id for it, and can't be withdrawn."""
+    terms = {name: getattr(bid, name) for name in ("fee", "wage", "years", "instalments", "down_payment")}
+    who = {"player_id": bid.player, "name": name_of(league, bid.player), "club": place_name(bid.seller)}
+    return {"offer_id": None if is_sent else bid.id, **who, **terms}
+
+
+def _letter(league: League, letter: Letter, other: int) -> dict[str, str]:
+    return {"club": CLUB_NAMES[other], "about": wording.with_names(letter.about, league), "text": letter.text}
+
+
+def _renewal(league: League, row: RenewalRow) -> str:
+    name = name_of(league, row.id)
+    if row.wage is None:
+        return f"{name}: {row.problem}"
+    return f"{name} {'signed' if row.accepted else 'refused, and would sign'} on {money(row.wage)}."
+
+
+def _position(row: dict[str, Any]) -> int:
+    return int(row["position"])
+
+
+def _champions(seasons: list[dict[str, Any]]) -> dict[int, str]:
+    return {row["season"]: row["club"] for row in seasons if row["position"] == 1}
+
+
+def _remarks(match: StoredMatch, own: dict[str, Any]) -> Iterator[str]:
+    score, clubs = match.seats[own["seat"]].score, len(match.seats)
+    ahead = sum(row.score > score for row in match.seats)
+    yield (
+        f"{own['club']} finished the last season in place {own['position']}, with {own['points']} points. "
+        f"By score, which is what is rated, you came in place {ahead + 1} of {clubs}."
+    )
+    for each in match.events("dismissal"):
+        if each["seat"] == own["seat"]:
+            fate = "You used a revival." if each["revived"] else "With no revival left, you were out."
+            yield f"In season {each['season']} you were dismissed, as {CAUSES[each['status']]}. {fate}"

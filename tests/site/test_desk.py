@@ -1,0 +1,265 @@
+"""Each kind of slip that would count in a person's rating, in a real browser."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import arena as api
+from tests.site.conftest import HOSTILE_TEXT
+from tests.site.desk import (
+    button,
+    card,
+    draft,
+    field,
+    go_on,
+    open_calls,
+    press,
+    serving,
+    sitting,
+    stat,
+    tab,
+    tick_players,
+    wait,
+)
+
+
+@pytest.fixture
+def preseason(page, tmp_path):
+    with sitting(page, "football", tmp_path, "seasons=2") as server:
+        draft(page)
+        yield server
+
+
+def stop_of(page):
+    return page.evaluate("fetch('state').then((reply) => reply.json()).then((state) => state.stop)")
+
+
+def millions(text):
+    number, unit = re.search(r"([\d.]+)([kM])", text).groups()
+    return float(number) / (1000 if unit == "k" else 1)
+
+
+def test_ticks_and_words_outlive_the_server_and_the_browser(page, browser, tmp_path):
+    with sitting(page, "football", tmp_path, "seasons=1") as server:
+        tick_players(page, GK=2, DF=6, MF=6, FW=3)
+        page.wait_for_function("() => Object.values(localStorage).every((unsent) => unsent === '{}')")
+        server.kill()
+    expect(page.get_by_role("alert")).to_contain_text("The server has stopped")
+    tab(page, "Notes")
+    field(page, "Your notes").fill(HOSTILE_TEXT)
+    press(page, "Save notes")
+    expect(field(page, "Your notes")).to_have_value(HOSTILE_TEXT)
+    page.goto("about:blank")
+
+    with serving("football", tmp_path) as again, browser.new_context() as elsewhere:
+        assert again.address == server.address
+        other = elsewhere.new_page()
+        other.goto(again.address)
+        expect(other.locator(".bar-line")).to_contain_text("17 picked (2 GK, 6 DF, 6 MF, 3 FW)")
+        page.goto(f"{again.address}#notes")
+        expect(field(page, "Your notes")).to_have_value(HOSTILE_TEXT)
+        tab(other, "Notes")
+        expect(field(other, "Your notes")).to_have_value(HOSTILE_TEXT)
+
+
+def test_continue_asks_before_it_drops_ticks(page, tmp_path):
+    with sitting(page, "football", tmp_path, "seasons=1"):
+        tick_players(page, GK=2)
+        press(page, "Continue")
+        expect(page.locator("dialog")).to_contain_text("Not submitted: Your draft picks.")
+        press(page, "Go back")
+        expect(page.locator(".bar-line")).to_contain_text("2 picked")
+        press(page, "Submit draft")
+        told = page.get_by_role("status").inner_text()
+        assert re.search(r"legal squad: [A-Z][a-z]+, [A-Z].* Press Continue to confirm", told)
+        press(page, "Continue")
+        assert stop_of(page) == 2
+
+
+def test_the_lineup_is_saved_with_the_tactics_that_the_pitch_draws(page, preseason, tmp_path):
+    tab(page, "Lineup")
+    field(page, "Formation").select_option(label="4-3-3")
+    while (ticked := page.get_by_role("checkbox", checked=True)).count():
+        page.get_by_role(
+            "checkbox", name=ticked.first.get_attribute("aria-label"), checked=True
+        ).first.click()
+    tick_players(page, GK=1, DF=4, MF=3, FW=2)
+    press(page, "Save lineup")
+    expect(page.locator(".problem")).to_have_text("You have ticked 10. Tick 11.")
+    page.reload()
+    tick_players(page, FW=3)
+    press(page, "Save lineup")
+    expect(page.locator(".bar-line")).to_contain_text("11 ticked. Your own choice")
+    expect(field(page, "Formation").locator(":checked")).to_have_text("4-3-3")
+    assert [line.locator("span").count() for line in page.locator(".pitch > div").all()] == [3, 3, 4, 1]
+    assert list(map(json.loads, open_calls(tmp_path, "set_tactics"))) == [{"formation": "4-3-3"}]
+    assert len(json.loads(*open_calls(tmp_path, "set_lineup"))["player_ids"]) == 11
+
+
+def test_the_cfo_keeps_what_is_refused_and_sees_prices_and_totals(page, tmp_path):
+    with sitting(page, "cfo-pro", tmp_path):
+        assert not page.get_by_role("radio", checked=True).count()
+        page.get_by_label("Debt", exact=True).check()
+        field(page, "Amount").fill("5")
+        press(page, "Request funding")
+        field(page, "Amount").fill("5000000")
+        field(page, "Your notes").fill(long := "word " * 2000)
+        press(page, "Request funding")
+        expect(page.locator("dialog .problem")).to_contain_text("the limit is 1500. Shorten them.")
+        expect(field(page.locator("dialog"), "Your notes")).to_have_value(long)
+        expect(page.locator("h1")).to_have_text("Month 1")
+        field(page.locator("dialog"), "Your notes").fill("Short.")
+        page.keyboard.press("Escape")
+        wait(page)
+        press(page, "Request funding")
+        expect(field(page, "Your notes")).to_have_value("Short.")
+
+        field(page, "Pace").fill("60")
+        press(page, "Set pace · $5,000")
+        expect(stat(page, "Pace")).to_have_text("60%")
+        for _ in range(3):
+            press(page, "Close books")
+        press(page, "Statements · $5,000")
+        expect(stat(page, "Spent on queries")).to_have_text("$10,000")
+        expect(card(page, "Statements").locator(".total td:first-child")).to_have_text(
+            ["Equity", "Net income", "Net"]
+        )
+        assert page.evaluate(
+            "[...document.querySelectorAll('.scroll')].every((e) => e.scrollWidth <= e.clientWidth)"
+        )
+    calls = api.export(tmp_path, "calls").query("entrant == 'human' and tool == 'request_funding'")
+    assert calls["arguments"].tolist() == [{"kind": "debt", "amount": 5_000_000}]
+
+
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [("cfo", "Advance"), ("football", "Continue"), ("social/coup", "Say"), ("cfo", "Check cash ")],
+)
+def test_a_double_click_is_one_move(page, tmp_path, game, name):
+    # The page's own clock stands still, so the second click comes within the gap however slow the machine is.
+    page.clock.install()
+    with sitting(page, game, tmp_path):
+        if game == "football":
+            draft(page)
+        before = stop_of(page)
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+        box = button(page, name).bounding_box()
+        with page.expect_response("**/call") as answered:
+            page.mouse.click(box["x"] + 9, box["y"] + 9)
+        answered.value.finished()
+        page.clock.run_for(200)
+        page.mouse.click(box["x"] + 9, box["y"] + 9)
+        page.keyboard.press("Enter")
+        page.clock.resume()
+        wait(page)
+        assert stop_of(page) == before + (name != "Check cash ")
+        assert not page.locator("dialog[open]").count()
+        if name == "Check cash ":
+            expect(stat(page, "Spent on queries")).to_have_text("$5,000")
+
+
+def test_focus_stays_on_continue_and_a_second_tab_follows(page, preseason, browser):
+    with browser.new_context() as elsewhere:
+        second = elsewhere.new_page()
+        second.goto(preseason.address)
+        press(page, "Accept")
+        expect(card(page, "Sponsors")).to_have_count(0)
+        expect(card(second, "Sponsors")).to_have_count(0)
+        expect(second.locator("#corner small")).to_have_text("Calls left: 28 queries, 9 offers")
+        button(page, "Continue").focus()
+        page.keyboard.press("Enter")
+        expect(page.locator(".eyebrow")).not_to_contain_text("Preseason")
+        expect(page.get_by_role("button", name="Continue")).to_be_focused()
+        expect(second.locator(".eyebrow")).to_have_text(page.locator(".eyebrow").text_content())
+
+
+def test_figures_follow_each_move_and_the_squad_opens_with_no_query_left(page, preseason):
+    cash = millions(stat(page, "Cash").inner_text())
+    tab(page, "Club")
+    press(page, "Upgrade for ")
+    price = millions(button(page, "Pay ").inner_text())
+    press(page, "Pay ")
+    assert millions(stat(page, "Cash").inner_text()) == pytest.approx(cash - price, abs=0.11)
+    expect(card(page, "Facilities").locator("dd").first).to_have_text(stat(page, "Cash").inner_text())
+
+    tab(page, "Market")
+    press(page, "Next")
+    expect(card(page, "Transfer market")).to_contain_text("Page 2 of")
+    field(page, "Position").select_option(label="GK")
+    press(page, "Search")
+    expect(card(page, "Transfer market")).to_contain_text("Page 1 of")
+    expect(page.locator("#corner small")).to_contain_text("24 queries")
+    page.locator("button.link").first.click()
+    expect(page.locator("#corner small")).to_contain_text("23 queries")
+    page.keyboard.press("Escape")
+    page.evaluate("""async () => {
+        for (let age = 0; age < 23; age++) {
+            const move = { tool: "get_transfer_market", arguments: { max_age: 30 + age }, stop: 2 };
+            await fetch("call", { method: "POST", body: JSON.stringify(move) });
+        }
+    }""")
+    expect(page.locator("#corner small")).to_contain_text(": 0 queries")
+
+    tab(page, "Squad")
+    press(page, "List ")
+    field(page, "Asking price").fill("4321")
+    press(page, "List at 4.321M")
+    expect(page.locator("td[data-of=Asking]").first).to_have_text("4.3M")
+    press(page, "Release ")
+    cash, severance = (
+        millions(stat(page, "Cash").inner_text()),
+        millions(button(page, "Release him ").inner_text()),
+    )
+    press(page, "Release him ")
+    expect(card(page, "Squad").locator("tbody tr")).to_have_count(19)
+    assert millions(stat(page, "Cash").inner_text()) == pytest.approx(cash - severance, abs=0.11)
+    tab(page, "Lineup")
+    field(page, "Style").select_option(label="Counter")
+    press(page, "Save lineup")
+    expect(page.get_by_role("status")).to_contain_text("counter style")
+
+
+def test_the_terms_that_a_dialog_opens_with_are_accepted(page, preseason, tmp_path):
+    tab(page, "Squad")
+    press(page, "Renew ")
+    asked = page.locator("dialog dd").nth(1).inner_text()
+    expect(page.locator("dialog .primary")).to_have_text(f"Offer {asked}")
+    field(page, "Wage").fill("1")
+    press(page, "Offer ")
+    expect(page.locator("dialog .problem")).to_contain_text("turned down 1k. He would sign for")
+    expect(page.locator("#toast")).to_be_hidden()
+    press(page, "Cancel")
+    renewable = page.get_by_role("button", name=re.compile("^Renew "), disabled=False).element_handles()
+    for renew in renewable[:6]:
+        renew.click()
+        press(page, "Offer ")
+        expect(page.get_by_role("status")).to_contain_text("Renewed")
+
+    tab(page, "Market")
+    field(page, "Source").select_option(label="League")
+    field(page, "Max value").fill("5000")
+    press(page, "Search")
+    press(page, "Bid for ")
+    press(page, "Bid ", page.locator("dialog"))
+    expect(card(page, "Your open bids").locator("tbody tr")).to_have_count(1)
+    expect(stat(page, "Spendable")).to_be_visible()
+    press(page, "Withdraw ")
+    expect(page.get_by_role("status")).to_have_text(re.compile(r"^Withdrew the bid for [A-Z][a-z]+\.$"))
+    expect(card(page, "Your open bids")).to_have_count(0)
+
+
+def test_a_sacking_is_explained_and_no_stop_speaks_of_ids_or_tools(page, tmp_path):
+    with sitting(page, "football", tmp_path, "seasons=3", "revivals=0"):
+        tick_players(page, GK=1)
+        press(page, "Submit draft")
+        told = []
+        while page.get_by_role("button", name="Continue").count():
+            go_on(page)
+            told += page.locator(".lines li").all_inner_texts()
+        expect(page.locator(".lead").last).to_contain_text(
+            "you were dismissed, as the board's confidence ran out"
+        )
+    assert any(line.startswith("Tired: ") for line in told)
+    assert not [line for line in told if re.search(r"\d{3}\b(?![kM.]| days)|_|\badvance\b", line)]
