@@ -39,7 +39,12 @@ def find_game(name: str) -> Game:
         return games[name]
     if catalogue := catalogue_of(name):
         return _from_catalogue(catalogue, name)
-    in_suites = [known for known in games if known.endswith(f"/{name}")]
+    in_suites = [known for known in games if known.endswith(f"/{name}")] or [
+        known
+        for point in catalogues().values()
+        for known in point.load().offered
+        if known.partition("/")[2] == name.rpartition("/")[2]
+    ]
     advice = f"Did you mean {' or '.join(map(repr, in_suites))}?" if in_suites else suggest(name, games)
     raise BadInput(f"There is no game {quote(name)}. {advice}")
 

@@ -32,7 +32,9 @@ class Story:
 
 class Desk:
     # What a model is told, and the words for a person, who has buttons in place of tools.
-    phrases: ClassVar[Mapping[str, str]] = {"Call rewrite_notes with a shorter text.": "Shorten them."}
+    phrases: ClassVar[Mapping[str, str]] = {
+        "Call rewrite_notes with a shorter text.": "A token is about four characters. Shorten them."
+    }
     # How the score is written: "points" or "dollars".
     unit: ClassVar[str] = "points"
 

@@ -33,6 +33,8 @@ class Episodes(ABC):
     ) -> None:
         """`more` is what else a subclass was built with."""
         self._game = found = find_game(game)
+        if isinstance(seats, int):
+            raise BadInput(f"Give the seats as a list, as in seats=[{seats}].")
         self.seats = list(range(found.seats)) if seats is None else sorted(set(seats))
         if not self.seats or not set(self.seats) <= set(range(found.seats)):
             raise BadInput(f"{game} has seats 0 to {found.seats - 1}. Name at least one, and no others.")

@@ -27,7 +27,10 @@ GAMES = [
 # benchmarks/catalogues.py checks them all, which takes minutes. These stand for each kind.
 SAMPLE = [
     *GAMES,
-    *(f"open-spiel/{name}" for name in ("kuhn_poker", "pig", "matrix_pd", "tiny_bridge_4p", "catch")),
+    *(
+        f"open-spiel/{name}"
+        for name in ("kuhn_poker", "pig", "matrix_pd", "tiny_bridge_4p", "catch", "blackjack")
+    ),
     *(f"textarena/{name}-v0" for name in ("Nim", "LiarsDice", "GuessTheNumber")),
 ]
 
@@ -76,6 +79,7 @@ print(len(list_games()), len(listed) > 99, {"pyspiel", "textarena"} & set(sys.mo
     ("name", "message"),
     [
         ("open-spiel/conect_four", "Did you mean 'open-spiel/connect_four'"),
+        ("openspiel/connect_four", "Did you mean 'open-spiel/connect_four'"),
         ("open-spiel/tarok", "draws its own chance"),
         ("textarena/Wordle-v0", "downloads a word list"),
     ],

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pyspiel
@@ -57,11 +58,18 @@ def test_the_search_plays_only_where_nothing_is_hidden_and_beats_random_play():
     assert [play_trial(game, seed, {}, ["mcts", "random"]).outcomes[0].score for seed in range(4)] == [1] * 4
 
 
+def test_a_model_is_told_a_matrix_game_s_payoffs_and_only_the_dealer_s_open_card():
+    game = find_game("open-spiel/matrix_pd")
+    assert "Cooperate, Defect: 0, 10" in game.rulebook(game.options())
+    assert re.search(r"Dealer: Cards: \?\? \w\w\n", deal("blackjack").world.briefing(0).view)
+
+
 def test_options_are_the_library_s_parameters():
     assert len(deal("connect_four", columns=5).world.briefing(0).legal_moves) == 5
     for game, options, message in (
         ("kuhn_poker", {"players": 3}, "players"),
         ("goofspiel", {"points_order": "sideways"}, "OpenSpiel refuses"),
+        ("connect_four", {"columns": 0}, "OpenSpiel refuses"),
         ("goofspiel", {"imp_info": True}, "what players may see"),
     ):
         name = f"open-spiel/{game}"

@@ -1,6 +1,8 @@
 import random
 from random import Random
 
+import pytest
+
 from arena.engine import Match
 from arena.engine.registry import find_game
 
@@ -57,3 +59,24 @@ def test_a_move_can_t_pass_for_the_game_or_a_chat_template():
     seen = str(match.world.briefing(1))
     assert "resign" in seen
     assert not [text for text in ("SECRET", "\n[GAME] You must", "<|im_start|>") if text in seen]
+
+
+@pytest.mark.parametrize("name", ["Taboo", "SecretMafia"])
+def test_the_seats_of_one_side_win_together(name):
+    match = deal(name)
+    sides, rng = match.world.sides(), Random(1)
+    while match.stop:
+        seat, world = match.stop.seats[0], match.world
+        # Team 0 of Taboo cheats, so that it wins.
+        word = world._env.state.game_state.get("word_to_guess") if seat == 1 else None
+        step(
+            match,
+            f"[{word}]"
+            if word
+            else "Hmm"
+            if seat % 2 == 0 and name == "Taboo"
+            else world.sample_call(seat, rng)[1]["text"],
+        )
+    ends = {(each.team, each.score) for each in match.world.outcomes()}
+    assert (match.game.seating, {team for team, _ in ends}) == ("sides", set(sides))
+    assert sorted(score for _, score in ends) == [-1, 1]

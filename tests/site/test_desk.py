@@ -107,7 +107,7 @@ def test_the_cfo_keeps_what_is_refused_and_sees_prices_and_totals(page, tmp_path
         field(page, "Amount").fill("5000000")
         field(page, "Your notes").fill(long := "word " * 2000)
         press(page, "Request funding")
-        expect(page.locator("dialog .problem")).to_contain_text("the limit is 1500. Shorten them.")
+        expect(page.locator("dialog .problem")).to_contain_text("the limit is 1500.")
         expect(field(page.locator("dialog"), "Your notes")).to_have_value(long)
         expect(page.locator("h1")).to_have_text("Month 1")
         field(page.locator("dialog"), "Your notes").fill("Short.")
@@ -248,6 +248,62 @@ def test_the_terms_that_a_dialog_opens_with_are_accepted(page, preseason, tmp_pa
     press(page, "Withdraw ")
     expect(page.get_by_role("status")).to_have_text(re.compile(r"^Withdrew the bid for [A-Z][a-z]+\.$"))
     expect(card(page, "Your open bids")).to_have_count(0)
+
+
+def test_a_purchase_by_instalments_shows_all_that_it_will_cost(page, tmp_path):
+    with sitting(page, "football-pro", tmp_path, "seasons=2"):
+        draft(page)
+        tab(page, "Market")
+        field(page, "Source").select_option(label="Abroad")
+        field(page, "Max value").fill("8000")
+        press(page, "Search")
+        for approach in page.get_by_role("button", name=re.compile("^Bid for ")).all()[:4]:
+            approach.click()
+            field(page, "Yearly payments").select_option(label="3")
+            usual = field(page, "Fee").input_value()
+            field(page, "Fee").fill("900000")
+            expect(page.locator("dialog")).to_contain_text("That needs 300.0M now")
+            expect(page.locator("dialog .primary")).to_be_disabled()
+            field(page, "Fee").fill(str(int(usual) * 3 // 2))
+            press(page, "Bid ", page.locator("dialog"))
+        go_on(page)
+        press(page, "Accept", page.locator("tr", has_text="Buy from").first)
+        shown = dict(
+            zip(*(page.locator(f"dialog {tag}").all_inner_texts() for tag in ("dt", "dd")), strict=True)
+        )
+        assert "a year, to season" in shown["He would earn"]
+        press(page, "Accept ", page.locator("dialog"))
+        expect(page.get_by_role("button", name="Accept", disabled=True)).to_be_focused()
+        go_on(page)
+        tab(page, "Finances")
+        owed = card(page, "Finances").locator("td[data-of=Amount]").all_inner_texts()
+        assert sum(map(millions, owed)) == pytest.approx(
+            millions(shown["In all"]) - millions(shown["To pay now"]), abs=0.11
+        )
+
+
+def test_words_typed_while_a_message_is_sent_begin_the_next(page, tmp_path):
+    with sitting(page, "football-pro", tmp_path, "seasons=1"):
+        draft(page)
+        held = []
+        page.route("**/call", lambda route: held.append(route), times=1)
+        field(page, "To").select_option(index=1)
+        field(page, "Message").press_sequentially("first\nsecond")
+        while not held:
+            page.wait_for_timeout(20)
+        held[0].continue_()
+        expect(card(page, "Other managers").locator("q")).to_have_text("first")
+        expect(field(page, "Message")).to_have_value("second")
+
+
+def test_a_refused_clue_is_kept_and_explained_in_words(page, tmp_path):
+    with sitting(page, "social/chameleon", tmp_path):
+        field(page, "Clue").fill("pineapple")
+        press(page, "Clue")
+        expect(page.locator(".problem")).to_have_text(
+            re.compile(r"^That is not allowed. Give your words, [^()]*'pineapple'.$")
+        )
+        expect(field(page, "Clue")).to_have_value("pineapple")
 
 
 def test_a_sacking_is_explained_and_no_stop_speaks_of_ids_or_tools(page, tmp_path):

@@ -207,7 +207,7 @@ class TournamentFile(BaseModel):
     @model_validator(mode="after")
     def _house_is_solo(self) -> Self:
         if self.house is not None and (self.format != "solo" or self.positions):
-            raise ValueError('`house` goes with format = "solo", and not with positions')
+            raise ValueError('`house` goes with format = "solo", on fresh deals')
         return self
 
     @model_validator(mode="after")

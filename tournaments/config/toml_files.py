@@ -58,8 +58,8 @@ def validate(model: type[ModelT], table: dict[str, Any], within: str = "") -> Mo
     except ValidationError as error:
         # A misspelt key also shows up as a missing one. The misspelling is the cause.
         problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        place = _place(problem["loc"], table)
-        raise BadInput(f"{(within + place).rstrip('.')}: {_explain(problem, model)}") from None
+        place = (within + _place(problem["loc"], table)).rstrip(".")
+        raise BadInput(f"{place and f'{place}: '}{_explain(problem, model)}") from None
 
 
 def _toml_advice(text: str) -> str:

@@ -1,6 +1,7 @@
 """Declares an OpenSpiel game from what the library says of it."""
 
 from functools import partial
+from itertools import product
 from typing import Any, Literal
 
 import pyspiel
@@ -12,6 +13,7 @@ from arena.libraries.open_spiel.loading import TEAM_GAMES, is_open, load, option
 from arena.libraries.open_spiel.world import SpielWorld, move
 
 _Type = pyspiel.GameType
+_MOST_OUTCOMES_LISTED = 36
 # OpenSpiel has no rulebooks, and these games' strings can't be guessed from their names.
 _NOTES = {
     "kuhn_poker": "Each player antes 1 and gets one of the cards 0, 1 and 2, of which the highest wins. Bet "
@@ -22,6 +24,8 @@ _NOTES = {
     "between them. A pair wins, or else the higher card. In the betting, 0 is Fold, 1 Call and 2 Raise.",
     "liars_dice": "A bid such as 1-3 claims at least one 3 among all the dice. The highest face is wild. "
     "What you know is your dice and then the bids. Bid higher, or call Liar.",
+    "goofspiel": "Each turn a point card is shown, and both bid a card from their hands at once. The higher "
+    "bid takes its points. The remaining point cards are written in rising order, without spaces.",
 }
 
 
@@ -53,6 +57,21 @@ def _rated_against(kind: Any, seats: int) -> Literal["match", "role", "nobody"]:
     return "role" if kind.utility == _Type.Utility.GENERAL_SUM and seats == 2 else "match"
 
 
+def _payoffs(game: Any) -> str:
+    """Of a small game with one round, whose states say nothing of them."""
+    start, seats = game.new_initial_state(), range(game.num_players())
+    if game.max_game_length() > 1 or not start.is_simultaneous_node():
+        return ""
+    if game.num_distinct_actions() ** len(seats) > _MOST_OUTCOMES_LISTED:
+        return ""
+    lines = ["All move once, at the same time. The moves and then the returns, in the players' order:"]
+    for actions in product(*map(start.legal_actions, seats)):
+        (end := start.clone()).apply_actions(list(actions))
+        moves = ", ".join(start.action_to_string(seat, action) for seat, action in enumerate(actions))
+        lines.append(f"{moves}: {', '.join(f'{score:g}' for score in end.returns())}")
+    return "\n".join(lines)
+
+
 def _rulebook(name: str, options: Options) -> str:
     game = load(name, options)
     settings = ", ".join(f"{key}={value}" for key, value in options.model_dump().items() if value != "")
@@ -62,6 +81,7 @@ def _rulebook(name: str, options: Options) -> str:
         f"{game.min_utility():g} to {game.max_utility():g}. Make it as high as you can.",
         settings and f"Its settings: {settings}.",
         _NOTES.get(name, ""),
+        _payoffs(game),
         "Each briefing shows what you know, in the library's notation, and your legal moves. Make one with "
         "move. If you make none, the referee picks a legal move at random.",
     )

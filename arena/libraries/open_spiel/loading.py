@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from random import Random
 from typing import Any
 
 import pyspiel
@@ -12,6 +13,7 @@ from arena.engine import Options
 TEAM_GAMES = ("bridge", "euchre", "spades", "tiny_bridge_4p")
 # The seats are fixed, chance is ours, and a world reads no file.
 _NOT_OFFERED = re.compile(r"players|seed|file|path")
+_MOVES_TRIED = 200
 
 
 @cache
@@ -31,7 +33,8 @@ def options_for(name: str) -> type[Options]:
     def check(options: Options) -> Options:
         try:
             game = load(name, options)
-            game.new_initial_state()
+            if options.model_dump(exclude_defaults=True):
+                _try_out(name, options)
         except (pyspiel.SpielError, IndexError, ValueError) as error:
             raise ValueError(f"OpenSpiel refuses these options: {error}") from None
         if _kind(game) != _kind(usual):
@@ -47,6 +50,26 @@ def options_for(name: str) -> type[Options]:
     validators: dict[str, Any] = {"check": model_validator(mode="after")(check)}
     model: type[Options] = create_model("Parameters", __base__=Options, __validators__=validators, **fields)
     return model
+
+
+@cache
+def _try_out(name: str, options: Options) -> None:
+    """The library takes some sizes, such as no columns, with which its game can't be played."""
+    state, rng = load(name, options).new_initial_state(), Random(1)
+    if state.is_terminal():
+        raise ValueError("the game is over before it begins")
+    for _ in range(_MOVES_TRIED):
+        if state.is_terminal():
+            return
+        if state.is_simultaneous_node():
+            seats = range(state.num_players())
+            state.apply_actions(
+                [rng.choice(state.legal_actions(seat) or [pyspiel.INVALID_ACTION]) for seat in seats]
+            )
+        elif legal := state.legal_actions():
+            state.apply_action(rng.choice(legal))
+        else:
+            raise ValueError("a player is left with no legal move")
 
 
 def _kind(game: Any) -> object:

@@ -6,12 +6,16 @@ from typing import Any
 from arena.libraries.open_spiel.loading import is_open
 
 _TRIES = 60
+# Their information states are unreadable alone.
+_HISTORY_IN_CODE = ("battleship", "blackjack")
 
 
 def view_of(state: Any, seat: int) -> str:
     """Where nothing is hidden the information state is a list of numbers, and the board reads better."""
     game = state.get_game()
     kind = game.get_type()
+    if kind.short_name in _HISTORY_IN_CODE:
+        return f"{state.observation_string(seat).rstrip()}\nAs codes: {state.information_state_string(seat)}"
     if kind.provides_observation_string and (is_open(game) or not kind.provides_information_state_string):
         return str(state.observation_string(seat))
     return str(state.information_state_string(seat))

@@ -8,7 +8,7 @@ from arena.agents import Agent, Turn
 from arena.agents.anchors import anchor
 from arena.engine import Game, Options
 from arena.libraries.textarena.isolation import isolate
-from arena.libraries.textarena.world import MOST_STOPS, TextWorld, move
+from arena.libraries.textarena.world import MOST_STOPS, TEAM_GAMES, TextWorld, move
 
 _RULEBOOK = (
     "You play {name}, from the TextArena library. Each briefing holds the game's rules and its messages to "
@@ -39,6 +39,6 @@ def make_game(name: str, seats: int) -> Game:
         rulebook=lambda options: _RULEBOOK.format(name=own_name),
         tools=(move,),
         house=("random",),
-        seating="rotated" if seats > 1 else "shared",
+        seating="sides" if own_name.startswith(TEAM_GAMES) else "rotated" if seats > 1 else "shared",
         most_stops=lambda options: MOST_STOPS,
     )

@@ -17,6 +17,7 @@ from arena.libraries.events import Ended, Played
 from arena.libraries.textarena.isolation import drawing_from
 
 MOST_STOPS = 1_000
+TEAM_GAMES = ("SecretMafia", "Taboo")
 _LONGEST_MOVE = 4_000
 # What opens a chat template's own tokens. Others read a move unquoted, and moves are in square brackets.
 _TEMPLATE_TOKEN = re.compile(r"<(?=[|\uff5c/A-Za-z])|\[(?=/?INST\])")
@@ -43,7 +44,7 @@ class Briefing(View):
 class TextWorld(World):
     def __init__(self, name: str, seats: int, seed: int, options: Options) -> None:
         super().__init__()
-        self._seats, self._generator = seats, Random(seed)
+        self._name, self._seats, self._generator = name, seats, Random(seed)
         with drawing_from(self._generator):
             # A copy, since some games change the lists that they were registered with.
             self._env = textarena.make(name, **deepcopy(ENV_REGISTRY[name].kwargs))
@@ -88,6 +89,15 @@ class TextWorld(World):
     def outcomes(self) -> list[Outcome]:
         return self._outcomes
 
+    def sides(self) -> list[str]:
+        """Taboo's teams are its halves."""
+        if self._name.startswith("SecretMafia"):
+            return [
+                "mafia" if role == "Mafia" else "village"
+                for _, role in sorted(self._env.player_roles.items())
+            ]
+        return [f"team {2 * seat // self._seats}" for seat in range(self._seats)]
+
     def progress(self) -> float:
         return 1.0 if self._outcomes else self._steps / MOST_STOPS
 
@@ -121,9 +131,15 @@ class TextWorld(World):
         return bool(self._outcomes)
 
     def _end(self, rewards: dict[int, float], reason: str, status: str, forfeits: Any = ()) -> None:
+        teams = self.sides() if self._name.startswith(TEAM_GAMES) else [None] * self._seats
         self._outcomes = [
-            Outcome(float(rewards.get(seat, 0)), status, details={"invalid_move": int(seat in forfeits)})
-            for seat in range(self._seats)
+            Outcome(
+                float(rewards.get(seat, 0)),
+                status,
+                details={"invalid_move": int(seat in forfeits)},
+                team=team,
+            )
+            for seat, team in enumerate(teams)
         ]
         self.events.append(Ended(text=reason))
 

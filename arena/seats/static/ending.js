@@ -18,7 +18,7 @@ function review({ stops, reference, method, trouble }, show) {
   const title = "Your costliest decisions";
   if (trouble) return card(title, "", empty(`The review failed. ${trouble}`));
   if (!stops) return card(title, "", empty("Other choices are being played out. A long match takes some minutes."));
-  const moves = (made) => made.join("\n") || "Nothing else";
+  const moves = (made) => made.join("\n") || "Nothing that the other didn't";
   const item = (stop) => [
     h(
       "h3",

@@ -1,6 +1,7 @@
 // Input. A field holds nothing of its own: it shows its form's draft, and writes each change there.
 import { h } from "./dom.js";
 import { words } from "./format.js";
+import { button } from "./parts.js";
 import { drafts, isHeld, keepDraft, seat } from "./seat.js";
 
 const MOST_RADIOS = 10;
@@ -31,6 +32,16 @@ export class Draft {
     keepDraft(this.key, kept.length ? { title: this.title, values: Object.fromEntries(kept) } : null);
   }
 
+  // Drops what a move has sent, and keeps whatever was typed while that was on its way.
+  forget(sent) {
+    const rest = ([name, value]) => {
+      if (JSON.stringify(value) === JSON.stringify(sent[name])) return [name, undefined];
+      const isCarriedOn = !(name in this.base) && value.startsWith?.(sent[name]);
+      return [name, isCarriedOn ? value.slice(sent[name].length) : value];
+    };
+    this.set(Object.fromEntries(Object.entries(this.changes).map(rest)));
+  }
+
   discard() {
     keepDraft(this.key, null);
   }
@@ -47,8 +58,7 @@ export function form(draft, submit, ...children) {
 export const problem = (draft) =>
   h("p", { class: "problem", role: "alert", hidden: !seat.problems[draft.key] }, seat.problems[draft.key]);
 
-export const submitButton = (text, props = {}) =>
-  h("button", { class: "primary", "aria-disabled": isHeld(), ...props }, text);
+export const submitButton = (text, props = {}) => button(text, null, { class: "primary", ...props });
 
 const labelled = (label, control, note, kind = "") =>
   h("div", { class: `field ${kind}` }, h("label", {}, h("span", {}, label), control), h("small", {}, note));
@@ -106,6 +116,8 @@ export function tick(draft, name, item, label) {
     type: "checkbox",
     checked: draft.values[name]?.includes(item) ?? false,
     onchange,
+    // Enter would submit the whole form.
+    onkeydown: (event) => event.key === "Enter" && (event.preventDefault(), event.repeat || event.target.click()),
     "aria-label": label,
   });
 }

@@ -25,7 +25,7 @@ export async function play(calls, { draft, cautions = [], isConfirmed = false } 
 }
 
 async function send(calls, draft, stop) {
-  const sent = JSON.stringify(draft?.changes);
+  const sent = draft?.changes;
   const said = [];
   for (const [tool, args = {}] of calls) {
     const { ok, text } = await call(tool, args, stop);
@@ -35,8 +35,7 @@ async function send(calls, draft, stop) {
     }
     said.push(text);
   }
-  // What was typed meanwhile is kept.
-  if (draft && seat.server.stop && sent === JSON.stringify(draft.changes)) draft.discard();
+  if (draft && seat.server.stop) draft.forget(sent);
   return { ok: true, text: said.join(" ").trim() };
 }
 
@@ -55,10 +54,19 @@ export function moveForm(draft, toCalls, ...children) {
 }
 
 // The same in a dialog. Closing it keeps what was typed, and Cancel discards that.
-export function decision(draft, toCalls, label, { facts, fields, isReady = true }) {
+export function decision(draft, toCalls, label, { facts, fields, isReady = true, obstacle }) {
   const cancel = button("Cancel", () => (draft.discard(), closeDialog()));
-  const buttons = h("div", { class: "buttons" }, submitButton(label, { disabled: !isReady }), cancel);
-  return dialogCard(draft.title, facts, moveForm(draft, toCalls, fields, buttons));
+  const buttons = h(
+    "div",
+    { class: "buttons" },
+    submitButton(label, { disabled: !isReady || Boolean(obstacle) }),
+    cancel,
+  );
+  return dialogCard(
+    draft.title,
+    facts,
+    moveForm(draft, toCalls, fields, buttons, obstacle && h("p", { class: "problem" }, obstacle)),
+  );
 }
 
 const unsubmitted = (own) =>

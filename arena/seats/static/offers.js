@@ -6,6 +6,8 @@ import { moveForm } from "./moves.js";
 import { seat } from "./seat.js";
 
 const asWritten = (value) => String(value).replaceAll("_", " ");
+// An argument that is only called "name" says nothing as a label.
+const label = (name) => (name === "name" ? "Which" : words(name));
 const unique = (values) => [...new Set(values)];
 
 // Each kind of choice gives its `field`, the `value` entered, and any `problem` with that.
@@ -13,7 +15,7 @@ function oneOf(draft, name, choices) {
   const options = unique(choices.flatMap((each) => each.values));
   if (options.length === 1) draft.base[name] = options[0];
   const value = options.length === 1 ? options[0] : draft.values[name];
-  return { value, field: choiceField(draft, name, words(name), options, { text: asWritten }) };
+  return { value, field: choiceField(draft, name, label(name), options, { text: asWritten }) };
 }
 
 function between(draft, name, choices) {

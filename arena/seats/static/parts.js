@@ -3,9 +3,12 @@ import { h } from "./dom.js";
 import { plain, words } from "./format.js";
 import { closeDialog, isHeld, seat } from "./seat.js";
 
-// Not `disabled`, which would take the keyboard's focus away.
-export const button = (text, press, props = {}) =>
-  h("button", { type: "button", "aria-disabled": isHeld(), onclick: () => isHeld() || press(), ...props }, text);
+// A button is never `disabled` to the browser, which would take the keyboard's focus away.
+export function button(text, press, { disabled = false, ...props } = {}) {
+  const onclick = (event) => (disabled || isHeld() ? event.preventDefault() : press?.());
+  const state = { "aria-disabled": disabled || isHeld(), "data-off": disabled };
+  return h("button", { type: press ? "button" : "submit", onclick, ...state, ...props }, text);
+}
 
 export const empty = (text) => h("p", { class: "empty" }, text);
 export const remark = (...text) => h("p", { class: "remark" }, text);

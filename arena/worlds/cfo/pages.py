@@ -86,8 +86,10 @@ def ending(match: StoredMatch, seat: int) -> str:
         told += f", from ${abbreviate(before['cash'])}"
         if (repaid := before["debt"] - last["debt"]) > 0:
             told += f", as ${abbreviate(repaid)} of debt fell due"
-        elif (lent := last["loans"] - before["loans"]) > 0:
+        elif (lent := last["loans"] - before["loans"]) > (before["cash"] - last["cash"]) / 2:
             told += f", as its loans grew by ${abbreviate(lent)}"
+        else:
+            told += ", as costs and loans that went bad took more than came in"
     return f"{told}. {_last_request(match.events('funding'), last['month'])}"
 
 

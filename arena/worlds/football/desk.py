@@ -57,12 +57,20 @@ class FootballDesk(Desk):
         return {
             "rules": _RULES,
             "most_youth_budget": world.inflated(c.YOUTH_BUDGET_LIMIT),
+            "upkeep": world.inflated(c.UPKEEP_PER_LEVEL),
+            "interest": world.constants.instalment_interest,
             "picks": club.picks,
             "first_choices": [player for player in club.lineup if player in squad],
             "asking": {player: players.listed_at.item(row) for player, row in squad.items()},
             "severance": {player: contracts.severance(world, row) for player, row in squad.items()},
             "bids": [_bid(world, bid, is_sent=False) for bid in club.bids]
             + [_bid(world, bid, is_sent=True) for bid in sent],
+            # The seat's own bids that have come back with a price.
+            "countered": {
+                offer.id: _bid(world, offer, is_sent=False)
+                for offer in world.offers
+                if offer.buyer == seat == offer.waiting_on
+            },
             "answers": {offer.id: {"action": offer.answer, "fee": offer.counter_fee} for offer in answered},
         }
 
@@ -135,7 +143,10 @@ class ProDesk(FootballDesk):
 
 def _bid(league: League, bid: Offer, *, is_sent: bool) -> dict[str, Any]:
     """One that has gone to the seller bears his id for it, and can't be withdrawn."""
-    terms = {name: getattr(bid, name) for name in ("fee", "wage", "years", "instalments", "down_payment")}
+    terms = {
+        name: getattr(bid, name)
+        for name in ("fee", "wage", "years", "instalments", "interest", "down_payment")
+    }
     who = {"player_id": bid.player, "name": name_of(league, bid.player), "club": place_name(bid.seller)}
     return {"offer_id": None if is_sent else bid.id, **who, **terms}
 

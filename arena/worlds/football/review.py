@@ -32,6 +32,8 @@ class FootballReviewer(Reviewer):
         super().__init__(seat)
         self._books = Books(seat)
         self._scores: dict[int, dict[str, float]] = {}
+        # What each offer to the seat was about, by its id.
+        self._offers: dict[int, str] = {}
 
     @staticmethod
     def appraise(world: League, seat: int) -> float:
@@ -49,6 +51,12 @@ class FootballReviewer(Reviewer):
 
     def watch(self, world: League) -> None:
         self._books.watch(world)
+        self._offers |= {each.offer_id: "a sponsor" for each in world.clubs[self.seat].sponsor_offers}
+        self._offers |= {
+            offer.id: self._books.names[offer.player]
+            for offer in world.offers
+            if offer.waiting_on == self.seat
+        }
         if world.day == c.SEASON_END:
             self._scores[world.season] = self.terms(world, self.seat)
 
@@ -64,6 +72,8 @@ class FootballReviewer(Reviewer):
         names = self._books.names
         if key == "player_id":
             return names.get(value, value)
+        if key == "offer_id":
+            return self._offers.get(value, value)
         if isinstance(value, list) and len(value) > _PLAYERS_NAMED:
             return f"[{len(value)} of them]"
         if isinstance(value, list):

@@ -44,7 +44,7 @@ _SUM = re.compile(
     r"(-?\d+)(?![\d%-]| (?:days|players|rounds))(?: to (\d+)(?= here))?"
 )
 _ARGUMENT_SUM = re.compile(r"\b(fee=|price=|wage=|youth_budget, value=)(\d+)")
-_PLAYER_ARGUMENT = re.compile(r"player_ids?=|[][]")
+_NEEDLESS = re.compile(r"\b(?:player_ids?|offer_id|action|order|facility)=|[][]")
 
 
 def money(thousands: int) -> str:
@@ -65,8 +65,8 @@ def with_names(text: str, league: League) -> str:
 
 
 def plain_arguments(calls: str) -> str:
-    unnamed = _PLAYER_ARGUMENT.sub("", _LABEL.sub("", calls)).replace(" of them", " players")
-    return _ARGUMENT_SUM.sub(lambda found: found[1] + money(int(found[2])), unnamed)
+    unnamed = _NEEDLESS.sub("", _LABEL.sub("", calls).replace("[]", "none")).replace(" of them", " players")
+    return _ARGUMENT_SUM.sub(lambda found: found[1] + money(int(found[2])), unnamed).replace(", value=", " ")
 
 
 def with_sums(text: str) -> str:

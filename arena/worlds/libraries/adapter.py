@@ -15,7 +15,7 @@ from arena.text.sections import Column, Section, percentage
 from arena.tournaments.store.stored_match import StoredMatch
 
 _MOST_MOVES_SHOWN = 1_000
-_MEASURES = {"invalid_move": Column("Lost by invalid moves", percentage)}
+_MEASURES = {"invalid_move": Column("Out by invalid moves", percentage)}
 
 
 class LibraryDesk(Desk):

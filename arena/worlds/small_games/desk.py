@@ -1,8 +1,9 @@
 """A small game as a person reads it: speech as it was spoken, and moves in words."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.adapters.desk import Desk, Story
 from arena.engine.games.kit import EVERYONE, Choices, Entry, Moved, Reasoned, Said, Told
@@ -11,9 +12,14 @@ from arena.engine.games.kit.world import TableWorld
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.small_games.transcript import read_entries
 
+_CALL_MARKS = re.compile(r"\w+\(|\w+: |\)")
+
 
 class TableDesk(Desk):
-    phrases: ClassVar[Mapping[str, str]] = {"legal now. Call one of:": "allowed now. You may:"}
+    def for_a_person(self, text: str, world: TableWorld) -> str:
+        if offers := text.partition("That is not legal now. Call one of: ")[2]:
+            return f"That is not allowed. Give {_CALL_MARKS.sub('', offers)}"
+        return text
 
     def facts(self, world: TableWorld, seat: int) -> dict[str, Any]:
         briefing = world.briefing(seat)
@@ -43,7 +49,8 @@ def _line(entry: Entry) -> dict[str, object]:
     is_heading = isinstance(entry, Told) and entry.topic == "round"
     if isinstance(entry, Moved):
         told = [_argument(entry, name) for name in entry.arguments]
-        text = f"{entry.move} {', '.join(told)}".replace("_", " ").strip()
+        verb = "" if "action" in entry.arguments else entry.move
+        text = f"{verb} {', '.join(told)}".replace("_", " ").strip()
     else:
         text = entry.text if isinstance(entry, Told | Said | Reasoned) else entry.line()
     return {

@@ -43,7 +43,7 @@ function queries() {
       h(
         "small",
         {},
-        "A forecast starts from the last close. A rate left empty is the mean of the last three closed months.",
+        "A forecast starts from the last close, and knows of no later change. A rate left empty is the mean of the last three closed months.",
       ),
       moveForm(
         rates,

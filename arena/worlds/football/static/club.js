@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { count, plain, words } from "./format.js";
 import { Draft, numberField, selectField, submitButton, withoutBlanks } from "./forms.js";
-import { exact, money, moneyField, sum } from "./money.js";
+import { exact, money, moneyField, shortfall, sum } from "./money.js";
 import { decision, moveForm, play } from "./moves.js";
 import { answered, button, card, columns, grid, list, pairs } from "./parts.js";
 import { getAcademy, getClub, getSquad, playerColumns, POSITIONS } from "./players.js";
@@ -17,10 +17,11 @@ function upgrade({ facility, level, upgrade_cost: cost }) {
   const draft = new Draft(`build ${facility}`, { title: `Upgrade the ${facility} to level ${level + 1}` });
   return decision(draft, () => [["invest", { facility }]], `Pay ${exact(cost)}`, {
     facts: pairs({
-      Cost: `${exact(cost)} now, and more upkeep each year`,
+      Cost: `${exact(cost)} now, and ${exact(facts.upkeep)} more upkeep a year`,
       "Cash afterwards": money(briefing.cash - cost),
       "Ready in": count(facts.rules.build_months[facility], "month"),
     }),
+    obstacle: shortfall(cost, briefing.spendable),
   });
 }
 

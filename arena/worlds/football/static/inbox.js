@@ -3,14 +3,14 @@ import { h } from "./dom.js";
 import { count, words } from "./format.js";
 import { Draft, selectField, submitButton, textField, withoutBlanks } from "./forms.js";
 import { messageField, openBids } from "./market.js";
-import { exact, moneyField, sum } from "./money.js";
+import { exact, money, moneyField, payments, shortfall, sum } from "./money.js";
 import { decision, moveForm, notesCard, play } from "./moves.js";
 import { answered, button, card, columns, dialogCard, empty, flag, grid, list, pairs, remark } from "./parts.js";
 import { isPro } from "./players.js";
 import { ask, openDialog, seat } from "./seat.js";
 
 const HINTS = {
-  preseason: "The window is open. Choose a sponsor, fill gaps, and renew contracts.",
+  preseason: "The window is open. Plan the season: fill gaps, and renew contracts.",
   window: "The window is open. Bid for players, and list those you don't need.",
   deadline: "The window's last day. Make final bids, and set your lineup.",
   review: "Rest tired players, and renew contracts.",
@@ -20,49 +20,60 @@ const HINTS = {
   alert: "Something needs your attention.",
 };
 
+// A purchase goes on the terms of the seat's first bid.
+function purchase(offer, fee) {
+  const { briefing, facts } = seat.server;
+  const { wage, years, instalments, interest } = facts.countered[offer.offer_id];
+  const given = facts.answers[offer.offer_id];
+  const reserved = given && given.action !== "reject" ? payments(given.fee || offer.fee, instalments, interest).now : 0;
+  const [cost, means] = [payments(fee, instalments, interest), briefing.spendable + reserved];
+  const earns = `${exact(wage)} a year, to season ${briefing.season + years}`;
+  return {
+    facts: { "He would earn": earns, ...cost.facts, "You can spend": money(means) },
+    obstacle: shortfall(cost.now, means),
+  };
+}
+
+function acceptance(offer) {
+  const draft = new Draft(`accept ${offer.offer_id}`, { title: `Buy ${offer.name}` });
+  const { facts, obstacle } = purchase(offer, offer.fee);
+  const toCalls = () => [["respond_to_offer", { offer_id: offer.offer_id, action: "accept" }]];
+  return decision(draft, toCalls, `Accept ${exact(offer.fee)}`, {
+    facts: pairs({ Value: exact(offer.value), ...facts }),
+    obstacle,
+  });
+}
+
 function counter(offer) {
   const isSale = offer.deal === "sell";
   const [min, max] = [isSale ? offer.fee + 1 : 1, offer.max_counter];
   const fee = Math.min(Math.round(offer.fee * (isSale ? 1.1 : 0.9)), max ?? Infinity);
   const draft = new Draft(`counter ${offer.offer_id}`, { title: `Counter for ${offer.name}`, base: { fee } });
-  const terms = {
-    offer_id: offer.offer_id,
-    action: "counter",
-    fee: Number(draft.values.fee),
-    message: draft.values.message,
-  };
-  return decision(
-    draft,
-    () => [["respond_to_offer", withoutBlanks(terms)]],
-    `${isSale ? "Ask" : "Bid"} ${exact(terms.fee)}`,
-    {
-      facts: pairs({
-        [isSale ? "They bid" : "They ask"]: exact(offer.fee),
-        Value: exact(offer.value),
-        ...(max && { "At most": exact(max) }),
-      }),
-      fields: [moneyField(draft, "fee", "Fee", { min, max }), messageField(draft, offer.club)],
-    },
-  );
+  const { fee: typed, message } = draft.values;
+  const terms = withoutBlanks({ offer_id: offer.offer_id, action: "counter", fee: Number(typed), message });
+  const { facts, obstacle } = isSale ? {} : purchase(offer, terms.fee);
+  const theirs = { [isSale ? "They bid" : "They ask"]: exact(offer.fee), Value: exact(offer.value) };
+  return decision(draft, () => [["respond_to_offer", terms]], `${isSale ? "Ask" : "Bid"} ${exact(terms.fee)}`, {
+    facts: pairs({ ...theirs, ...(isSale && max && { "The league allows": `Up to ${exact(max)}` }), ...facts }),
+    fields: [moneyField(draft, "fee", "Fee", { min, max }), messageField(draft, offer.club)],
+    obstacle,
+  });
 }
 
 // An answer can be changed until the stop ends.
 function answers(offer) {
   const given = seat.server.facts.answers[offer.offer_id];
-  const answer = (action) =>
-    button(words(action), () => play([["respond_to_offer", { offer_id: offer.offer_id, action }]]), {
-      disabled: given?.action === action,
-    });
-  const mayCounter = offer.deal === "sell" ? (offer.max_counter ?? Infinity) > offer.fee : offer.max_counter !== null;
-  const state =
-    given &&
-    flag({ accept: "accepted", reject: "rejected", counter: `countered at ${exact(given.fee)}` }[given.action]);
+  const isSale = offer.deal === "sell";
+  const respond = (action) => () => play([["respond_to_offer", { offer_id: offer.offer_id, action }]]);
+  const answer = (action, press) => button(words(action), press, { disabled: given?.action === action });
+  const mayCounter = isSale ? (offer.max_counter ?? Infinity) > offer.fee : offer.max_counter !== null;
+  const states = { accept: "accepted", reject: "rejected", counter: `countered at ${exact(given?.fee)}` };
   return [
-    answer("accept"),
-    answer("reject"),
+    answer("accept", isSale ? respond("accept") : () => openDialog(() => acceptance(offer))),
+    answer("reject", respond("reject")),
     mayCounter && button("Counter", () => openDialog(() => counter(offer))),
     " ",
-    state,
+    given && flag(states[given.action]),
   ];
 }
 
@@ -98,11 +109,12 @@ function talk() {
     h("q", {}, h("bdi", {}, each.text)),
   ];
   const draft = new Draft("letter", { title: "Your message to a manager" });
+  const address = new Draft("address");
   const write = moveForm(
     draft,
-    ({ club, message }) => [["send_message", { club, message }]],
+    ({ message }) => [["send_message", { club: address.values.club, message }]],
     selectField(
-      draft,
+      address,
       "club",
       "To",
       facts.rules.clubs.filter((club) => club !== briefing.club),
@@ -111,7 +123,12 @@ function talk() {
     submitButton("Send", { class: "", disabled: !left.message }),
   );
   const letters = [...facts.received.map(letter("From")), ...facts.sent.map(letter("To"))];
-  return card("Other managers", "Words bind nobody.", list(letters), h("div", { class: "tool" }, write));
+  return card(
+    "Other managers",
+    "Words bind nobody. A bare sum is in thousands.",
+    list(letters),
+    h("div", { class: "tool" }, write),
+  );
 }
 
 function scoreCard({ score, ...terms }) {

@@ -11,7 +11,7 @@ import {
   withoutBlanks,
 } from "./forms.js";
 import { demands, lengthField, lengths, usualLength } from "./contracts.js";
-import { exact, money, moneyField, sum } from "./money.js";
+import { exact, money, moneyField, payments, shortfall, sum } from "./money.js";
 import { decision, play } from "./moves.js";
 import { answered, button, card, flag, grid, pairs, remark } from "./parts.js";
 import { playerColumns } from "./players.js";
@@ -42,7 +42,9 @@ function bid(player) {
   const fee = Number(draft.values.fee);
   const isBarred = isRival && asks.report && !max;
   const terms = withoutBlanks({ player_id: player.id, fee, years, instalments, message });
-  const payments = Array.from({ length: facts.rules.most_instalments }, (_, at) => at + 1);
+  const cost = payments(fee, instalments, facts.interest);
+  const means = briefing.spendable + (earlier?.down_payment ?? 0);
+  const counts = Array.from({ length: facts.rules.most_instalments }, (_, at) => at + 1);
   return decision(draft, () => [["make_transfer_offer", terms]], `Bid ${exact(fee)}`, {
     facts: [
       pairs({
@@ -50,20 +52,18 @@ function bid(player) {
         ...(player.listed_at && { "Listed at": exact(player.listed_at) }),
         ...(max && { "The league allows": `${exact(min)} to ${exact(max)}` }),
         "He would earn": asks.text,
-        "To pay now": exact(fee - Math.floor(fee / instalments) * (instalments - 1)),
-        "You can spend": money(briefing.spendable + (earlier?.down_payment ?? 0)),
+        ...cost.facts,
+        "You can spend": money(means),
       }),
-      isBarred && remark("You have traded too much with that club lately."),
     ],
     fields: [
       moneyField(draft, "fee", "Fee", { min: min ?? 1, max }),
       lengthField(draft, options),
-      selectField(draft, "instalments", "Yearly payments", payments, {
-        note: instalments > 1 && "The later ones bear interest.",
-      }),
+      selectField(draft, "instalments", "Yearly payments", counts),
       messageField(draft, player.club),
     ],
-    isReady: asks.isReady && !isBarred,
+    isReady: asks.isReady,
+    obstacle: isBarred ? "You have traded too much with that club lately." : shortfall(cost.now, means),
   });
 }
 
@@ -83,6 +83,7 @@ function signing(player) {
     ],
     fields: [lengthField(draft, options), moneyField(draft, "wage", "Wage", { per: " a year", required: false })],
     isReady: asks.isReady,
+    obstacle: shortfall(fee, briefing.spendable + (openBid(player)?.down_payment ?? 0)),
   });
 }
 
@@ -177,6 +178,6 @@ export function market() {
       { class: "buttons" },
       button("Back to the first search", () => shown.discard()),
     );
-  const hint = `${seat.server.briefing.window_open ? "Bids are sealed" : "The window is shut"}. Each page costs a query.`;
+  const hint = `${seat.server.briefing.window_open ? "Bids are sealed" : "No bids can be made at this stop"}. Each page costs a query.`;
   return [openBids(), card("Transfer market", hint, filters(shown), answered(found, results), back)];
 }

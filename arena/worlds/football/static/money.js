@@ -1,4 +1,5 @@
 // The world counts in thousands.
+import { count } from "./format.js";
 import { numberField } from "./forms.js";
 import { figures } from "./parts.js";
 
@@ -19,3 +20,21 @@ export function moneyField(draft, name, label, { per = "", ...props } = {}) {
   const note = typed !== "" && `= ${exact(Number(typed))}${per}`;
   return numberField(draft, name, `${label}, in thousands${per}`, { min: 0, note, ...props });
 }
+
+// What a fee takes now and later, as the referee works it out.
+export function payments(fee, instalments, interest) {
+  const share = Math.floor(fee / instalments);
+  const later = Math.floor((share * (100 + interest * (instalments - 1))) / 100);
+  const [now, owed] = [fee - share * (instalments - 1), later * (instalments - 1)];
+  const facts = {
+    "To pay now": exact(now),
+    ...(owed > 0 && {
+      Later: `${count(instalments - 1, "yearly payment")} of ${exact(later)}, at ${interest}% interest a year`,
+      "In all": exact(now + owed),
+    }),
+  };
+  return { now, facts };
+}
+
+export const shortfall = (cost, means) =>
+  cost > means && `That needs ${exact(cost)} now, and you can spend ${exact(means)}.`;

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { count } from "./format.js";
 import { Draft, numberField, numberOrBlank, selectField, tick, withoutBlanks } from "./forms.js";
 import { demands, lengthField, lengths, usualLength } from "./contracts.js";
-import { exact, money, moneyField, sum } from "./money.js";
+import { exact, money, moneyField, shortfall, sum } from "./money.js";
 import { decision, play } from "./moves.js";
 import { answered, button, card, figures, flag, grid, pairs, remark } from "./parts.js";
 import { BANDS, getSquad, isTired, playerColumns } from "./players.js";
@@ -92,6 +92,7 @@ function release(player) {
       "Wage saved": `${exact(player.wage)} a year`,
       "Value given up": exact(player.value),
     }),
+    obstacle: shortfall(severance, briefing.spendable),
   });
 }
 
