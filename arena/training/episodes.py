@@ -39,7 +39,7 @@ class Episodes(ABC):
         if not self.seats or not set(self.seats) <= set(range(found.seats)):
             raise BadInput(f"{game} has seats 0 to {found.seats - 1}. Name at least one, and no others.")
         if rewards not in get_args(Rewards):
-            advice = "A month of the CFO world is a 'stop'. " * (str(rewards) == "month")
+            advice = "Where each month is a stop, give 'stop'. " * (str(rewards) == "month")
             raise BadInput(
                 f"There are no rewards {quote(rewards)}. {advice}{suggest(rewards, get_args(Rewards))}"
             )

@@ -66,14 +66,16 @@ def test_ticks_and_words_outlive_the_server_and_the_browser(page, browser, tmp_p
 
 def test_continue_asks_before_it_drops_ticks(page, tmp_path):
     with sitting(page, "football", tmp_path, "seasons=1"):
-        tick_players(page, GK=2)
+        button(page, "Submit draft").focus()
+        for key in ("Tab", "Tab", "Space", "Tab", "Enter"):
+            page.keyboard.press(key)
         press(page, "Continue")
         expect(page.locator("dialog")).to_contain_text("Not submitted: Your draft picks.")
         press(page, "Go back")
         expect(page.locator(".bar-line")).to_contain_text("2 picked")
-        press(page, "Submit draft")
-        told = page.get_by_role("status").inner_text()
-        assert re.search(r"legal squad: [A-Z][a-z]+, [A-Z].* Press Continue to confirm", told)
+        page.keyboard.press("Alt+Shift+S")
+        told = re.compile(r"legal squad: [A-Z][a-z]+, [A-Z].* Press Continue to confirm")
+        expect(page.get_by_role("status")).to_have_text(told)
         press(page, "Continue")
         assert stop_of(page) == 2
 
@@ -206,6 +208,7 @@ def test_figures_follow_each_move_and_the_squad_opens_with_no_query_left(page, p
     press(page, "List ")
     field(page, "Asking price").fill("4321")
     press(page, "List at 4.321M")
+    expect(button(page, "Reprice ")).to_be_focused()
     expect(page.locator("td[data-of=Asking]").first).to_have_text("4.3M")
     press(page, "Release ")
     cash, severance = (
@@ -257,15 +260,15 @@ def test_a_purchase_by_instalments_shows_all_that_it_will_cost(page, tmp_path):
         field(page, "Source").select_option(label="Abroad")
         field(page, "Max value").fill("8000")
         press(page, "Search")
-        for approach in page.get_by_role("button", name=re.compile("^Bid for ")).all()[:4]:
-            approach.click()
-            field(page, "Yearly payments").select_option(label="3")
-            usual = field(page, "Fee").input_value()
-            field(page, "Fee").fill("900000")
-            expect(page.locator("dialog")).to_contain_text("That needs 300.0M now")
-            expect(page.locator("dialog .primary")).to_be_disabled()
-            field(page, "Fee").fill(str(int(usual) * 3 // 2))
-            press(page, "Bid ", page.locator("dialog"))
+        press(page, "Bid for ")
+        field(page, "Yearly payments").select_option(label="3")
+        value = int(field(page, "Fee").input_value())
+        field(page, "Fee").fill("900000")
+        expect(page.locator("dialog")).to_contain_text("That needs 300.0M now")
+        expect(page.locator("dialog .primary")).to_be_disabled()
+        # Low enough to be countered.
+        field(page, "Fee").fill(str(value * 9 // 10))
+        press(page, "Bid ", page.locator("dialog"))
         go_on(page)
         press(page, "Accept", page.locator("tr", has_text="Buy from").first)
         shown = dict(

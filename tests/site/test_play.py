@@ -2,7 +2,11 @@
 
 import json
 import re
+import shutil
+import subprocess
+import sys
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
@@ -10,7 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 import arena as api
-from tests.commands import arena
+from tests.commands import arena, query
 from tests.site.conftest import HOSTILE_TEXT
 from tests.site.desk import card, draft, field, go_on, press, serving, sitting, stat, tab, wait
 
@@ -170,6 +174,25 @@ def test_the_cfo_s_end_says_why_the_firm_failed(page, tmp_path):
     with serving("cfo", tmp_path, "--seed", "1") as server:
         page.goto(server.address)
         expect(page.locator("h1")).to_contain_text("The firm failed in month")
+
+
+def test_a_world_with_no_page_of_its_own_has_a_form_for_each_tool(page, tmp_path, monkeypatch):
+    source = shutil.copytree(Path(__file__).parents[2] / "examples/orchard", tmp_path / "source")
+    uv = [Path(sys.executable).with_name("uv"), "pip", "install", "--python", sys.executable, "--no-deps"]
+    subprocess.run([*uv, "--quiet", "--target", tmp_path / "installed", source], check=True)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "installed"))
+    with sitting(page, "orchard", tmp_path / "run", "years=2"):
+        field(page, "Trees").fill("1")
+        press(page, "Advance")
+        expect(page.locator("dialog")).to_contain_text("Not submitted: Plant.")
+        press(page, "Go back")
+        press(page, "Plant")
+        for _ in range(2):
+            press(page, "Advance")
+        expect(card(page, "In your seat")).to_contain_text("Score")
+    assert query(tmp_path / "run", "SELECT arguments FROM calls WHERE tool = 'plant' AND reply NOT NULL") == [
+        ('{"trees":1}',)
+    ]
 
 
 def test_a_damaged_drawer_is_named(tmp_path):

@@ -147,7 +147,7 @@ def test_it_resets_to_a_stored_position(tmp_path):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"rewards": "month"}, "is a 'stop'"),
+        ({"rewards": "month"}, "give 'stop'"),
         ({"max_step": 3}, "Did you mean 'max_steps'"),
         ({"max_steps": 0}, "max_steps"),
     ],

@@ -64,3 +64,9 @@ def test_a_late_row_of_a_new_shape_goes_to_the_top():
         write_shapes_first(columns, given, file := io.StringIO())
         written = [json.loads(line)["text"] for line in file.getvalue().splitlines()]
         assert (written[:3], len(written)) == (first, len(given))
+
+
+def test_every_message_s_content_is_text(rows):
+    assert {type(message["content"]) for messages in rows["kind"]["messages"] for message in messages} == {
+        str
+    }

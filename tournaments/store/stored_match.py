@@ -90,7 +90,10 @@ class StoredMatch:
     @cached_property
     def withdrawals(self) -> dict[int, int]:
         """By seat, the first stop that the house played for an entrant that was withdrawn."""
-        return {event["seat"]: event["stop"] for event in self.events("withdrawal")}
+        # A world may have events of its own by this name.
+        return {
+            event["seat"]: event["stop"] for event in self.events("withdrawal") if "seasons_rated" in event
+        }
 
     def is_own(self, seat: int, event: StoredEvent) -> bool:
         """False if the seat's entrant had been withdrawn by the time of the event."""

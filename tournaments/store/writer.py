@@ -35,6 +35,8 @@ class RunWriter(Run):
 
     def store_tournament(self, tournament: Tournament, matches: int) -> None:
         with self._db as db:
+            if not self.meta("created"):
+                self._set_meta(text_contents=True)
             self._set_meta(
                 created=self.meta("created") or _now(),
                 tournament=tournament.to_json(),

@@ -49,7 +49,8 @@ function set(node, name, value, before) {
   if (name === "value" || name === "checked") {
     if (String(node[name]) !== String(value ?? "")) node[name] = value ?? "";
   } else if (name === "key" || value === before) return;
-  else if (name.startsWith("on")) node[name] = value ?? null;
+  // A handler that happened to return false would cancel its event.
+  else if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
   // The content policy refuses the attribute.
   else if (name === "style") node.style.cssText = value ?? "";
   else if (value === false || value === undefined || value === null) node.removeAttribute(name);

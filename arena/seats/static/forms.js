@@ -112,14 +112,14 @@ export function tick(draft, name, item, label) {
     const others = (draft.values[name] ?? []).filter((each) => each !== item);
     draft.set({ [name]: target.checked ? [...others, item] : others });
   };
-  return h("input", {
-    type: "checkbox",
-    checked: draft.values[name]?.includes(item) ?? false,
-    onchange,
-    // Enter would submit the whole form.
-    onkeydown: (event) => event.key === "Enter" && (event.preventDefault(), event.repeat || event.target.click()),
-    "aria-label": label,
-  });
+  // Enter would submit the whole form.
+  const onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (!event.repeat) event.target.click();
+  };
+  const checked = draft.values[name]?.includes(item) ?? false;
+  return h("input", { type: "checkbox", checked, onchange, onkeydown, "aria-label": label });
 }
 
 export const isBlank = (value) => value === undefined || value === null || value === "";

@@ -10,6 +10,9 @@ export function button(text, press, { disabled = false, ...props } = {}) {
   return h("button", { type: press ? "button" : "submit", onclick, ...state, ...props }, text);
 }
 
+// For a button that is many presses of Tab away.
+export const shortcut = (letter) => ({ "aria-keyshortcuts": `Alt+Shift+${letter}`, title: `Alt+Shift+${letter}` });
+
 export const empty = (text) => h("p", { class: "empty" }, text);
 export const remark = (...text) => h("p", { class: "remark" }, text);
 export const flag = (text) => h("span", { class: "flag" }, text);
@@ -64,7 +67,8 @@ export function grid(rows, cells, rowClass = () => "") {
   const content = (row, cell) => (typeof cell === "string" ? aligned(rows, row, cell) : cell(row));
   const kind = (cell) => (cell.isFigure || rows.some((row) => typeof row[cell] === "number") ? "figure" : "");
   const head = all.map(([name, cell]) => h("th", { class: kind(cell) }, name));
-  const line = (row) => all.map(([name, cell]) => h("td", { class: kind(cell), "data-of": name }, content(row, cell)));
+  const line = (row) =>
+    all.map(([name, cell]) => h("td", { class: kind(cell), "data-of": name, key: name }, content(row, cell)));
   const body = rows.map((row, at) =>
     h("tr", { class: rowClass(row, at), key: row.id ?? row.offer_id ?? undefined }, line(row)),
   );

@@ -85,5 +85,9 @@ async function loadWorld() {
 addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && event.target.localName !== "textarea") event.preventDefault();
 });
+addEventListener("keydown", ({ altKey, shiftKey, code, repeat }) => {
+  if (altKey && shiftKey && !repeat && !seat.dialog)
+    document.querySelector(`[aria-keyshortcuts="Alt+Shift+${code.replace("Key", "")}"]`)?.click();
+});
 addEventListener("hashchange", () => update());
 connect(draw);

@@ -8,7 +8,7 @@ import { lineup } from "./lineup.js";
 import { market } from "./market.js";
 import { money } from "./money.js";
 import { notesCard, play } from "./moves.js";
-import { button, hero } from "./parts.js";
+import { button, hero, shortcut } from "./parts.js";
 import { getClub, getSquad } from "./players.js";
 import { finances, table } from "./reports.js";
 import { seat } from "./seat.js";
@@ -63,7 +63,7 @@ function cautions() {
 }
 
 export const controls = () =>
-  button("Continue", () => play([["advance"]], { cautions: cautions() }), { class: "primary" });
+  button("Continue", () => play([["advance"]], { cautions: cautions() }), { class: "primary", ...shortcut("N") });
 
 // Back to the inbox, without the query that showing the present tab again would cost.
 export function onNewStop() {

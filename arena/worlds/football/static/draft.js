@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { Draft, form, problem, submitButton, tick } from "./forms.js";
 import { money, sum } from "./money.js";
 import { play, refuse } from "./moves.js";
-import { answered, card, grid } from "./parts.js";
+import { answered, card, grid, shortcut } from "./parts.js";
 import { BANDS, getDraftPool, playerColumns, POSITIONS } from "./players.js";
 import { seat } from "./seat.js";
 
@@ -40,7 +40,7 @@ function picking({ budget, margin, players }) {
       "div",
       { class: "bar-line" },
       h("div", {}, tally, h("small", {}, advice)),
-      submitButton("Submit draft"),
+      submitButton("Submit draft", shortcut("S")),
       problem(draft),
     ),
     grid(players, cells),

@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { Draft, form, numberField, problem, selectField, submitButton, tick } from "./forms.js";
 import { play, refuse } from "./moves.js";
-import { answered, button, card, columns, figures, grid, remark } from "./parts.js";
+import { answered, button, card, columns, figures, grid, remark, shortcut } from "./parts.js";
 import { getClub, getSquad, isPro, playerColumns, POSITIONS } from "./players.js";
 import { seat } from "./seat.js";
 import { condition } from "./squad.js";
@@ -90,7 +90,7 @@ function team(squad, club) {
   const options = (name) => tools.set_tactics.parameters.properties[name].enum;
   const tactics = Object.entries(TACTICS).map(([name, label]) => selectField(draft, name, label, options(name)));
   const buttons = [
-    submitButton("Save lineup"),
+    submitButton("Save lineup", shortcut("S")),
     button("Undo", () => draft.discard(), { disabled: !draft.isChanged }),
     own.length > 0 && button("Let the assistant pick", handOver),
   ];
