@@ -32,6 +32,12 @@ def talker(seen):
     )
 
 
+def follow(link):
+    """A click returns while the next page is still empty, and reads such as `count` don't wait for it."""
+    with link.page.expect_event("load"):
+        link.click()
+
+
 @pytest.fixture(scope="session")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("published")

@@ -91,6 +91,7 @@ def test_the_lineup_is_saved_with_the_tactics_that_the_pitch_draws(page, preseas
     press(page, "Save lineup")
     expect(page.locator(".problem")).to_have_text("You have ticked 10. Tick 11.")
     page.reload()
+    wait(page)
     tick_players(page, FW=3)
     press(page, "Save lineup")
     expect(page.locator(".bar-line")).to_contain_text("11 ticked. Your own choice")

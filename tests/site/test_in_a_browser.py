@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from arena import rate
 from tests.commands import query
-from tests.site.conftest import HOSTILE_NAME, HOSTILE_TEXT, SEEDS
+from tests.site.conftest import HOSTILE_NAME, HOSTILE_TEXT, SEEDS, follow
 
 
 def names(page):
@@ -40,10 +40,10 @@ def test_the_leaderboard_shows_the_ratings_and_sorts(page, site, run):
 
 def test_an_entrant_s_page_is_reached_whatever_its_name(page, site):
     page.goto((site / "index.html").as_uri())
-    page.locator(".board").get_by_role("link", name=HOSTILE_NAME).click()
+    follow(page.locator(".board").get_by_role("link", name=HOSTILE_NAME))
     expect(page.locator("h1")).to_have_text(HOSTILE_NAME)
     assert page.locator("main img").count() == 0
-    page.get_by_role("link", name=f"football-s{SEEDS[1]}").click()
+    follow(page.get_by_role("link", name=f"football-s{SEEDS[1]}"))
     expect(page.locator("h1")).to_contain_text(f"football-s{SEEDS[1]}")
 
 
@@ -118,8 +118,10 @@ def test_it_works_under_a_path_on_a_web_host(page, site):
     ) as host:
         Thread(target=host.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{host.server_port}/site/")
-        page.get_by_role("link", name="Matches").click()
-        page.get_by_role("link", name=f"football-s{SEEDS[0]}").click()
+        follow(page.get_by_role("link", name="Matches"))
+        follow(page.get_by_role("link", name=f"football-s{SEEDS[0]}"))
         page.locator("#viewer").scroll_into_view_if_needed()
         expect(page.locator(".part.briefing")).to_contain_text("stop: draft")
+        # The browser may still be fetching the icon.
+        page.close()
         host.shutdown()

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 import arena
 from tests.commands import arena_here, model_keys, query, write_games
 from tests.model_server import Fault, ModelServer, call
+from tests.site.conftest import follow
 
 SHORT, LONG, OLD = "claude-sonnet-4", "claude-sonnet-4-5-20250929-thinking", "gemini-2.5-flash-preview-05-20"
 ANCHORS = {"steady": 'agent = "heuristic"', "dice": 'agent = "random"'}
@@ -124,8 +125,8 @@ def test_a_withdrawn_model_is_not_credited_with_the_house_s_play(page, league):
 def test_a_match_opens_on_the_entrant_whose_page_led_there(page, league):
     for name in (SHORT, LONG):
         page.goto((league / "index.html").as_uri())
-        page.locator(".board").get_by_role("link", name=name, exact=True).click()
-        page.get_by_role("link", name="football-pro-s1").click()
+        follow(page.locator(".board").get_by_role("link", name=name, exact=True))
+        follow(page.get_by_role("link", name="football-pro-s1"))
         expect(page.locator("#seat option:checked")).to_contain_text(f"{name} (")
         expect(page).to_have_url(re.compile(r"#seat=\d+&stop=1$"))
 
@@ -197,11 +198,11 @@ def test_a_reader_finds_the_matches_of_two_rivals(page, variants):
            INTERSECT SELECT match FROM seats WHERE entrant = 'dice')""",
     )
     page.goto((variants / "index.html").as_uri())
-    page.locator('[title^="steady against dice"] a').click()
+    follow(page.locator('[title^="steady against dice"] a'))
     expect(page.locator("#found tbody tr")).to_have_count(count)
     page.get_by_label("Against").select_option("")
     expect(page.locator("#found tbody tr")).not_to_have_count(count)
-    page.locator("#found a").first.click()
+    follow(page.locator("#found a").first)
     expect(page.locator("main")).to_contain_text("steady")
 
 

@@ -5,7 +5,7 @@ from arena import rate
 from tests.commands import arena_here, model_keys, query, run_here, write_games
 from tests.games.speaker import first_legal_move
 from tests.model_server import Answer, ModelServer
-from tests.site.conftest import HOSTILE_TEXT
+from tests.site.conftest import HOSTILE_TEXT, follow
 
 GAMES = ["m3/gift-exchange", "social/stag-hunt", "social/werewolves"]
 
@@ -27,7 +27,7 @@ def test_the_heat_map_shows_each_game_s_elo_and_leads_to_its_roles(page, games_s
     for row in rate(games_site.with_name("run"), by="game").itertuples():
         expect(page.locator(f'[title^="{row.entrant} in {row.game}: Elo"]')).to_have_text(f"{row.elo:.0f}")
     assert page.locator(".games .unrated").count() == 3
-    page.get_by_role("link", name="m3/gift-exchange").click()
+    follow(page.get_by_role("link", name="m3/gift-exchange"))
     assert {"round-robin, employer", "round-robin, worker"} < set(page.locator("h2").all_text_contents())
 
 
