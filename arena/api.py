@@ -118,7 +118,11 @@ def review(
     address: str | None = None,
 ) -> dict[str, pd.DataFrame]:
     """The tables of a seat's account by name, and its costliest `stops`, whose `attrs` has the `method`."""
-    found = outside_event_loop(lambda: review_seat(Path(run), match, seat, backend, address, lambda *_: None))
+    work = partial(review_seat, Path(run), match, seat, backend, address, lambda *_: None)
+    try:
+        found = outside_event_loop(work)
+    except Paused as pause:
+        raise RunIncomplete(Path(run), Standing(0, 0, paused={"": str(pause)})) from None
     for note in found.notes:
         _log.warning(note)
     found.stops.attrs.update(method=found.method)

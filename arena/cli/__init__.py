@@ -65,6 +65,17 @@ def main() -> None:
         # A name that an ASCII locale can't show is spelt out.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        _run_command()
+    except SystemExit as end:
+        if "ray" in sys.modules and isinstance(end.code, int):
+            from arena.tournaments.runtime.ray.start import exit_if_abandoned
+
+            exit_if_abandoned(end.code)
+        raise
+
+
+def _run_command() -> None:
+    try:
         app(prog_name="arena")
     except BrokenPipeError:
         # The reader has gone, as with `| head`. Python would complain again when it flushes at exit.

@@ -1,6 +1,5 @@
 """What the commands that play matches share: their options, Ctrl-C, and how they end unfinished."""
 
-import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -57,30 +56,19 @@ def playing(display: "ProgressDisplay", folder: Path) -> Iterator[None]:
         except KeyboardInterrupt:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             display.say(f"Interrupted. The same command resumes the run in {folder}.")
-            _exit(PAUSED)
+            raise typer.Exit(PAUSED) from None
 
 
 def halt(standing: "Standing", display: "ProgressDisplay") -> None:
     """Exit, if anything failed or paused."""
     if standing.failed:
         display.say(f"Failed: {', '.join(standing.failed)}. The same command tries them again.")
-        _exit(FAILED)
+        raise typer.Exit(FAILED)
     if standing.paused:
         for entrant, reason in standing.paused.items():
             display.say(f"Paused {entrant or 'the run'}: {reason}")
         display.say("Nothing was forfeited. The same command resumes the run.")
-        _exit(PAUSED)
-
-
-def _exit(status: int) -> NoReturn:
-    from arena.tournaments.runtime.ray.start import is_ray_abandoned
-
-    if is_ray_abandoned():
-        # Its threads are still waiting for the lost head, and would crash an orderly exit.
-        for stream in sys.__stdout__, sys.stderr:
-            print(end="", file=stream, flush=True)
-        os._exit(status)
-    raise typer.Exit(status) from None
+        raise typer.Exit(PAUSED)
 
 
 @contextmanager

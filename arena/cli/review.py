@@ -1,5 +1,6 @@
 """`arena review`."""
 
+import sys
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from arena.cli.exit_status import PAUSED
 from arena.cli.playing import Address, Backend, sigterm_as_ctrl_c
 from arena.cli.terminal import print_notes, terminal_width
 from arena.text.safe import for_terminal
@@ -29,6 +31,7 @@ def review(
     address: Address = None,
 ) -> None:
     """Account for a seat's score, and find the stops that cost it most. Needs no model."""
+    from arena.agents.errors import Paused
     from arena.cli.progress import StageBar
     from arena.engine.errors import BadInput, quote, suggest
     from arena.ratings.render import write_data
@@ -36,8 +39,12 @@ def review(
     from arena.tables.writers import standard_output
     from arena.text.sections import as_text
 
-    with sigterm_as_ctrl_c(), StageBar() as bar:
-        found = review_seat(folder, match, seat, backend, address, bar.update)
+    try:
+        with sigterm_as_ctrl_c(), StageBar() as bar:
+            found = review_seat(folder, match, seat, backend, address, bar.update)
+    except Paused as lost:
+        print(f"Stopped: {lost} The same command begins the review again.", file=sys.stderr)
+        raise typer.Exit(PAUSED) from None
     tables = found.tables
     if table is not None and table not in tables:
         raise BadInput(f"This review has no table {quote(table)}. {suggest(table, tables)}")

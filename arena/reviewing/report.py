@@ -67,10 +67,12 @@ def review_seat(
             progress("replaying", moment.stop, match.stops)
         account = list(reviewer.account(match))
         if (stored := match.reviews().get(row.seat)) is None:
-            mapper = _here
+            mapper: Callable[..., Iterator[Any]] = starmap
             if backend == "ray":
                 stack.enter_context(ray_session(address))
-                from arena.tournaments.runtime.ray.tasks import on_ray as mapper
+                from arena.tournaments.runtime.ray.tasks import ray_starmap
+
+                mapper = stack.enter_context(ray_starmap())
 
             def each(
                 stage: str, function: Callable[..., Any], tasks: Sequence[tuple[Any, ...]]
@@ -92,10 +94,6 @@ def review_seat(
                 notes.append(f"The review can't be stored in {folder}: {error.strerror}.")
     title = f"{row.entrant}, seat {row.seat} of {match.name}, scored {points(row.score)}"
     return Review(title, account, pd.DataFrame(stored.stops, columns=COLUMNS), stored.method, notes)
-
-
-def _here(function: Callable[..., Any], tasks: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
-    return starmap(function, tasks)
 
 
 def _method(reviewer: Reviewer) -> str:

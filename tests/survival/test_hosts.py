@@ -28,6 +28,15 @@ import ray
 @ray.remote(resources={needs})
 class Mine(LLMAgent): ...
 """
+# The command, with a set number of short tasks.
+SIZED_REVIEW = """
+from arena.cli import main
+from arena.reviewing import blunders
+from arena.worlds.football.review import FootballReviewer
+
+FootballReviewer.rounds, blunders._TASKS = ((1, {play_outs}),), {play_outs}
+main()
+"""
 FAKE_AUTOSCALER = {
     "cluster_name": "fake",
     "max_workers": 1,
@@ -69,6 +78,12 @@ def join(host, head, more=""):
     host.run(QUIET + JOIN.replace("10.0.0.6", host.address) + more)
 
 
+def kill_programs(host, pattern):
+    """A host sees only its own processes."""
+    host.run(f"""for p in /proc/[0-9]*; do
+        case $(readlink $p/exe) in {pattern}) kill -9 ${{p#/proc/}};; esac; done""")
+
+
 def test_a_run_outlives_a_cut_link_a_host_and_the_head(network, local_hashes):
     head, first, second = (Host(network, number) for number in (5, 6, 7))
     weights = """ --resources '{"weights": 1}'"""
@@ -100,8 +115,7 @@ def test_a_run_outlives_a_cut_link_a_host_and_the_head(network, local_hashes):
     play_up_to(72)
     assert ENTRANT in second.titles()
 
-    head.run("""for p in /proc/[0-9]*; do
-        case $(readlink $p/exe) in */gcs_server | */raylet) kill -9 ${p#/proc/};; esac; done""")
+    kill_programs(head, "*/gcs_server | */raylet")
     assert driver.finish() == 3, driver.output
     assert "head node has not answered" in driver.output
     assert "The same command resumes" in driver.output
@@ -120,6 +134,25 @@ def test_a_run_outlives_a_cut_link_a_host_and_the_head(network, local_hashes):
     assert driver.finish() == 0, driver.output
     assert hashes(head.files / "runs/cup") == local_hashes
     assert query(head.files / "runs/cup", "SELECT DISTINCT ending FROM turns") == [("done",)]
+
+
+@pytest.mark.parametrize(
+    ("play_outs", "status", "said"),
+    [(5000, 3, "The same command begins the review again"), (10, 0, "The costliest stops")],
+)
+def test_a_review_that_loses_the_head_says_so_unless_it_ends_first(network, play_outs, status, said):
+    head = Host(network, 5)
+    file = write_tournament(head.files, {"steady": 'agent = "heuristic"'}, top="seeds = 1", seasons=1)
+    assert run_here(file, head.files / "run").returncode == 0
+    (head.files / "sized.py").write_text(SIZED_REVIEW.format(play_outs=play_outs))
+    head.run(QUIET + HEAD)
+    driver = head.start(RUN.replace("arena run cup.toml", "python sized.py review run football"))
+    driver.wait_for(lambda: "round 1" in driver.output, "the first play-out had ended")
+    # The workers live on, and go on giving results.
+    kill_programs(head, "*/gcs_server")
+    assert driver.finish() == status, driver.output
+    assert said in driver.output
+    assert "Traceback" not in driver.output
 
 
 @pytest.mark.skipif(not find_spec("aiohttp_cors"), reason="needs ray[default]")

@@ -3,9 +3,10 @@
 import asyncio
 import json
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ray
 from ray.autoscaler.v2.sdk import get_cluster_status
@@ -41,11 +42,25 @@ class Cluster:
         self.is_lost = False
         # Counted, not timed, so that a driver that was suspended blames nobody.
         self._unanswered_looks = 0
+        self._next_look = 0.0
         self._is_over = threading.Event()
 
     async def look(self) -> None:
         """Wait for the next news. Raises `Paused` once the head is gone."""
         await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+        self._count_look()
+
+    def result(self, task: "ray.ObjectRef[Any]") -> Any:
+        """Wait for a task to end. Raises `Paused` once the head is gone."""
+        while True:
+            # Workers go on without a head, so a result is no sign of its life.
+            if (now := time.monotonic()) >= self._next_look:
+                self._next_look = now + SECONDS_BETWEEN_LOOKS
+                self._count_look()
+            if ray.wait([task], timeout=self._next_look - now)[0]:
+                return ray.get(task)
+
+    def _count_look(self) -> None:
         self._unanswered_looks += 1
         if self._unanswered_looks > _LOOKS_BEFORE_GIVING_UP:
             self.is_lost = True

@@ -59,8 +59,12 @@ def abandon_ray() -> None:
     atexit.unregister(sys.modules["ray"].shutdown)
 
 
-def is_ray_abandoned() -> bool:
-    return _abandoned.is_set()
+def exit_if_abandoned(status: int) -> None:
+    """Ray's threads are still waiting for the lost head, and would crash an orderly exit."""
+    if _abandoned.is_set():
+        for stream in sys.stdout, sys.stderr:
+            print(end="", file=stream, flush=True)
+        os._exit(status)
 
 
 @contextmanager
