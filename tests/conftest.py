@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 
 import pytest
 from hypothesis import settings
@@ -25,3 +26,9 @@ def _no_real_keys():
         for name in [name for name in os.environ if name.endswith("_API_KEY")]:
             patch.delenv(name)
         yield
+
+
+@pytest.fixture(autouse=True)
+def _ctrl_c_is_heard():
+    """A shell's background job ignores Ctrl-C, and would hand that down to the commands that tests start."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
