@@ -119,10 +119,7 @@ def review(
 ) -> dict[str, pd.DataFrame]:
     """The tables of a seat's account by name, and its costliest `stops`, whose `attrs` has the `method`."""
     work = partial(review_seat, Path(run), match, seat, backend, address, lambda *_: None)
-    try:
-        found = outside_event_loop(work)
-    except Paused as pause:
-        raise RunIncomplete(Path(run), Standing(0, 0, paused={"": str(pause)})) from None
+    found = _unless_paused(Path(run), work)
     for note in found.notes:
         _log.warning(note)
     found.stops.attrs.update(method=found.method)
@@ -196,15 +193,20 @@ def analyze(
     folders = [Path(each) for each in (folder, *more)]
     if chosen := choose_judge(judge, base_url, api_key_env, samples, budget_usd):
         for each in folders:
-            try:
-                outside_event_loop(partial(asyncio.run, judge_run(each, chosen, _log.info)))
-            except Paused as pause:
-                raise RunIncomplete(each, Standing(0, 0, paused={"": str(pause)})) from None
+            _unless_paused(each, partial(asyncio.run, judge_run(each, chosen, _log.info)))
     return {section.name: section.table for section in analyse_runs(folders, mix_rules=mix_rules)[0]}
 
 
 def games() -> pd.DataFrame:
     return pd.DataFrame(list_games())
+
+
+def _unless_paused(folder: Path, work: Callable[[], T]) -> T:
+    """For work on a run that plays no match, and so has no standing to report."""
+    try:
+        return outside_event_loop(work)
+    except Paused as pause:
+        raise RunIncomplete(folder, Standing(0, 0, paused={"": str(pause)})) from None
 
 
 def _play_to_the_end(tournament: Tournament, folder: Path, backend: BackendName, address: str | None) -> None:

@@ -151,6 +151,15 @@ def test_a_budget_or_an_outage_pauses_the_judge_and_nothing_is_asked_twice(run, 
     assert means(run)["unjudged"].tolist() == [0, 0]
 
 
+def test_in_python_a_paused_judge_raises_with_the_run_and_the_cause(run, tmp_path):
+    with ModelServer(judge) as server:
+        keys = f'model = "openai/j"\nbase_url = "{server.base_url}"\nprice = {{ input = 10, output = 0 }}'
+        (tmp_path / "judge.toml").write_text(keys)
+        with pytest.raises(api.RunIncomplete, match=r"^the run is paused: .*\$0\.06") as incomplete:
+            api.analyze(run, judge=str(tmp_path / "judge.toml"), budget_usd=0.06)
+    assert (incomplete.value.folder, list(incomplete.value.paused)) == (run, [""])
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
