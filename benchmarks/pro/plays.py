@@ -58,10 +58,10 @@ class Outguesser(Outbidder):
 
 
 class _Raider(Buyer):
-    async def _search(self, fee: int, wage: int) -> tuple[list[MarketRow], int]:
+    async def _search(self, fee: int, wage: int) -> tuple[Table[MarketRow], int]:
         rows, margin = await super()._search(fee, wage)
         rivals = await search(self.turn, 3, source="league", sort="rating", max_value=fee, max_wage=wage)
-        return list({row.id: row for row in (*rows, *rivals)}.values()), margin
+        return Table.of(MarketRow, {row.id: row for row in (*rows, *rivals)}.values()), margin
 
 
 class Poacher(Expert):

@@ -1,7 +1,7 @@
 """What opens a stop: enough for a small model to know what to do now, and little else."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import share
@@ -25,7 +25,7 @@ _MESSAGES_SHOWN = 8
 EXPIRING, TIRED, INJURED = "Leaving after this season unless renewed", "Tired", "Injured"
 STARTS_ORDERED = "Starts ordered"
 _ROUTINE_WARNINGS = (EXPIRING, TIRED, INJURED, STARTS_ORDERED)
-_TO_DO = {
+TO_DO = {
     "draft": "Call get_draft_pool, then submit_draft with about 20 ids, then advance.",
     "preseason": "Window open. Answer any sponsors, fill gaps in the squad, renew contracts, then advance.",
     "window": "Window open. Bid for players, list any you don't need, check the lineup, then advance.",
@@ -89,34 +89,52 @@ _NO_OFFERS, _NO_SPONSORS = Table.of(OfferRow, ()), Table.of(SponsorRow, ())
 
 def brief(league: League, seat: int, naming: Naming = by_names) -> Briefing:
     """Return a seat's briefing. `naming` says how a warning lists players."""
+    return Briefing(
+        **standing_of(league, seat),
+        next_opponents=opponents(league, seat, rounds_before_next_stop(league.day)),
+        warnings=warnings_for(league, seat, naming),
+        inbox=_unread(league.clubs[seat]),
+        to_do=TO_DO[league.stop_kind],
+    )
+
+
+def standing_of(league: League, seat: int) -> dict[str, Any]:
+    """Return the fields of a briefing that are the same in every edition."""
     club, results, squad = league.clubs[seat], league.results, league.squad(seat)
-    wage_bill = sum(league.players.wage[squad].tolist())
     offers = [_offer_row(league, offer) for offer in league.offers if offer.waiting_on == seat]
     sponsors = [(*terms[:3], terms.until - league.season + 1) for terms in club.sponsor_offers]
-    return Briefing(
-        club=CLUB_NAMES[seat],
-        stop=league.stop_kind,
-        date=date(league.day),
-        season=league.season,
-        seasons_left=league.options.seasons - league.season,
-        played=results.played,
-        position=int(results.position[seat]) if results.played else None,
-        points=int(results.points[seat]),
-        target=club.target if league.day > c.SUMMER_DEADLINE else None,
-        confidence=club.confidence,
-        cash=club.cash,
-        spendable=spendable(league, seat),
-        wage_bill=wage_bill,
-        revenue=club.revenue,
-        squad_size=len(squad),
-        window_open=league.window_open,
-        next_opponents=opponents(league, seat, rounds_before_next_stop(league.day)),
-        warnings=(*_board_warnings(league, club, wage_bill), *_squad_warnings(league, squad, naming)),
-        inbox=_unread(club),
-        offers=Table.of(OfferRow, offers) if offers else _NO_OFFERS,
-        sponsors=Table.of(SponsorRow, sponsors) if sponsors else _NO_SPONSORS,
-        recent_actions=tuple(club.actions),
-        to_do=_TO_DO[league.stop_kind],
+    return {
+        "club": CLUB_NAMES[seat],
+        "stop": league.stop_kind,
+        "date": date(league.day),
+        "season": league.season,
+        "seasons_left": league.options.seasons - league.season,
+        "played": results.played,
+        "position": results.position.item(seat) if results.played else None,
+        "points": results.points.item(seat),
+        "target": club.target if league.day > c.SUMMER_DEADLINE else None,
+        "confidence": club.confidence,
+        "cash": club.cash,
+        "spendable": spendable(league, seat),
+        "wage_bill": sum(league.players.wage[squad].tolist()),
+        "revenue": club.revenue,
+        "squad_size": len(squad),
+        "window_open": league.window_open,
+        "offers": Table.of(OfferRow, offers) if offers else _NO_OFFERS,
+        "sponsors": Table.of(SponsorRow, sponsors) if sponsors else _NO_SPONSORS,
+        "recent_actions": tuple(club.actions),
+    }
+
+
+def warnings_for(
+    league: League, seat: int, naming: Naming = by_names, *, of_tired: bool = True
+) -> tuple[str, ...]:
+    """Return the board's warnings to a seat, and those about its squad."""
+    squad = league.squad(seat)
+    wage_bill = sum(league.players.wage[squad].tolist())
+    return (
+        *_board_warnings(league, league.clubs[seat], wage_bill),
+        *_squad_warnings(league, squad, naming, of_tired),
     )
 
 
@@ -172,7 +190,7 @@ def _board_warnings(league: League, club: Club, wage_bill: int) -> list[str]:
     return warnings
 
 
-def _squad_warnings(league: League, squad: Ints, naming: Naming) -> list[str]:
+def _squad_warnings(league: League, squad: Ints, naming: Naming, of_tired: bool) -> list[str]:
     if league.drafting:
         return []
     players = league.players
@@ -180,7 +198,8 @@ def _squad_warnings(league: League, squad: Ints, naming: Naming) -> list[str]:
     if league.season < league.options.seasons:
         concerns.append((EXPIRING, renewable(league, squad)))
     if rounds_before_next_stop(league.day):
-        concerns.append((TIRED, squad[players.fatigue[squad] >= c.TIRED]))
+        if of_tired:
+            concerns.append((TIRED, squad[players.fatigue[squad] >= c.TIRED]))
         concerns.append((INJURED, squad[players.fit_on[squad] > league.today]))
     warnings: list[str] = [
         sentence("{}: {}", topic, naming(players, rows.tolist()), topic=topic)

@@ -14,7 +14,7 @@ from arena.engine.football.world import FootballWorld
 from arena.engine.world import Game, constants_of
 
 CLASSIC = Edition(
-    constants=Constants(), mechanics=(), pecking_order=named_and_fit, brief=brief, outcome=seat_outcome
+    constants=Constants(), mechanics=(), pecking_orders=named_and_fit, brief=brief, outcome=seat_outcome
 )
 FOOTBALL = Game(
     name="football",

@@ -123,8 +123,8 @@ class Mechanic:
 class Edition:
     constants: Constants
     mechanics: tuple[type[Mechanic], ...]
-    # The rows of a seat's fit players who have a claim to start, strongest claim first.
-    pecking_order: Callable[[League, int], list[int]]
+    # For each of some seats, the rows of its fit players who have a claim to start, strongest claim first.
+    pecking_orders: Callable[[League, range], list[list[int]]]
     brief: Callable[[League, int], View]
     outcome: Callable[[League, int], Outcome]
 

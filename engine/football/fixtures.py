@@ -13,7 +13,7 @@ from arena.engine.football.league import League
 from arena.engine.football.parts import named
 from arena.engine.football.players import KEEPER, Players, in_league, rows_where
 from arena.engine.football.season import ELEVEN, rounds_before_next_stop
-from arena.engine.football.selection import STAND_IN, pick_eleven, slots
+from arena.engine.football.selection import STAND_IN, pick_elevens, slots
 from arena.engine.streams import Ints
 from arena.engine.views.sentences import sentence
 
@@ -36,7 +36,7 @@ def play_round(league: League) -> None:
     results, players = league.results, league.players
     index = results.played
     tactics = [club.tactics for club in league.clubs]
-    rows = np.array([pick_eleven(league, seat) for seat in range(c.CLUBS)])
+    rows = np.array(pick_elevens(league, range(c.CLUBS)))
     roles = np.array([slots(plan.formation) for plan in tactics])
     strength = strengths(league, rows, roles)
 

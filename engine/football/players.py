@@ -1,7 +1,7 @@
 """Every living player, as one integer array for each attribute, and how new ones are made."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -26,6 +26,7 @@ KEEPER = c.POSITIONS.index("GK")
 MARKET = c.CLUBS
 
 _POSITION_LOTTERY = np.repeat(np.arange(len(c.POSITIONS)), c.POSITION_SHARES)
+_PLAYER_NAMES, _POSITIONS = np.array(PLAYER_NAMES, dtype=object), np.array(c.POSITIONS, dtype=object)
 
 
 def is_league_club(place: int) -> bool:
@@ -40,6 +41,7 @@ def rows_where(mask: Mask) -> Ints:
     return mask.nonzero()[0]
 
 
+@cache
 def place_name(place: int) -> str:
     if place >= ABROAD:
         return FOREIGN_CLUB_NAMES[place - ABROAD]
@@ -92,6 +94,12 @@ class Players:
     def row_of(self) -> dict[int, int]:
         return {player: row for row, player in enumerate(self.id.tolist())}
 
+    @cached_property
+    def position_of(self) -> list[int]:
+        """Each row's position, which never changes once he is in the world."""
+        positions: list[int] = self.position.tolist()
+        return positions
+
     def at(self, place: int) -> Ints:
         return rows_where(self.place == place)
 
@@ -100,10 +108,12 @@ class Players:
         return f"{PLAYER_NAMES[self.name.item(row)]} ({self.id.item(row)})"
 
     def names(self, rows: Ints) -> list[str]:
-        return [PLAYER_NAMES[name] for name in self.name[rows].tolist()]
+        names: list[str] = _PLAYER_NAMES[self.name[rows]].tolist()
+        return names
 
     def positions(self, rows: Ints) -> list[str]:
-        return [c.POSITIONS[position] for position in self.position[rows].tolist()]
+        positions: list[str] = _POSITIONS[self.position[rows]].tolist()
+        return positions
 
     def select(self, rows: Ints) -> Self:
         return type(self)(*(getattr(self, column.name)[rows] for column in fields(self)))

@@ -24,11 +24,9 @@ def estimates(league: League, seat: int, rows: Ints, *, own: bool) -> tuple[Ints
     if not _sees_truth(league, seat):
         ability += (players.coach_bias if own else players.scout_bias)[:, seat][rows]
         headroom += players.promise_bias[:, seat][rows]
-    headroom[players.age[rows] >= c.PEAK_AGE] = 0
     # Potential is shown as the estimate plus the room to grow, lest it be a second reading of ability.
-    potential = ability + np.maximum(headroom, 0)
-    shown = np.minimum(in_points(np.array([ability, potential])), c.ABILITY_RANGE[1])
-    return shown[0], shown[1]
+    potential = ability + np.maximum(headroom, 0) * (players.age[rows] < c.PEAK_AGE)
+    return _shown(ability), _shown(potential)
 
 
 def margin(league: League, seat: int, *, own: bool) -> int:
@@ -66,6 +64,10 @@ def recent_ratings(players: Players, rows: Ints) -> tuple[Ints, Ints]:
 def recent_output(players: Players, rows: Ints) -> tuple[Ints, list[int | None]]:
     games, means = recent_ratings(players, rows)
     return games, [mean or None for mean in means.tolist()]
+
+
+def _shown(hundredths: Ints) -> Ints:
+    return np.minimum(in_points(hundredths), c.ABILITY_RANGE[1])
 
 
 def _price(amounts: Ints, price_index: int) -> Ints:

@@ -64,12 +64,19 @@ class Results:
     def add_round(self, goals: Ints, tactics: list[Tactics]) -> None:
         against = goals[self.opponent[self.played]]
         self.goals[self.played] = goals
+        self.points += self.points_won(self.played)
         self.tactics.append(tactics)
-        self.points += c.POINTS_FOR_A_WIN * (goals > against) + (goals == against)
         self.scored += goals
         self.conceded += against
         order = np.lexsort((self.lots, -self.scored, self.conceded - self.scored, -self.points))
         self.position[order] = np.arange(1, c.CLUBS + 1)
+
+    def points_won(self, round_index: int) -> Ints:
+        """Return each seat's points from one round."""
+        goals = self.goals[round_index]
+        against = goals[self.opponent[round_index]]
+        points: Ints = c.POINTS_FOR_A_WIN * (goals > against) + (goals == against)
+        return points
 
     def score(self, round_index: int, seat: int) -> tuple[int, int]:
         """Return the goals for and against a seat in one round."""

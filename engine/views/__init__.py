@@ -162,7 +162,20 @@ class Table(Sequence[RowT], Generic[RowT]):
         """Return a table of these rows, each in the order of the fields of `row_type`."""
         names = _row_fields(row_type)
         columns = list(zip(*rows, strict=True)) or [()] * len(names)
-        return cls(row_type, **dict(zip(names, columns, strict=True)))
+        return cls._holding(row_type, dict(zip(names, columns, strict=True)))
+
+    @classmethod
+    def joined(cls, tables: Sequence[Self]) -> Self:
+        """Return one table with the rows of these, which are all of one type. There must be at least one."""
+        columns = zip(*(table._columns.values() for table in tables), strict=True)
+        cells = (sum(parts, ()) for parts in columns)
+        return cls._holding(tables[0]._row_type, dict(zip(tables[0]._columns, cells, strict=True)))
+
+    @classmethod
+    def _holding(cls, row_type: type[RowT], columns: dict[str, tuple[Any, ...]]) -> Self:
+        table = cls.__new__(cls)
+        table._row_type, table._columns = row_type, columns
+        return table
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -181,7 +194,11 @@ class Table(Sequence[RowT], Generic[RowT]):
     @overload
     def __getitem__(self, key: str) -> tuple[Any, ...]: ...
     def __getitem__(self, key: int | slice | str) -> Any:
-        return self._columns[key] if isinstance(key, str) else list(self)[key]
+        if isinstance(key, str):
+            return self._columns[key]
+        if isinstance(key, slice):
+            return list(self)[key]
+        return _row_maker(self._row_type)([cells[key] for cells in self._columns.values()])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and self._columns == other._columns

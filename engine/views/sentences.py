@@ -45,7 +45,10 @@ def topic_of(text: str) -> str:
 def without_full_stop(text: str) -> str:
     """Return the text without its last full stop, keeping any parts."""
     if isinstance(text, Sentence):
-        return sentence(text.template.rstrip("."), *text.parts, topic=text.topic)
+        template = text.template.rstrip(".")
+        made = Sentence(text[: len(text) - len(text.template) + len(template)])
+        made.template, made.parts, made.topic = template, text.parts, text.topic
+        return made
     return text.rstrip(".")
 
 

@@ -16,7 +16,7 @@ from arena.engine.football.pro.renewals import BulkRenewals
 from arena.engine.football.pro.rulebook import rulebook
 from arena.engine.football.pro.score import Scorekeeping, outcome
 from arena.engine.football.pro.selection import Selection
-from arena.engine.football.pro.starts import Starts, pecking_order
+from arena.engine.football.pro.starts import Starts, pecking_orders
 from arena.engine.football.pro.table import LatestTable
 from arena.engine.football.pro.talk import ProOptions, Talk
 from arena.engine.football.pro.trends import Trends
@@ -44,7 +44,7 @@ PRO = Edition(
         Attendance,
         LatestTable,
     ),
-    pecking_order=pecking_order,
+    pecking_orders=pecking_orders,
     brief=brief,
     outcome=outcome,
 )

@@ -18,10 +18,10 @@ from arena.engine.football.pro.talk import Talk
 from arena.engine.football.pro.wake_ups import WakeUps
 from arena.engine.football.tools import drafting, reports, scouts
 from arena.engine.views import Facts, Table
-from arena.engine.views.sentences import sentence, topic_of, without_full_stop
+from arena.engine.views.sentences import sentence, without_full_stop
 from arena.engine.world import Gist
 
-_TO_DO = {
+_TO_DO = shared.TO_DO | {
     "draft": "Call submit_draft with about 20 ids from draft_pool, then advance.",
     "preseason": "Window open. Plan the season: sponsor, youths, building, bids, tactics. Then advance.",
     "window": "Window open. Review bids, contracts, tactics and selection. Then advance.",
@@ -50,46 +50,43 @@ class ProBriefing(shared.Briefing):
 
 
 def brief(league: League, seat: int) -> ProBriefing:
-    base = with_look_ups(league, seat)
-    return replace(
-        base,
-        to_do=_TO_DO.get(base.stop, base.to_do),
-        next_opponents=shared.opponents(league, seat, range(base.played, c.ROUNDS)[:_OPPONENTS_SHOWN]),
-        warnings=(*base.warnings, *_starts_owed(league, seat)),
-        table=Table.of(RivalRow, league.mechanic(LatestTable).rows(league)) if base.overview else None,
-    )
+    return ProBriefing(**fields_of(league, seat))
 
 
-def with_look_ups(league: League, seat: int) -> ProBriefing:
-    """Return the shared briefing with the score, the settings and the club's own reports, but no table."""
+def fields_of(league: League, seat: int) -> dict[str, Any]:
+    """Return all the fields of a seat's briefing."""
+    fields, coming = with_look_ups(league, seat), range(league.results.played, c.ROUNDS)[:_OPPONENTS_SHOWN]
+    fields["warnings"] += tuple(_starts_owed(league, seat))
+    return fields | {
+        "to_do": _TO_DO[league.stop_kind],
+        "next_opponents": shared.opponents(league, seat, coming),
+        "table": league.mechanic(LatestTable).table(league) if fields["overview"] else None,
+    }
+
+
+def with_look_ups(league: League, seat: int) -> dict[str, Any]:
+    """Return the fields that every revision has: the standing, the score, the settings and the reports."""
     club, stop, wake_ups = league.clubs[seat], league.stop_kind, league.mechanic(WakeUps)
     regular = stop in league.constants.stop_days.values()
-    base = shared.brief(league, seat)
-    changed: dict[str, Any] = {
-        "inbox": tuple(without_full_stop(text) for _, text in club.inbox),
+    return shared.standing_of(league, seat) | {
+        "inbox": tuple([without_full_stop(text) for _, text in club.inbox]),
         # The selection policy deals with the tired.
-        "warnings": tuple(each for each in base.warnings if topic_of(each) != shared.TIRED),
-    }
-    looked_up: dict[str, Any] = {
+        "warnings": shared.warnings_for(league, seat, of_tired=False),
         "draft_pool": drafting.get_draft_pool.handler(league, seat) if league.drafting else None,
         "squad": None if league.drafting else scouts.get_squad.handler(league, seat),
         "academy": scouts.get_youth_academy.handler(league, seat) if stop == "preseason" else None,
         "overview": reports.get_club_overview.handler(league, seat) if regular else None,
-    }
-    return ProBriefing(
-        **vars(base) | changed | looked_up,
-        score=Facts(terms(league, seat)),
-        price_index=league.price_index / c.INDEX_BASE,
-        instalments_owed=club.owed,
-        credit_left=credit_left(league, seat),
-        instalment_interest=league.constants.instalment_interest,
-        wake_ups_left=wake_ups.left(league, seat) - (stop in ("follow_up", "alert")),
-        settings=Facts(
+        "score": Facts(terms(league, seat)),
+        "price_index": league.price_index / c.INDEX_BASE,
+        "instalments_owed": club.owed,
+        "credit_left": credit_left(league, seat),
+        "instalment_interest": league.constants.instalment_interest,
+        "wake_ups_left": wake_ups.left(league, seat) - (stop in ("follow_up", "alert")),
+        "settings": Facts(
             league.mechanic(Selection).policies[seat]._asdict() | wake_ups.conditions[seat]._asdict()
         ),
-        messages=tuple(map(str, league.mechanic(Talk).unread[seat])),
-        table=None,
-    )
+        "messages": tuple(map(str, league.mechanic(Talk).unread[seat])),
+    }
 
 
 def _starts_owed(league: League, seat: int) -> Iterator[str]:

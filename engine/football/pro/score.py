@@ -1,6 +1,7 @@
 """The one score: four terms that simply add up, so that a manager can be shown them as he goes."""
 
 from decimal import Decimal, localcontext
+from functools import lru_cache
 
 from arena.engine.football import constants as c
 from arena.engine.football.arithmetic import EXACT
@@ -27,10 +28,10 @@ class Scorekeeping(Mechanic):
         return wealth_term(league.options.seasons)
 
     def after_round(self, league: League) -> None:
-        for seat in range(c.CLUBS):
+        results = league.results
+        for seat, points in enumerate(results.points_won(results.played - 1).tolist()):
             if not league.is_out(seat):
-                scored, conceded = league.results.score(league.results.played - 1, seat)
-                self.league_points[seat] += c.POINTS_FOR_A_WIN * (scored > conceded) + (scored == conceded)
+                self.league_points[seat] += points
 
     def close_season(self, league: League) -> None:
         for seat in range(c.CLUBS):
@@ -44,13 +45,24 @@ def terms(league: League, seat: int) -> dict[str, float]:
     trust += pro.PROMISE_POINTS * undertakings.promises_broken[seat]
     keeping = league.mechanic(Scorekeeping)
     with localcontext(EXACT):
+        growth = growth_of(career) if career.wealth else Decimal(0)
+    dismissals = pro.DISMISSAL_POINTS * (career.revivals_used + bool(career.exit))
+    return dict(
+        _added_up(keeping.league_points[seat], growth, keeping.wealth_term(league), trust, dismissals)
+    )
+
+
+@lru_cache(maxsize=4 * c.CLUBS)
+def _added_up(
+    league_points: int, growth: Decimal, term: tuple[Decimal | int, int], trust: int, dismissals: int
+) -> dict[str, float]:
+    """Return the score and its terms. Every briefing between two fixtures asks for the same."""
+    with localcontext(EXACT):
         exact = {
-            "results": Decimal(keeping.league_points[seat]) / pro.LEAGUE_POINTS_A_POINT,
-            "wealth": log_term(growth_of(career), keeping.wealth_term(league))
-            if career.wealth
-            else Decimal(0),
+            "results": Decimal(league_points) / pro.LEAGUE_POINTS_A_POINT,
+            "wealth": log_term(growth, term),
             "trust": Decimal(trust),
-            "dismissals": Decimal(pro.DISMISSAL_POINTS * (career.revivals_used + bool(career.exit))),
+            "dismissals": Decimal(dismissals),
         }
         return {
             name: plain(term) for name, term in {"score": sum(exact.values(), Decimal()), **exact}.items()

@@ -1,5 +1,6 @@
 """A standing policy, by which the assistant picks the eleven afresh for every fixture."""
 
+from itertools import accumulate, pairwise
 from random import Random
 from typing import Annotated, Any, NamedTuple
 
@@ -10,6 +11,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.edition import Mechanic
 from arena.engine.football.league import League
 from arena.engine.football.parts import settings
+from arena.engine.football.players import rows_where
 from arena.engine.football.pro import constants as pro
 from arena.engine.football.season import ELEVEN
 from arena.engine.football.tools import common, team
@@ -70,23 +72,25 @@ class Selection(Mechanic):
         ]
 
 
-def pecking_order(league: League, seat: int) -> list[int]:
-    """Return the fit by strength as the coaches see it, first choices and youths up, the tired down."""
-    players, policy = league.players, league.mechanic(Selection).policies[seat]
-    rows = league.squad(seat)
+def pecking_orders(league: League, seats: range) -> list[list[int]]:
+    """Order each club's fit players as its coaches see them, first choices and youths up, the tired down."""
+    players, policies = league.players, league.mechanic(Selection).policies
+    rows = rows_where((players.place >= seats.start) & (players.place < seats.stop))
     rows = rows[players.fit_on[rows] <= league.today]
-    fatigue = players.fatigue[rows]
-    claim = players.ability[rows] + players.coach_bias[rows, seat] + players.form[rows]
+    club, fatigue = players.place[rows], players.fatigue[rows]
+    claim = players.ability[rows] + players.coach_bias[rows, club] + players.form[rows]
     claim += players.morale[rows] * (c.POINT // c.MORALE_PER_POINT)
     claim -= fatigue * c.POINT // league.constants.fatigue_per_point
-    tired = fatigue >= policy.rest_at
+    tired = fatigue >= np.array([policy.rest_at for policy in policies])[club]
     claim -= tired * (pro.RESTED_UNLESS_BETTER_BY * c.POINT)
-    if named := league.clubs[seat].lineup:
-        chosen = np.array([player in named for player in players.id[rows].tolist()], dtype=bool)
-        claim += (chosen & ~tired) * (pro.FIRST_CHOICE_LEAD * c.POINT)
-    if policy.youth_places:
-        youths = (players.age[rows] <= pro.OLDEST_YOUTH).nonzero()[0]
-        freshest = youths[fatigue[youths].argsort(kind="stable")[: policy.youth_places]]
-        claim[freshest] += 2 * pro.FIRST_CHOICE_LEAD * c.POINT
-    order: list[int] = rows[(-claim).argsort(kind="stable")].tolist()
-    return order
+    for seat in seats:
+        if named := league.clubs[seat].lineup:
+            chosen = (players.id[rows, None] == named).any(axis=1) & (club == seat)
+            claim += (chosen & ~tired) * (pro.FIRST_CHOICE_LEAD * c.POINT)
+        if places := policies[seat].youth_places:
+            youths = rows_where((club == seat) & (players.age[rows] <= pro.OLDEST_YOUTH))
+            claim[youths[fatigue[youths].argsort(kind="stable")[:places]]] += (
+                2 * pro.FIRST_CHOICE_LEAD * c.POINT
+            )
+    order, sizes = rows[np.lexsort((-claim, club))].tolist(), np.bincount(club, minlength=seats.stop).tolist()
+    return [order[start:end] for start, end in pairwise(accumulate(sizes[seats.start :], initial=0))]

@@ -57,9 +57,15 @@ class Starts(Mechanic):
         self.wanted[(seat + 1) % c.CLUBS].clear()
 
 
-def pecking_order(league: League, seat: int) -> list[int]:
-    """Return the selection policy's order, with those who are owed starts first."""
-    order = selection.pecking_order(league, seat)
-    if owed := league.mechanic(Starts).owed(league, seat):
-        order.sort(key=lambda row: league.players.id.item(row) not in owed)
-    return order
+def pecking_orders(league: League, seats: range) -> list[list[int]]:
+    """Return the selection policy's orders, with those who are owed starts first."""
+    orders, starts, row_of = (
+        selection.pecking_orders(league, seats),
+        league.mechanic(Starts),
+        league.players.row_of,
+    )
+    for seat, order in zip(seats, orders, strict=True):
+        if starts.wanted[seat]:
+            owed = {row_of[player] for player in starts.owed(league, seat)}
+            order.sort(key=owed.__contains__, reverse=True)
+    return orders

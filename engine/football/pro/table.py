@@ -5,6 +5,7 @@ from typing import NamedTuple
 from arena.engine.football.edition import Mechanic
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES
+from arena.engine.views import Table
 
 
 class RivalRow(NamedTuple):
@@ -23,8 +24,8 @@ class LatestTable(Mechanic):
     def close_season(self, league: League) -> None:
         self.last_season = present_rows(league)
 
-    def rows(self, league: League) -> list[RivalRow]:
-        return present_rows(league) if league.results.played else self.last_season
+    def table(self, league: League) -> Table[RivalRow]:
+        return Table.of(RivalRow, present_rows(league) if league.results.played else self.last_season)
 
 
 def present_rows(league: League) -> list[RivalRow]:

@@ -1,5 +1,6 @@
 """Managers say what they want to be woken for, within an allowance that bounds a match's stops."""
 
+from itertools import compress
 from random import Random
 from typing import Annotated, Any, ClassVar, NamedTuple
 
@@ -15,6 +16,8 @@ from arena.engine.football.pro import constants as pro
 from arena.engine.football.tools.common import Money, action, amended, done
 from arena.engine.views import Done
 from arena.engine.views.sentences import sentence
+
+_WATCHED = ("injured_from", "confidence_below", "cash_below")
 
 
 class Conditions(NamedTuple):
@@ -103,13 +106,13 @@ class WakeUps(Mechanic):
 
     def _watch(self, league: League, seat: int, injured: int) -> None:
         club, asked = league.clubs[seat], self.conditions[seat]
-        tests = (
-            ("injured_from", injured >= asked.injured_from),
-            ("confidence_below", club.confidence < asked.confidence_below),
-            ("cash_below", club.cash < asked.cash_below),
+        holds = (
+            injured >= asked.injured_from,
+            club.confidence < asked.confidence_below,
+            club.cash < asked.cash_below,
         )
-        before, self.holding[seat] = self.holding[seat], [name for name, holds in tests if holds]
-        new = [name for name in self.holding[seat] if name not in before]
+        before, self.holding[seat] = self.holding[seat], list(compress(_WATCHED, holds))
+        new = self.holding[seat] and [name for name in self.holding[seat] if name not in before]
         if new and self.left(league, seat) > 1:
             league.tell(seat, sentence("You asked to be woken: {}.", settings(*new)))
             league.alerted.add(seat)

@@ -16,6 +16,7 @@ from arena.engine.football.players import (
     DRAFT_POOL,
     FREE,
     Mask,
+    Players,
     in_league,
     is_league_club,
     place_name,
@@ -34,8 +35,10 @@ Order = Literal["ability", "potential", "rating", "cheapest"]
 
 def describe(league: League, seat: int, rows: Ints, *, own: bool) -> dict[str, Any]:
     """Return the columns that every table of players starts with."""
-    players = league.players
-    ability, potential = estimates(league, seat, rows, own=own)
+    return _described(league.players, rows, *estimates(league, seat, rows, own=own))
+
+
+def _described(players: Players, rows: Ints, ability: Ints, potential: Ints) -> dict[str, Any]:
     return {
         "id": players.id[rows],
         "name": players.names(rows),
@@ -53,7 +56,7 @@ def get_squad(league: League, seat: int) -> views.Squad:
     rows = rows[players.position[rows].argsort(kind="stable")]
     # Draft picks can still be changed, so they must not get the coaches' closer look.
     own = not league.drafting
-    eleven = [row for row in pick_eleven(league, seat) if row != STAND_IN]
+    eleven = [row for row in pick_eleven(league, seat) if row != STAND_IN] if own else []
     table = Table(
         views.SquadRow,
         **describe(league, seat, rows, own=own),
@@ -70,7 +73,7 @@ def get_squad(league: League, seat: int) -> views.Squad:
     return views.Squad(
         margin=margin(league, seat, own=own),
         players=table,
-        next_eleven=tuple(map(players.id.item, eleven)) if own else (),
+        next_eleven=tuple(map(players.id.item, eleven)),
         listed=tuple(players.id[rows[players.listed_at[rows] > 0]].tolist()),
     )
 
@@ -136,14 +139,17 @@ def search(
         if most is not None:
             wanted &= column <= most
     rows = rows_where(wanted)
+    ability, potential = estimates(league, seat, rows, own=False)
+    order = (-_merit(players, rows, sort, ability, potential)).argsort(kind="stable")
     if min_ability is not None:
-        rows = rows[estimates(league, seat, rows, own=False)[0] >= min_ability]
-    shown, pages = paged(len(rows), page)
-    rows = rows[np.argsort(-_merit(league, seat, rows, sort), kind="stable")[shown]]
+        order = order[ability[order] >= min_ability]
+    shown, pages = paged(len(order), page)
+    order = order[shown]
+    rows = rows[order]
     games, ratings = recent_output(players, rows)
     table = Table(
         views.MarketRow,
-        **describe(league, seat, rows, own=False),
+        **_described(players, rows, ability[order], potential[order]),
         games=games,
         rating=ratings,
         value=players.value[rows],
@@ -210,26 +216,19 @@ def _terms(league: League, seat: int, row: int, place: int) -> dict[str, Any]:
 
 def from_source(league: League, seat: int, source: str | None) -> Mask:
     place = league.register.place
-    rivals = in_league(place) & (place != seat)
-    wanted: Mask
-    match source:
-        case "abroad":
-            wanted = place >= ABROAD
-        case "league":
-            wanted = rivals
-        case "listed":
-            wanted = rivals & (league.register.listed_at > 0)
-        case "free":
-            wanted = place == FREE
-        case _:
-            wanted = rivals | (place >= ABROAD) | (place == FREE)
-    return wanted
+    if source == "abroad":
+        return place >= ABROAD
+    if source == "free":
+        return np.equal(place, FREE)
+    rivals: Mask = in_league(place) & (place != seat)
+    if source is None:
+        return rivals | (place >= ABROAD) | np.equal(place, FREE)
+    return rivals & (league.register.listed_at > 0) if source == "listed" else rivals
 
 
-def _merit(league: League, seat: int, rows: Ints, sort: str) -> Ints:
+def _merit(players: Players, rows: Ints, sort: str, ability: Ints, potential: Ints) -> Ints:
     if sort == "cheapest":
-        return -league.players.value[rows]
+        return -players.value[rows]
     if sort == "rating":
-        return recent_ratings(league.players, rows)[1]
-    ability, potential = estimates(league, seat, rows, own=False)
+        return recent_ratings(players, rows)[1]
     return ability if sort == "ability" else potential

@@ -8,7 +8,7 @@ from arena.engine.football.pro import FOOTBALL_PRO, PRO, constants
 from arena.engine.football.pro.flattery import Flattery
 from arena.engine.football.pro.records import ShortRecords
 from arena.engine.football.pro.renewals import BulkRenewals
-from arena.engine.football.pro.selection import Selection, pecking_order
+from arena.engine.football.pro.selection import Selection, pecking_orders
 from arena.engine.football.pro.undertakings import Undertakings
 from arena.engine.football.tools import TOOLS
 from arena.engine.football.world import FootballWorld
@@ -38,7 +38,7 @@ _EDITION = replace(
         Talk,
         Scorekeeping,
     ),
-    pecking_order=pecking_order,
+    pecking_orders=pecking_orders,
     brief=brief,
 )
 _OTHER_NUMBERS = {"wake_ups_a_season": WakeUps.allowance, "wealth_term": list(WEALTH_TERM)}

@@ -1,6 +1,7 @@
 """How good players are, and will be: scouting, the market's view and match output, pooled."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -51,6 +52,14 @@ class Appraised:
         return type(self)(*map(np.concatenate, zip(vars(self).values(), vars(others).values(), strict=True)))
 
 
+@dataclass(frozen=True)
+class Projected(Appraised):
+    """Players with their mean ability in each of the next seasons, and their market value after the last."""
+
+    abilities: Floats
+    resale: Floats
+
+
 def appraise(table: Table[Any], margin: int, price_index: float, fog: float = 1) -> Appraised:
     """Weigh each signal by its precision. The coaches' reading is so good that it stands alone.
 
@@ -86,24 +95,46 @@ def appraise(table: Table[Any], margin: int, price_index: float, fog: float = 1)
     )
 
 
-def project(players: Appraised, training_level: int, seasons: int) -> tuple[Floats, Floats]:
-    """Return each player's mean ability in each of the next seasons, and his market value after the last."""
+def project(players: Appraised, training_level: int, seasons: int) -> Projected:
+    """Return the players with what the next seasons should make of them."""
+    growing, declines, playing, promising, value_by_age = (
+        by_age[players.age] for by_age in _by_age(training_level, seasons)
+    )
     pace = c.GROWTH_BASE + c.GROWTH_PER_TRAINING_LEVEL * (training_level - 1) + c.GROWTH_PER_START
-    closed_a_year = 1 - 1 / (1 + c.MONTHS * pace / 1000)
-    spared = 1 - c.DECLINE_SAVED_PER_TRAINING_LEVEL * (training_level - 1) / 100
+    closed_a_year = growing * (1 - 1 / (1 + c.MONTHS * pace / 1000))
     ability, headroom = players.ability, players.headroom
-    ages = players.age + np.arange(seasons)[:, None]
-    declines = np.maximum(ages - c.DECLINE_AGE + 1, 0) * (c.DECLINE_PER_YEAR * c.MONTHS * spared / c.POINT)
-    means = np.empty((len(players), seasons))
-    for ahead, (is_growing, decline) in enumerate(zip(ages < c.PEAK_AGE, declines, strict=True)):
-        growth = headroom * closed_a_year * is_growing
-        means[:, ahead] = ability + (growth - decline) / 2
+    openings, growths = np.empty((2, seasons, len(players)))
+    for ahead, (closed, decline) in enumerate(zip(closed_a_year.T, declines.T, strict=True)):
+        openings[ahead] = ability
+        growths[ahead] = growth = headroom * closed
         ability, headroom = ability + growth - decline, headroom - growth
-    means *= ages.T < c.RETIREMENT_AGE
-    promise_left = headroom * (players.age + seasons < c.PEAK_AGE)
-    swing = ability - players.ability + (promise_left - players.headroom) * c.PROMISE_PRICED / 100
+    means = (openings.T + (growths.T - declines) / 2) * playing
+    swing = ability - players.ability + (headroom * promising - players.headroom) * c.PROMISE_PRICED / 100
     ratio = _VALUE_RATIOS[(swing * _STEPS).astype(np.int64) + _WIDEST_SWING]
-    return means, players.value * ratio * _VALUE_BY_AGE[players.age + seasons] / _VALUE_BY_AGE[players.age]
+    resale = players.value * ratio * value_by_age / _VALUE_BY_AGE[players.age]
+    return Projected(**vars(players), abilities=np.ascontiguousarray(means), resale=resale)
+
+
+@cache
+def _by_age(training_level: int, seasons: int) -> tuple[NDArray[Any], ...]:
+    """Return tables with a row for each age that a player may have now.
+
+    For each season ahead, they say whether he grows, how far he declines and whether he still plays. Then
+    come whether he has promise after the last, and the share of a peak value that he has then.
+    """
+    now = np.arange(c.RETIREMENT_AGE)
+    ages, spared = (
+        now[:, None] + np.arange(seasons),
+        1 - c.DECLINE_SAVED_PER_TRAINING_LEVEL * (training_level - 1) / 100,
+    )
+    declines = np.maximum(ages - c.DECLINE_AGE + 1, 0) * (c.DECLINE_PER_YEAR * c.MONTHS * spared / c.POINT)
+    return (
+        ages < c.PEAK_AGE,
+        declines,
+        ages < c.RETIREMENT_AGE,
+        now + seasons < c.PEAK_AGE,
+        _VALUE_BY_AGE[now + seasons],
+    )
 
 
 def _from_ratings(table: Table[Any], headroom: Floats) -> tuple[Floats, Floats]:

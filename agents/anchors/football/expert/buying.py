@@ -1,6 +1,5 @@
 """Searches the market for players who are worth more to the club than they will cost."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +40,7 @@ class Buyer:
 
     async def shop(self, turn: Turn, outlook: Outlook, cash: int, wage_room: int, price_index: float) -> None:
         rows, margin = await _search(turn, cash, wage_room)
-        players = appraise(Table.of(MarketRow, rows), margin, price_index)
+        players = outlook.project(appraise(Table.of(MarketRow, rows), margin, price_index))
         quotes = [self._quote(row) for row in rows]
         cost = players.value * np.array([quote.cost for quote in quotes])
         available = np.ones(len(rows), dtype=bool)
@@ -59,7 +58,7 @@ class Buyer:
                 turn, _Bid(rows[best], int(rows[best].value * quotes[best].bid) + 1, worth[best])
             ):
                 cash, wage_room = cash - int(cost[best]), wage_room - rows[best].wage
-                outlook = replace(outlook, squad=outlook.squad.plus(players.take([best])))
+                outlook = outlook.plus(players.take([best]))
 
     async def answer_counter(self, turn: Turn, offer: OfferRow) -> None:
         bid = self._open_bids.get(offer.player_id)

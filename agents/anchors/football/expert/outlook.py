@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from arena.agents.anchors.football.expert.appraisal import HORIZON, Appraised, Floats, project
+from arena.agents.anchors.football.expert.appraisal import HORIZON, Appraised, Floats, Projected, project
 from arena.engine.football import constants as c
 
 # The share of fixtures that a rotated squad gives each position's best player, second best, and so on.
@@ -39,73 +39,76 @@ class Outlook:
     # What a unit of market value is worth at the end of the horizon.
     resale_weight: float
 
-    def worth_signing(self, players: Appraised) -> Floats:
+    def project(self, players: Appraised) -> Projected:
+        """Return the players with what this club would make of them, unless they have that already."""
+        if isinstance(players, Projected):
+            return players
+        return project(players, self.training_level, self._seasons)
+
+    def worth_signing(self, candidates: Appraised) -> Floats:
         """Return the most that each player is worth paying for."""
-        abilities, resale = project(players, self.training_level, self._seasons)
-        if not self.seasons_left:
-            resale = resale * c.QUICK_RESALE_BID / 100
+        players = self.project(candidates)
+        resale = players.resale if self.seasons_left else players.resale * c.QUICK_RESALE_BID / 100
         lines = self._lines[players.position]
-        joined = _best_first(np.concatenate([lines, abilities[:, :, None]], axis=2))
-        return self._worth(players, joined[:, :, :_DEPTH] - lines[:, :, :_DEPTH], resale)
+        # He takes his rank, and everyone below it moves down by one.
+        joined = np.maximum(lines[:, :, 1:-1], np.minimum(lines[:, :, :-2], players.abilities[:, :, None]))
+        return self._worth(players, joined - lines[:, :, 1:-1], resale)
 
     def worth_keeping(self) -> Floats:
         """Return the least that each player of the squad is worth selling for."""
         return self._worth_keeping
 
+    def plus(self, players: Appraised) -> "Outlook":
+        """Return the outlook once these players have come."""
+        return replace(self, squad=self._squad.plus(self.project(players)))
+
     def without(self, player_id: int) -> "Outlook":
-        """Return the outlook once a player has left. The others' projections are kept."""
-        stays = self.squad.id != player_id
-        outlook = replace(self, squad=self.squad.take(stays))
-        vars(outlook)["_projection"] = tuple(each[stays] for each in self._projection)
-        return outlook
+        """Return the outlook once a player has left."""
+        return replace(self, squad=self._squad.take((self.squad.id != player_id).nonzero()[0]))
 
     @cached_property
     def _worth_keeping(self) -> Floats:
-        abilities, resale = self._projection
-        lines = self._lines[self.squad.position]
+        squad = self._squad
+        lines = self._lines[squad.position]
+        ranks = lines[:, :, 1:-1]
         # Without him, everyone from his rank down moves up by one.
-        moved_up = np.where(
-            lines[:, :, :_DEPTH] > abilities[:, :, None], lines[:, :, :_DEPTH], lines[:, :, 1:]
-        )
-        return self._worth(self.squad, lines[:, :, :_DEPTH] - moved_up, resale)
+        moved_up = np.where(ranks > squad.abilities[:, :, None], ranks, lines[:, :, 2:])
+        return self._worth(squad, ranks - moved_up, squad.resale)
 
     def _worth(self, players: Appraised, gains: Floats, resale: Floats) -> Floats:
-        weights = _weights(self._seasons, self.season_to_go)
-        points = ((gains * _PLAYING_TIME[players.position][:, None, :]).sum(axis=2) * weights).sum(axis=1)
-        wages = self.wage_weight * players.wage * weights.sum()
+        weights, seasons_paid = _weights(self._seasons, self.season_to_go)
+        gains *= _PLAYING_TIME[players.position, None]
+        points = np.add.reduce(np.add.reduce(gains, axis=2) * weights, axis=1)
+        wages = self.wage_weight * players.wage * seasons_paid
         worth: Floats = (
             self.point_worth * points - wages + self.resale_weight * resale * _PATIENCE[self._seasons - 1]
         )
         return worth
 
-    @cached_property
+    @property
     def _seasons(self) -> int:
         return min(HORIZON, self.seasons_left + 1)
 
     @cached_property
-    def _projection(self) -> tuple[Floats, Floats]:
-        return project(self.squad, self.training_level, self._seasons)
+    def _squad(self) -> Projected:
+        return self.project(self.squad)
 
     @cached_property
     def _lines(self) -> Floats:
-        """The squad's abilities by position, season and rank."""
-        abilities, _ = self._projection
-        level = np.sort(self.squad.ability)[-11:].sum() / 11
+        """The squad's abilities by position, season and rank. Rank 0 is infinite, to lie above the best."""
+        squad, seasons = self._squad, self._seasons
+        level = np.sort(squad.ability)[-11:].sum() / 11
         # Each position's line holds every player, and those of other positions sort to its end.
-        lines = np.empty((len(_POSITIONS), self._seasons, len(self.squad) + _DEPTH + 1))
-        lines[:, :, : _DEPTH + 1] = (level - _GAP_BELOW[: self._seasons])[:, None]
-        lines[:, :, _DEPTH + 1 :] = np.where(self.squad.position == _POSITIONS, abilities.T, -np.inf)
-        return _best_first(lines)[:, :, : _DEPTH + 1]
+        lines = np.empty((len(_POSITIONS), seasons, len(squad) + _DEPTH + 2))
+        lines[:, :, 0] = np.inf
+        lines[:, :, 1 : _DEPTH + 2] = level - _GAP_BELOW[:seasons, None]
+        lines[:, :, _DEPTH + 2 :] = np.where(squad.position == _POSITIONS, squad.abilities.T, -np.inf)
+        lines.sort()
+        return lines[:, :, : -_DEPTH - 3 : -1].copy()
 
 
 @cache
-def _weights(seasons: int, season_to_go: float) -> Floats:
-    """Return how much each season ahead counts."""
+def _weights(seasons: int, season_to_go: float) -> tuple[Floats, float]:
+    """Return how much each season ahead counts, and all of them together."""
     weights: Floats = _PATIENCE[:seasons] * np.array([season_to_go, *[1] * (seasons - 1)])
-    return weights
-
-
-def _best_first(abilities: Floats) -> Floats:
-    """Sort the last axis in place, and return it from the best down."""
-    abilities.sort()
-    return abilities[..., ::-1]
+    return weights, weights.sum()

@@ -50,29 +50,28 @@ class Buyer:
     async def shop(self, outlook: Outlook, means: Means) -> None:
         parts, interest = self._terms()
         cash, credit, wages = means
-        rows, margin = await self._search(min(cash * parts, cash + credit), wages)
-        players = self._appraise(rows, margin)
-        abroad = {club: self._foreign_quote(club) for club in FOREIGN_CLUB_NAMES}
-        quotes = [abroad.get(row.club) or self._quote(row) for row in rows]
+        market, margin = await self._search(min(cash * parts, cash + credit), wages)
+        players, quotes = outlook.project(self._appraise(market, margin)), self._quotes(market)
         price = players.value * np.array([quote.cost for quote in quotes])
         # A free agent is paid at once.
-        deferred = price * (parts - 1) / parts * np.array([row.club != "free" for row in rows])
+        deferred = price * (parts - 1) / parts * np.array([club != "free" for club in market["club"]])
         deferred *= deferred * (1 + interest) <= credit
-        available = np.ones(len(rows), dtype=bool)
+        now, cost = price - deferred, (1 + self.tuning.safety) * (price + deferred * interest)
+        available = np.ones(len(market), dtype=bool)
         for _ in range(min(self.tuning.most_bids, c.LARGEST_SQUAD - len(outlook.squad))):
-            available &= (price - deferred <= cash) & (deferred <= credit) & (players.wage <= wages)
-            if not available.any():
+            available &= (now <= cash) & (deferred <= credit) & (players.wage <= wages)
+            if not len(rows := available.nonzero()[0]):
                 return
-            cost = (1 + self.tuning.safety) * (price + deferred * interest)
-            profit = np.where(available, outlook.worth_signing(players) - cost, 0)
-            best = int(profit.argmax())
-            if profit[best] <= 0:
+            profit = outlook.worth_signing(players.take(rows)) - cost[rows]
+            if profit.max() <= 0:
                 return
-            available[best] = False
-            if await self._bid(rows[best], quotes[best], parts if deferred[best] else 1):
-                cash, credit = cash - int(price[best] - deferred[best]), credit - int(deferred[best])
-                wages -= rows[best].wage
-                outlook = replace(outlook, squad=outlook.squad.plus(players.take([best])))
+            best = int(rows[profit.argmax()])
+            # Each signing leaves less for the next to add, so who doesn't pay now never will.
+            available[rows[profit <= 0]] = available[best] = False
+            if await self._bid(market[best], quotes[best], parts if deferred[best] else 1):
+                cash, credit = cash - int(now[best]), credit - int(deferred[best])
+                wages -= int(players.wage[best])
+                outlook = outlook.plus(players.take([best]))
 
     async def sound_out(self) -> None:
         """Bid for each foreign club's cheapest: enough to draw a counter, and too little to be taken."""
@@ -95,7 +94,7 @@ class Buyer:
         report = await self.turn.call("get_player", player_id=offer.player_id)
         wage = report.asks_by_years[: c.USUAL_CONTRACT][-1] if report.asks_by_years else 0
         row = MarketRow._make(wage if name == "wage" else report[name] for name in MarketRow._fields)
-        ceiling = int(outlook.worth_signing(self._appraise([row], report.margin))[0])
+        ceiling = int(outlook.worth_signing(self._appraise(Table.of(MarketRow, [row]), report.margin))[0])
         if offer.club in CLUB_NAMES:
             hope = int(offer.fee / (1 + self.tuning.padding))
         else:
@@ -110,39 +109,35 @@ class Buyer:
         parts = tuning.instalments_when_dear if rate >= _DEAR_INTEREST else tuning.instalments_when_cheap
         return parts, rate * (parts - 1) / 100
 
-    async def _search(self, fee: int, wage: int) -> tuple[list[MarketRow], int]:
+    async def _search(self, fee: int, wage: int) -> tuple[Table[MarketRow], int]:
         def dearness(club: str) -> float:
             return self._foreign_quote(club).cost + _POINT_IN_FEES * self.known.overrating(club)
 
         clubs = sorted(self.turn.rng.sample(FOREIGN_CLUB_NAMES, c.FOREIGN_CLUBS), key=dearness)
         searches = [{"club": club, "sort": "potential"} for club in clubs[: self.tuning.clubs_searched]]
         searches += [{"source": "free" if self.turn.briefing.stop == "preseason" else "listed"}]
-        found: dict[int, MarketRow] = {}
+        found = []
         for search in searches:
             for page in range(1, self.tuning.pages + 1):
                 market = await self.turn.call(
                     "get_transfer_market", max_value=fee, max_wage=wage, page=page, **search
                 )
-                found |= {player.id: player for player in market.players}
+                found.append(market.players)
                 if page == market.pages:
                     break
-        return list(found.values()), market.margin
+        return Table.joined(found), market.margin
 
-    def _appraise(self, rows: list[MarketRow], margin: int) -> Appraised:
-        players = appraise(Table.of(MarketRow, rows), margin, self.turn.briefing.price_index, self.tuning.fog)
+    def _appraise(self, market: Table[MarketRow], margin: int) -> Appraised:
+        players = appraise(market, margin, self.turn.briefing.price_index, self.tuning.fog)
         overrated = {club: self.known.overrating(club) for club in self.known.flattery} if margin else {}
-        flattery = np.array([overrated.get(row.club, 0) for row in rows])
+        flattery = np.array([overrated.get(club, 0) for club in market["club"]])
         return replace(players, ability=players.ability - flattery)
 
-    def _quote(self, player: MarketRow) -> Quote:
-        """Return the price of a free agent, or of a league club's player."""
-        if player.club == "free":
-            share = c.SIGNING_FEE / 100
-        else:
-            share = (
-                max(player.listed_at / player.value, _CLEARANCE_FEE) if player.listed_at else _POACHING_FEE
-            )
-        return Quote(share, share)
+    def _quotes(self, market: Table[MarketRow]) -> list[Quote]:
+        known = {club: self._foreign_quote(club) for club in FOREIGN_CLUB_NAMES}
+        known["free"] = Quote(c.SIGNING_FEE / 100, c.SIGNING_FEE / 100)
+        players = zip(market["club"], market["listed_at"], market["value"], strict=True)
+        return [known.get(club) or _rivals_quote(listed_at, value) for club, listed_at, value in players]
 
     def _foreign_quote(self, club: str) -> Quote:
         least, most, surcharge = self.known.price(club)
@@ -158,3 +153,8 @@ class Buyer:
             return await attempt(self.turn, "offer_contract", **terms)
         fee = int(player.value * quote.bid) + 1
         return await attempt(self.turn, "make_transfer_offer", fee=fee, instalments=instalments, **terms)
+
+
+def _rivals_quote(listed_at: int | None, value: int) -> Quote:
+    share = max(listed_at / value, _CLEARANCE_FEE) if listed_at else _POACHING_FEE
+    return Quote(share, share)
