@@ -1,6 +1,8 @@
 """The `arena` command. Each subcommand imports what it needs when it runs, to keep `--help` quick."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -28,6 +30,11 @@ from arena.cli.status import status
 from arena.cli.verify import verify
 from arena.cli.withdraw import withdraw
 from arena.formats.safe import for_terminal
+
+# At Python's default of 700, a command spends a sixth of its time searching fresh imports for garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# These skip the collections at exit, which take as long again. An agent may rely on those to close a file.
+_WITHOUT_AGENTS = {"status", "show", "verify", "rate", "analyze", "export", "publish", "games", "presets"}
 
 app = typer.Typer(
     help="Touchline Arena: open tournaments for LLM agents.",
@@ -83,6 +90,10 @@ for command in (
 
 
 def main() -> None:
+    """Run the command that the arguments name."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if _WITHOUT_AGENTS.intersection(sys.argv[1:2]):
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that an ASCII locale can't show is spelt out.
         sys.stdout.reconfigure(errors="backslashreplace")
