@@ -20,7 +20,8 @@ VOID = "void"
 class Options(BaseModel):
     """Base of a game's `[options.NAME]` table."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    # Finding one game imports them all, so each builds its validator only when it is played.
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, defer_build=True)
 
 
 class Event(View):

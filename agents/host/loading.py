@@ -83,7 +83,7 @@ class ClassSource(Generic[T]):
 
     def _as_written(self) -> Any:
         names = (
-            vars(_import(self.module, self._folder(), self.files))
+            _names_in(_import(self.module, self._folder(), self.files), self.class_name)
             if self.given is None
             else {self.class_name: self.given}
         )
@@ -125,7 +125,8 @@ def find_class(
     entries = [home / module] if module.endswith(".py") else files_of(module, home)
     files, imported = own_files(entries, home, by_text=True), own_files(entries, home)
     _check_size(sum(map(len, files.values())), module)
-    _class_in(vars(_import(module, home if files else None, files)), module, class_name, base)
+    names = _names_in(_import(module, home if files else None, files), class_name)
+    _class_in(names, module, class_name, base)
     if files:
         uses = {name: _digest({name: body}) for name, body in files.items() if name not in imported}
         return ClassSource(base, module, class_name, home, files, uses=uses)
@@ -169,6 +170,11 @@ def _import(module: str, folder: Path | None, files: Mapping[str, bytes]) -> Mod
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(str(folder))]
         place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
         raise BadInput(blank_keys(f"{module} won't import{place}: {type(error).__name__}: {error}")) from None
+
+
+def _names_in(module: ModuleType, wanted: str) -> dict[str, Any]:
+    """Return a module's names, with the one wanted even if the module loads it only on first use."""
+    return vars(module) | ({wanted: getattr(module, wanted)} if hasattr(module, wanted) else {})
 
 
 def _class_in(names: Mapping[str, Any], module: str, class_name: str, base: type[T]) -> Any:

@@ -10,8 +10,6 @@ from arena.agents.models.messages import Reply, Request, ToolCall
 from arena.agents.models.providers.base import BY_CHOICE, BY_SCHEMA, Provider
 from arena.agents.models.thoughts import split_reply
 
-# The key among an exchange's sent parameters that says how its call was enforced, if it was.
-ENFORCED_BY = "enforced_by"
 _BLAMES_ENFORCEMENT = re.compile(r"schema|grammar|response_format|tool_choice", re.IGNORECASE)
 
 

@@ -10,6 +10,8 @@ from arena.agents.models.meter import Exchange
 
 # Stored beside a reply's own fields, where it is not 0.
 QUEUED = "seconds_queued"
+# The key among an exchange's sent parameters that says how its call was enforced, if it was.
+ENFORCED_BY = "enforced_by"
 
 
 class ModelCall(NamedTuple):

@@ -1,14 +1,15 @@
 """Looking into a stored run: its status, its transcripts, and whether it replays."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
 from operator import index
 from pathlib import Path
 
-import pandas as pd
-
-from arena.results.status import read_status
+from arena.formats.lazy_pandas import pd
+from arena.results.status import EntrantStatus, read_status
 from arena.results.transcripts import tell
 from arena.tournaments.referee.verify import Verification, verify_run
+from arena.tournaments.store.rows import Spend
 
 
 def status(folder: str | Path) -> pd.DataFrame:
@@ -23,34 +24,43 @@ def status(folder: str | Path) -> pd.DataFrame:
         its provisional `standings` and its `failures`.
     """
     found = read_status(Path(folder))
-    found.entrants.attrs.update(
+    table = _entrant_table(found.entrants)
+    table.attrs.update(
         name=found.name,
         playing=found.playing,
         matches=found.matches,
         share_played=found.share_played,
         budget_usd=found.budget_usd,
-        standings=found.standings.to_dict("records"),
+        standings=[row._asdict() for row in found.standings],
         failures=[failure._asdict() for failure in found.failures],
     )
-    return found.entrants
+    return table
 
 
-def verify(folder: str | Path, *, on_match: Callable[[Verification], None] | None = None) -> pd.DataFrame:
+def _entrant_table(entrants: list[EntrantStatus]) -> pd.DataFrame:
+    table = pd.DataFrame([each.spend for each in entrants], columns=list(Spend._fields))
+    table.insert(0, "entrant", [each.name for each in entrants])
+    table.insert(1, "stops", [each.stops for each in entrants])
+    table.insert(2, "lost_stops", [each.lost_stops for each in entrants])
+    # A request that was turned down is free, which says nothing of the others.
+    is_unknown = (table["cost_usd"] == 0) & ((table["unpriced_requests"] > 0) | (table["requests"] == 0))
+    return table.assign(
+        cost_usd=table["cost_usd"].astype(float).mask(is_unknown),
+        budget_usd=pd.Series([each.budget_usd for each in entrants], dtype=float),
+        withdrawn=pd.Series([each.withdrawn for each in entrants], dtype=bool),
+    )
+
+
+def verify(folder: str | Path) -> pd.DataFrame:
     """Replay each match of a run from its log, with no model, and compare it with what was stored.
 
     Args:
         folder: The run's folder.
-        on_match: Is given each row as soon as it is known.
 
     Returns:
         A row for each match, which says whether it is `verified`, and the `problem` if it is not.
     """
-    rows = []
-    for row in verify_run(Path(folder)):
-        rows.append(row)
-        if on_match:
-            on_match(row)
-    return pd.DataFrame(rows, columns=list(Verification._fields))
+    return pd.DataFrame(list(verify_run(Path(folder))), columns=list(Verification._fields))
 
 
 def show(folder: str | Path, match: str, seat: int | str | None = None, stop: int | None = None) -> str:

@@ -1,13 +1,14 @@
 """The sections of an analysis: titled tables, which the terminal and the site both show."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import pandas as pd
-
+from arena.formats.lazy_pandas import pd
 from arena.formats.markup import latex
 from arena.formats.safe import for_terminal
 from arena.formats.tables import TextTable, abbreviate, align, dollars, points

@@ -1,20 +1,22 @@
 """Writes figures as text, and lays out columns of them for a terminal."""
 
+from __future__ import annotations
+
 import io
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
 from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from arena.formats.lazy_pandas import pd
 from arena.formats.safe import for_terminal
 
-_MISSING = "-"
+MISSING = "-"
 UNKNOWN_COST = "unknown"
 _GUTTER, _ANY_WIDTH = 2, 100_000
 TEXT_COLUMNS = ("Game", "Entrant", "Flags")
@@ -32,8 +34,14 @@ class TextTable:
     texts: tuple[str, ...] = TEXT_COLUMNS
 
 
-def cells(values: "pd.Series[Any]", show: Callable[[Any], str], missing: str = _MISSING) -> list[str]:
+def cells(values: pd.Series[Any], show: Callable[[Any], str], missing: str = MISSING) -> list[str]:
     return [missing if pd.isna(value) else show(value) for value in values]
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Return a frame's rows as dictionaries, with None for whatever is missing."""
+    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+    return [{str(name): value for name, value in row.items()} for row in rows]
 
 
 def abbreviate(number: float) -> str:

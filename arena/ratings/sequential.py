@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import ndtri, owens_t
 
 from arena.ratings.jackknife import TAIL
@@ -29,6 +28,11 @@ def tail_for(cap: int) -> float:
     A first miss at one test needs a hit at the one before, and Owen's T gives the chance of that pair.
     Their sum is an upper bound (Hunter's) for normal means.
     """
+    if cap == 1:
+        return TAIL
+    # Imported here, since it is slow to load and most runs have no waves.
+    from scipy.optimize import brentq
+
     sizes = np.array(list(wave_ends(cap)))
     correlations = np.sqrt(sizes[:-1] / sizes[1:])
     slopes = np.sqrt((1 - correlations) / (1 + correlations))

@@ -1,22 +1,33 @@
 """Provisional standings by season, from the worlds that are still in play."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
-import pandas as pd
-
-from arena.formats.tables import TextTable, cells
+from arena.formats.tables import MISSING, TextTable
 from arena.formats.wording import count
 from arena.results.adapters.registry import adapter_for
 from arena.tournaments.store.reader import Run, open_run
 
-_PLAYED = ["game", "variant"]
 _SEASONS_SHOWN, _LEADERS_NAMED = 8, 8
 
 
-def read_standings(run: Run) -> pd.DataFrame:
-    """Return a row for each game, variant, season and entrant: the mean `value` over so many `seeds`.
+class Standing(NamedTuple):
+    """An entrant's mean `value` after one season of a game, over so many `seeds`."""
+
+    game: str
+    variant: str
+    season: int
+    entrant: str
+    value: float
+    seeds: int
+
+
+def read_standings(run: Run) -> list[Standing]:
+    """Return the standings, in order of game, variant, season and entrant.
 
     A seed counts up to the season that all its unfinished matches have reached, so like meets like.
     """
@@ -29,22 +40,25 @@ def read_standings(run: Run) -> pd.DataFrame:
         if match.status != "finished":
             reached[block].append(max((each.season for each in stood), default=0))
     withdrawn, latest = run.withdrawn(), {block: min(seasons) for block, seasons in reached.items()}
-    kept = [row for row in rows if row[3] <= latest.get(row[:3], 0) and row[4] not in withdrawn]
-    table = pd.DataFrame(kept, columns=[*_PLAYED, "seed", "season", "entrant", "value"])
-    groups = table.groupby([*_PLAYED, "season", "entrant"], as_index=False)
-    return groups.agg(value=("value", "mean"), seeds=("seed", "nunique"))
+    values, seeds = defaultdict(list), defaultdict(set)
+    for game, variant, seed, season, entrant, value in rows:
+        if season <= latest.get((game, variant, seed), 0) and entrant not in withdrawn:
+            values[game, variant, season, entrant].append(value)
+            seeds[game, variant, season, entrant].add(seed)
+    return [Standing(*key, fmean(values[key]), len(seeds[key])) for key in sorted(values)]
 
 
-def standings_as_tables(standings: pd.DataFrame) -> Iterator[TextTable]:
+def standings_as_tables(standings: Sequence[Standing]) -> Iterator[TextTable]:
     """Yield a table for each game, with a column for each of its latest seasons."""
-    for (game, variant), rows in standings.groupby(_PLAYED):
-        adapter = adapter_for(str(game))
-        wide = rows.pivot(index="entrant", columns="season", values="value").iloc[:, -_SEASONS_SHOWN:]
-        wide = wide.sort_values(wide.columns[-1], ascending=adapter.least_leads)
-        show = adapter.provisional_figure.show
-        seeds = rows.groupby("season")["seeds"].max().to_dict()
-        columns = {f"S{season}": [*cells(wide[season], show), str(seeds[season])] for season in wide}
-        yield TextTable(_title(game, variant), {"Entrant": [*wide.index, "(seeds)"]} | columns)
+    for title, seasons in _by_game(standings):
+        everyone = sorted({row.entrant for season in seasons for row in season})
+        names = list(dict.fromkeys([*_ranked(seasons[-1]), *everyone]))
+        columns = {"Entrant": [*names, "(seeds)"]}
+        for season in seasons[-_SEASONS_SHOWN:]:
+            shown = _ranked(season)
+            cells = [shown.get(name, MISSING) for name in names]
+            columns[f"S{season[0].season}"] = [*cells, str(_most_seeds(season))]
+        yield TextTable(title, columns)
 
 
 def standings_in_brief(folder: Path) -> list[str]:
@@ -52,18 +66,27 @@ def standings_in_brief(folder: Path) -> list[str]:
     with open_run(folder) as run:
         standings = read_standings(run)
     lines = []
-    for (game, variant), rows in standings.groupby(_PLAYED):
-        adapter, season = adapter_for(str(game)), rows["season"].max()
-        last = rows[rows["season"] == season].sort_values("value", ascending=adapter.least_leads)
-        values = cells(last["value"], adapter.provisional_figure.show)
-        order = [f"{name} {value}" for name, value in zip(last["entrant"], values, strict=True)]
-        lines.append(
-            f"{_title(game, variant)}, after season {season} on {count(last['seeds'].max(), 'seed')}: "
-            + ", ".join(order[:_LEADERS_NAMED])
-        )
+    for title, (*_, last) in _by_game(standings):
+        leaders = [f"{name} {value}" for name, value in _ranked(last).items()][:_LEADERS_NAMED]
+        seeds = count(_most_seeds(last), "seed")
+        lines.append(f"{title}, after season {last[0].season} on {seeds}: {', '.join(leaders)}")
     return lines
 
 
-def _title(game: object, variant: object) -> str:
-    played = f"{game} {variant}".strip()
-    return f"Provisional standings in {played}: {adapter_for(str(game)).provisional_figure.heading}"
+def _by_game(standings: Sequence[Standing]) -> Iterator[tuple[str, list[list[Standing]]]]:
+    """Yield each game's title, and its standings season by season."""
+    for (game, variant), rows in groupby(standings, lambda row: (row.game, row.variant)):
+        played = f"{game} {variant}".strip()
+        title = f"Provisional standings in {played}: {adapter_for(game).provisional_figure.heading}"
+        yield title, [list(season) for _, season in groupby(rows, lambda row: row.season)]
+
+
+def _ranked(season: Sequence[Standing]) -> dict[str, str]:
+    """Return each entrant's value as text, the leader's first."""
+    adapter = adapter_for(season[0].game)
+    order = sorted(season, key=lambda row: row.value, reverse=not adapter.least_leads)
+    return {row.entrant: adapter.provisional_figure.show(row.value) for row in order}
+
+
+def _most_seeds(season: Sequence[Standing]) -> int:
+    return max(row.seeds for row in season)

@@ -3,13 +3,28 @@
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-import pandas as pd
-
-from arena.results.standings import read_standings
+from arena.results.standings import Standing, read_standings
 from arena.tournaments.store.database import is_playing
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Failure, Spend
+
+
+class EntrantStatus(NamedTuple):
+    """What a model or a class has played and spent so far."""
+
+    name: str
+    stops: int
+    lost_stops: int
+    spend: Spend
+    budget_usd: float | None
+    withdrawn: bool
+
+    @property
+    def unknown_costs(self) -> int:
+        """The number of its requests that have no price, or 1 if it has played with none on record."""
+        return 1 if self.stops and not self.spend.requests else self.spend.unpriced_requests
 
 
 @dataclass(frozen=True)
@@ -20,10 +35,9 @@ class RunStatus:
     matches: dict[str, int]
     share_played: float
     budget_usd: float | None
-    # A row for each model or class.
-    entrants: pd.DataFrame
+    entrants: list[EntrantStatus]
     failures: list[Failure]
-    standings: pd.DataFrame
+    standings: list[Standing]
 
 
 def read_status(folder: Path) -> RunStatus:
@@ -48,17 +62,17 @@ def read_status(folder: Path) -> RunStatus:
         )
 
 
-def _entrants(run: Run) -> pd.DataFrame:
-    names, spend, settings = run.hosted(), run.spend(), run.entrants()
+def _entrants(run: Run) -> list[EntrantStatus]:
+    spend, settings, withdrawn = run.spend(), run.entrants(), run.withdrawn()
     endings = Counter((each.entrant, each.ending == "done") for each in run.endings())
-    table = pd.DataFrame([spend.get(name, Spend()) for name in names], columns=list(Spend._fields))
-    table.insert(0, "entrant", names)
-    table.insert(1, "stops", [endings[name, True] + endings[name, False] for name in names])
-    table.insert(2, "lost_stops", [endings[name, False] for name in names])
-    # A request that was turned down is free, which says nothing of the others.
-    is_unknown = (table["cost_usd"] == 0) & ((table["unpriced_requests"] > 0) | (table["requests"] == 0))
-    return table.assign(
-        cost_usd=table["cost_usd"].astype(float).mask(is_unknown),
-        budget_usd=pd.Series([settings[name]["budget_usd"] for name in names], dtype=float),
-        withdrawn=table["entrant"].isin(run.withdrawn()),
-    )
+    return [
+        EntrantStatus(
+            name,
+            endings[name, True] + endings[name, False],
+            endings[name, False],
+            spend.get(name, Spend()),
+            settings[name]["budget_usd"],
+            name in withdrawn,
+        )
+        for name in run.hosted()
+    ]

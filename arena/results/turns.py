@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from arena.agents.models.enforcement import ENFORCED_BY
 from arena.agents.models.rejections import REMARKS
-from arena.agents.models.stored_calls import ModelCall
+from arena.agents.models.stored_calls import ENFORCED_BY, ModelCall
 from arena.tournaments.store.rows import CallRow, TurnRow
 from arena.tournaments.store.stored_match import StoredMatch
 

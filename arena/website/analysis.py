@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from arena.formats.sections import Section
+from arena.formats.tables import records
 from arena.results.adapters.registry import adapter_of
 from arena.tournaments.store.stored_match import StoredMatch
-from arena.website.leaderboard import records
 
 _MOST_ROWS = 500
 

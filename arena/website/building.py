@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arena.engine import BadInput
 from arena.formats.safe import slug
+from arena.formats.tables import records
 from arena.ratings import Report
 from arena.ratings.comparisons import has_margins
 from arena.results.adapters.registry import adapter_for, by_adapter
@@ -21,12 +22,13 @@ from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.website import analysis, leaderboard
 from arena.website.addresses import published_matches
+from arena.website.charts import MOST_DRAWN
 from arena.website.contents import Contents
 from arena.website.downloads import DOWNLOADS, add_downloads
 from arena.website.facts import RunFacts, read_run
 from arena.website.folder import staged
 from arena.website.games import Grid, add_games
-from arena.website.leaderboard import Leaderboard, Row, records
+from arena.website.leaderboard import Leaderboard, Row
 from arena.website.matches import MATCHES_A_PAGE, add_matches
 from arena.website.pages import Site
 
@@ -121,7 +123,7 @@ def _add_front(
                 own, scores[scores["game"].isin({match.game for match in own})], colours
             )
         ],
-        drawn=list(colours)[: leaderboard.MOST_DRAWN],
+        drawn=list(colours)[:MOST_DRAWN],
     )
 
 

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from arena.results.adapters.base import Card, Colours
 
+# Beyond this many entrants a heat map or a chart of lines can't be read. The downloads hold everyone.
+MOST_DRAWN = 24
 _TICKS = 6
 _MARGIN = 0.04
 

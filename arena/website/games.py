@@ -6,14 +6,14 @@ from functools import cache
 from typing import NamedTuple
 
 from arena.formats.safe import slug
-from arena.formats.tables import points
+from arena.formats.tables import points, records
 from arena.formats.wording import listing
 from arena.ratings import Report
 from arena.ratings.fit import CENTRE
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.website.contents import Contents
 from arena.website.facts import RunFacts
-from arena.website.leaderboard import Leaderboard, make_leaderboard, records
+from arena.website.leaderboard import Leaderboard, make_leaderboard
 from arena.website.matches import MATCHES_A_PAGE
 from arena.website.pages import Site
 

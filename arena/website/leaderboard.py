@@ -7,14 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from arena.formats.tables import records
 from arena.ratings import Report
 from arena.ratings.table import COLUMNS
 from arena.results.adapters.registry import adapter_for
 from arena.tournaments.store.stored_match import StoredMatch
-from arena.website.charts import Axis, Chart, Series, by_season, linear_axis, log_axis
+from arena.website.charts import MOST_DRAWN, Axis, Chart, Series, by_season, linear_axis, log_axis
 
-# Beyond this many entrants a heat map or a chart of lines can't be read. The downloads hold everyone.
-MOST_DRAWN = 24
 _COLOURS = 12
 
 Row = dict[str, Any]
@@ -115,12 +114,6 @@ def rating_by_season(seasons: pd.DataFrame, colour: Mapping[str, str]) -> Chart 
     }
     drawn = [name for name in colour if len(lines.get(name, ())) > 1][:MOST_DRAWN]
     return by_season([Series(name, colour[name], lines[name]) for name in drawn])
-
-
-def records(table: pd.DataFrame) -> list[Row]:
-    """Return a frame's rows as dictionaries, with None for whatever is missing."""
-    rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    return [{str(name): value for name, value in row.items()} for row in rows]
 
 
 def make_leaderboard(

@@ -8,9 +8,8 @@ from itertools import groupby
 from typing import Any, Literal
 
 from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS
-from arena.agents.models.enforcement import ENFORCED_BY
 from arena.agents.models.meter import DROPPED
-from arena.agents.models.stored_calls import QUEUED, read_reply
+from arena.agents.models.stored_calls import ENFORCED_BY, QUEUED, read_reply
 from arena.engine.world import VOID
 
 # A "json" cell holds JSON text, which JSON Lines nests and the other formats keep as text.

@@ -12,8 +12,7 @@ from pydantic import TypeAdapter
 
 from arena.agents.memory.episodes import Kept
 from arena.agents.memory.notebook import Allowance
-from arena.agents.models.enforcement import ENFORCED_BY
-from arena.agents.models.stored_calls import ModelCall
+from arena.agents.models.stored_calls import ENFORCED_BY, ModelCall
 from arena.engine.errors import BadInput, quote, suggest
 from arena.engine.world import VOID, Outcome
 from arena.tournaments.plan import MatchPlan, Occupant, Origin, Timeline

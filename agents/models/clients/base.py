@@ -12,13 +12,14 @@ from arena.agents.models.clients.optional_fields import (
     warning_for,
 )
 from arena.agents.models.clients.server_queue import Response, ServerQueue
-from arena.agents.models.enforcement import ENFORCED_BY, Enforcement, enforcing, may_be_refusal
+from arena.agents.models.enforcement import Enforcement, enforcing, may_be_refusal
 from arena.agents.models.failures import Cause, ProviderError
 from arena.agents.models.messages import Message, Reply, Request, providers_fields, without_fields
 from arena.agents.models.pricing import longest_reply_set
 from arena.agents.models.providers import Provider
 from arena.agents.models.replies import read_completion, read_embeddings
 from arena.agents.models.settings import parameters_of
+from arena.agents.models.stored_calls import ENFORCED_BY
 
 # The client sets these itself. A second choice or a stream would also escape the budget.
 RESERVED_PARAMETERS = frozenset(

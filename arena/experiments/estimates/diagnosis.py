@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.agents.models.enforcement import ENFORCED_BY
 from arena.agents.models.rejections import FILTERED, OVERFLOWED, REJECTED
 from arena.agents.models.served import accepted_names, is_same_model
 from arena.agents.models.settings import ModelSettings
+from arena.agents.models.stored_calls import ENFORCED_BY
 from arena.engine.errors import quote
 from arena.experiments.estimates.trial_stop import TrialStop
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from arena.engine.errors import BadInput, quote
+from arena.formats.lazy_pandas import pd
 from arena.formats.sheets.sheet import NoHeader, Sheet, SheetSpec, column_name
 from arena.formats.wording import listing
 from arena.tournaments.config.text_files import decode

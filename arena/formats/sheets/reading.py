@@ -1,5 +1,7 @@
 """Reads a file with the reader that its suffix names: CSV, JSON, JSON Lines, Parquet or Excel."""
 
+from __future__ import annotations
+
 import csv
 import gzip
 import zlib
@@ -14,9 +16,9 @@ from typing import Any, TextIO
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-import pandas as pd
 
 from arena.engine.errors import BadInput
+from arena.formats.lazy_pandas import pd
 from arena.formats.sheets.json_rows import read_json, read_json_lines
 from arena.formats.sheets.sheet import NoHeader, Sheet, SheetSpec, column_name
 from arena.tournaments.config.text_files import check_bytes, decode, read_bytes
@@ -55,7 +57,7 @@ def read_frame(path: Path, frame: pd.DataFrame, spec: SheetSpec) -> Sheet:
     return Sheet(path, cells.set_axis(range(1, len(frame) + 1)), set(header), "row", stores_numbers=True)
 
 
-def _as_text(column: "pd.Series[Any]") -> list[str]:
+def _as_text(column: pd.Series[Any]) -> list[str]:
     """Return a column's cells as text. A gap makes floats of whole numbers, so 3.0 is written as 3."""
     cells = column.astype(object).where(column.notna(), "")
     return [str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell) for cell in cells]

@@ -1,14 +1,15 @@
 """A table of text as it was read from a file, and how its columns are named and chosen."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-import pandas as pd
-
 from arena.engine.errors import BadInput
+from arena.formats.lazy_pandas import pd
 
 
 @dataclass(frozen=True)

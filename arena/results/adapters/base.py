@@ -1,5 +1,7 @@
 """A world's adapter. The engine says how a world plays, and this says how its record is read."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -7,10 +9,9 @@ from math import inf
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-import pandas as pd
-
 from arena.agents.models.messages import Message
 from arena.engine import ToolSpec
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section
 from arena.results.adapters.desk import Desk
 from arena.results.adapters.reviewer import Reviewer

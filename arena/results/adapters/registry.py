@@ -20,10 +20,9 @@ _DEFAULT = Adapter()
 def all_adapters() -> list[Adapter]:
     """Return every installed adapter.
 
-    A module under worlds/ may list instances as `ADAPTERS`. An `arena.adapters` entry point names one.
+    Each `worlds/*/*adapter.py` lists instances as `ADAPTERS`. An `arena.adapters` entry point names one.
     """
-    # Deeper modules may need a library that isn't installed.
-    modules = modules_in("arena.worlds", depth=2)
+    modules = [name for name in modules_in("arena.worlds", depth=2) if name.endswith("adapter")]
     return list(plugged_in(Adapter, modules, "ADAPTERS", "arena.adapters").values())
 
 

@@ -1,9 +1,10 @@
 """Means over a frame of seats, which has a row for each entrant's seat and a column for each measure."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import pandas as pd
-
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import EVIDENCE
 from arena.results.analysis.arithmetic import FEWEST_ALIKE
 

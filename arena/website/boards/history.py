@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.engine.errors import blaming
+from arena.formats.tables import records
 from arena.formats.wording import count
 from arena.ratings import Report
 from arena.website.boards.board import Board
 from arena.website.boards.table import Tables
-from arena.website.leaderboard import Row, records
+from arena.website.leaderboard import Row
 
 # An entrant, or nobody, and the words that follow its name.
 Change = tuple[str, str]

@@ -10,6 +10,7 @@ from typing import Any
 
 from arena.engine.errors import quote
 from arena.formats.safe import slug
+from arena.formats.tables import records
 from arena.ratings import Report
 from arena.ratings.flags import UNRANKED
 from arena.ratings.settings import Settings
@@ -20,7 +21,7 @@ from arena.website.boards.table import Tables
 from arena.website.building import building
 from arena.website.contents import Contents, Profile
 from arena.website.downloads import add_download
-from arena.website.leaderboard import Row, make_leaderboard, records
+from arena.website.leaderboard import Row, make_leaderboard
 from arena.website.pages import Site
 
 # Of board.json. Keys may be added under one number, but none is removed or changes its meaning.

@@ -1,15 +1,16 @@
 """How the CFO world's record is read."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
-
-import pandas as pd
 
 from arena.engine.cfo.constants import USUAL_MONTHS, YEAR
 from arena.engine.cfo.options import CfoOptions
 from arena.engine.cfo.pro.options import ProOptions
 from arena.engine.views.sentences import sentence
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section, percentage, whole
 from arena.formats.tables import points
 from arena.results.adapters.base import MARGIN, Adapter, EventTable, Provisional

@@ -1,8 +1,9 @@
 """Reads a series' columns of dates and numbers. All the cells of a column must be written in one way."""
 
-import pandas as pd
+from __future__ import annotations
 
 from arena.engine.errors import quote
+from arena.formats.lazy_pandas import pd
 from arena.formats.sheets import Sheet, parse_numbers
 
 # With a space for any punctuation between the parts. Left to guess, pandas reads 01.02.2000 as 2 January.
@@ -14,7 +15,7 @@ _DATE_FORMATS = [
 _GAPS = {"", ".", "..", "-", "na", "n/a", "#n/a", "nan", "null", "nd"}
 
 
-def read_dates(sheet: Sheet, cells: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
+def read_dates(sheet: Sheet, cells: pd.Series[str]) -> pd.Series[pd.Timestamp]:
     """Return each row's date, in the one format that fits the whole column."""
     texts = cells.str.strip().str.replace(r"[T ]\d\d?:\d\d.*", "", regex=True).str.lower()
     texts = texts.str.replace(r"[-/.,:\s]+", " ", regex=True)
@@ -33,7 +34,7 @@ def read_dates(sheet: Sheet, cells: "pd.Series[str]") -> "pd.Series[pd.Timestamp
     return first
 
 
-def read_numbers(sheet: Sheet, cells: "pd.Series[str]") -> "pd.Series[float]":
+def read_numbers(sheet: Sheet, cells: pd.Series[str]) -> pd.Series[float]:
     """Return the number of each row that is no gap, with the one decimal mark that fits the whole column."""
     texts = cells.str.replace(r"[\s%$€£'\u2019]", "", regex=True).str.replace(
         r"^\((.*)\)$", r"-\1", regex=True
@@ -51,7 +52,7 @@ def read_numbers(sheet: Sheet, cells: "pd.Series[str]") -> "pd.Series[float]":
     return numbers
 
 
-def _refuse(sheet: Sheet, cells: "pd.Series[str]", wrong: "pd.Series[bool]", problem: str) -> None:
+def _refuse(sheet: Sheet, cells: pd.Series[str], wrong: pd.Series[bool], problem: str) -> None:
     """Raise for the first wrong row, if any, with its cell in the problem's `{}`."""
     for row in wrong.index[wrong]:
         raise sheet.error(row, problem.format(quote(cells[row])))

@@ -1,18 +1,18 @@
 """The CFO world on the site: who lasted how long, and one firm's cash, closes and raises."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from arena.formats.tables import abbreviate
+from arena.formats.lazy_pandas import pd
+from arena.formats.tables import abbreviate, records
 from arena.results.adapters.base import Card, Colours, MatchPage
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 from arena.website.charts import Axis, Chart, Series, counting_axis, linear_axis
-from arena.website.leaderboard import records
 
 _MILLION = 1_000_000
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
 from arena.engine.cfo import constants as c
 from arena.engine.cfo.statements import dollars, percent
 from arena.engine.cfo.world import CfoWorld
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section
 from arena.results.adapters.reviewer import Reviewer
 from arena.tournaments.store.stored_match import StoredMatch

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-import pandas as pd
-
 from arena.engine.football import constants as c
 from arena.engine.football.contracts import severance
 from arena.engine.football.league import League
 from arena.engine.football.names import PLAYER_NAMES
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section, whole
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 

@@ -1,5 +1,7 @@
 """How football's record is read."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -7,12 +9,13 @@ from statistics import fmean
 from typing import Any, ClassVar
 
 from arena.engine.football.events import LedgerEvent
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column
-from arena.results.adapters.base import MARGIN, SEASONS, Adapter, EventTable, Provisional
+from arena.results.adapters.base import MARGIN, SEASONS, Adapter, EventTable, Provisional, Results
 from arena.results.adapters.reviewer import Reviewer
 from arena.tournaments.store.exports import Kind
 from arena.tournaments.store.stored_match import StoredMatch
-from arena.worlds.football import comparisons, measures, pages, sections
+from arena.worlds.football import measures, pages, sections
 from arena.worlds.football.desk import FootballDesk
 from arena.worlds.football.review import FootballReviewer
 
@@ -74,13 +77,18 @@ class Football(Adapter):
     seat_script = Path(__file__).with_name("static") / "desk.js"
     desk = FootballDesk()
 
-    compare = staticmethod(comparisons.compare)
     measure = staticmethod(measures.measure_managers)
     sections = staticmethod(sections.football_sections)
     entrant_cards = staticmethod(pages.career)
     behaviour_cards = staticmethod(pages.curves)
     match_page = staticmethod(pages.match_page)
     ending = staticmethod(pages.ending)
+
+    def compare(self, results: Results, basis: str) -> pd.DataFrame | None:
+        # Imported here, since the ratings load SciPy.
+        from arena.worlds.football.comparisons import compare
+
+        return compare(results, basis)
 
     def spread(self, options: Mapping[str, Any]) -> float:
         return float(20 * (options["seasons"] / FULL_LENGTH) ** (1 / 3))

@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
 from arena.engine.football.constants import INSOLVENCY_DAYS
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Section
 from arena.results.adapters.base import Card, Colours, MatchPage
 from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
-from arena.website.charts import Chart, Series, by_season, chart_card, counting_axis
-from arena.website.leaderboard import MOST_DRAWN
+from arena.website.charts import MOST_DRAWN, Chart, Series, by_season, chart_card, counting_axis
 
 _THOUSANDS_IN_A_MILLION = 1_000
 # More lines than this, at full strength, are a tangle.

@@ -1,13 +1,14 @@
 """What the record of `football-pro` holds besides: the score by term, talk, undertakings and trends."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-import pandas as pd
-
 from arena.engine.football.pro.undertakings import PROMISE
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section, percentage
 from arena.results.adapters.base import Card, Colours, EventTable, MatchPage, Measures, Provisional
 from arena.results.analysis.arithmetic import mean

@@ -1,9 +1,10 @@
 """Football's tables in an analysis."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section, percentage
 from arena.results.analysis.seats import by_entrant
 from arena.results.analysis.upkeep import UPKEEP

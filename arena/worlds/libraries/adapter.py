@@ -1,11 +1,12 @@
 """The adapters of OpenSpiel's and TextArena's games. Neither needs its library to read a run."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-import pandas as pd
-
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section, percentage
 from arena.results.adapters.base import Adapter, Card, Colours, MatchPage
 from arena.results.analysis.seats import by_entrant

@@ -1,6 +1,8 @@
 """Portraits of play, in each of the three views. They describe a style, and are not psychometrics."""
 
-import pandas as pd
+from __future__ import annotations
+
+from arena.formats.lazy_pandas import pd
 
 VIEWS = ("did", "reasoned", "said")
 # Each trait's measures, view by view. A leading minus counts a measure against the trait.
@@ -41,7 +43,7 @@ def portraits(seats: pd.DataFrame, traits: dict[str, tuple[str, str, str]]) -> p
     # A measure on which all are alike tells nobody apart, and is left out.
     scaled = ((values - low) / (high - low).where(high > low)).clip(0, 1).groupby(seats["entrant"]).mean()
 
-    def score(words: str) -> "pd.Series[float]":
+    def score(words: str) -> pd.Series[float]:
         signed = {word: 1 - scaled[word[1:]] if word[0] == "-" else scaled[word] for word in words.split()}
         return pd.DataFrame(signed, index=scaled.index, dtype=float).mean(axis=1)
 

@@ -1,10 +1,11 @@
 """The tables for the small games: what entrants did, reasoned and said."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
 from arena.engine.views.sentences import sentence
+from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section, percentage
 from arena.results.analysis.arithmetic import paired
 from arena.results.analysis.judge.verdicts import ACTS, INTENTS, QUALITIES

@@ -1,0 +1,47 @@
+"""A command that reads a run leaves unloaded the large libraries that it has no use for."""
+
+import subprocess
+import sys
+
+import pytest
+
+import arena
+
+LISTING = """
+import atexit, sys
+from arena.cli import main
+
+atexit.register(lambda: print(*sys.modules))
+main()
+"""
+FOR_PLAYING = {"ray", "openai", "litellm", "arena.agents.llm.tool_loop"}
+FOR_TABLES = {"pandas", "pyarrow", "scipy", "choix"}
+FOR_PAGES = {"jinja2"}
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("imports") / "run"
+    entrants = [{"name": name, "agent": name} for name in ("heuristic", "random")]
+    arena.run({"games": ["m3/prisoners-dilemma"], "seeds": 1, "entrants": entrants}, folder, backend="local")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        ("status", FOR_TABLES | {"arena.engine.football", "arena.worlds", "arena.agents.models.providers"}),
+        ("show", FOR_TABLES),
+        ("verify", FOR_TABLES),
+        ("rate", set()),
+    ],
+    ids=["status", "show", "verify", "rate"],
+)
+def test_a_command_loads_only_what_it_uses(run, command, unused):
+    words = [sys.executable, "-c", LISTING, command, run]
+    if command == "show":
+        words.append(arena.export(run, "matches")["match"][0])
+    printed = subprocess.run(words, capture_output=True, text=True, check=True).stdout
+    loaded = set(printed.splitlines()[-1].split())
+    assert "arena.tournaments.store.reader" in loaded
+    assert not loaded & (unused | FOR_PLAYING | FOR_PAGES)
