@@ -1,4 +1,4 @@
-"""The small games' speed: python -m benchmarks.small_games [engine] [ray]
+"""The small games' speed: python -m benchmarks.small_games [engine] [every] [ray]
 
 `engine` also needs TextArena: uv sync --group benchmarks
 """
@@ -9,9 +9,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from random import Random
+from typing import Any
 
 from arena.engine import Match
-from arena.engine.registry import find_game
+from arena.engine.games.kit import TableGame
+from arena.engine.registry import all_games, find_game
 from arena.experiments.loading import load_tournament
 from arena.tournaments.runtime.launch import play_tournament
 from arena.tournaments.runtime.progress import Monitor, RunProgress
@@ -82,6 +85,28 @@ def engine() -> None:
         print(f"{name:26} {max(trial[name] for trial in trials):9,.0f} steps a second, {steps[name]} a match")
 
 
+def every() -> None:
+    """Time steps with text over a match of each small game. The moves are drawn beforehand, at random."""
+    games = [game for game in all_games().values() if isinstance(game, TableGame)]
+    moves: dict[tuple[str, int, int], tuple[str, dict[str, Any]]] = {}
+    rng = Random(0)
+
+    def play_all() -> float:
+        began = time.process_time()
+        for game in games:
+            match = Match(game, 0, game.options())
+            while match.stop:
+                for seat in match.stop.seats:
+                    str(match.world.briefing(seat))
+                    if (step := (game.name, match.stop_number, seat)) not in moves:
+                        moves[step] = match.world.sample_call(seat, rng)
+                    match.call(seat, *moves[step])
+                match.close_stop()
+        return len(moves) / (time.process_time() - began)
+
+    print(f"{len(games)} small games, as text: {max(play_all() for _ in range(50)):,.0f} steps a second")
+
+
 def ray() -> None:
     moments: list[float] = []
 
@@ -101,5 +126,5 @@ def ray() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["engine", "ray"]:
-        {"engine": engine, "ray": ray}[part]()
+    for part in sys.argv[1:] or ["engine", "every", "ray"]:
+        {"engine": engine, "every": every, "ray": ray}[part]()

@@ -18,16 +18,15 @@ class View:
     """Base of every briefing, reply and event. A subclass is a frozen, keyword-only dataclass.
 
     Fields hold plain values, tuples, tables, facts and views. `view.cash` and `view["cash"]` are the same.
+    A class that is made at every step may say `kw_only=False`, since passing names doubles that time.
     """
 
     _keys: ClassVar[tuple[str, ...]] = ()
 
-    def __init_subclass__(cls) -> None:
-        declared = fields(dataclass(frozen=True, kw_only=True)(cls))  # type: ignore[arg-type]
+    def __init_subclass__(cls, *, kw_only: bool = True) -> None:
+        declared = fields(dataclass(frozen=True, kw_only=kw_only)(cls))  # type: ignore[arg-type]
         cls._keys = tuple(field.name for field in declared)
-        is_plain = all(
-            field.init and field.kw_only and field.default_factory is MISSING for field in declared
-        )
+        is_plain = all(field.init and field.default_factory is MISSING for field in declared)
         if declared and is_plain and not hasattr(cls, "__post_init__"):
             _quicken(cls)
 
@@ -70,8 +69,13 @@ class View:
 def _quicken(cls: type[View]) -> None:
     """Give a view an `__init__` of plain stores, which takes a third of a frozen dataclass's time."""
     stores = "; ".join(f"__held__[{name!r}] = {name}" for name in cls._keys)
+    code = cls.__init__.__code__
+    by_place = code.co_varnames[1 : code.co_argcount]
+    by_name = [name for name in cls._keys if name not in by_place]
+    parameters = ", ".join(["__view__", *by_place, *(["*", *by_name] if by_name else [])])
     made: dict[str, Any] = {}
-    exec(f"def __init__(__view__, *, {', '.join(cls._keys)}): __held__ = __view__.__dict__; {stores}", made)
+    exec(f"def __init__({parameters}): __held__ = __view__.__dict__; {stores}", made)
+    made["__init__"].__defaults__ = cls.__init__.__defaults__
     made["__init__"].__kwdefaults__ = cls.__init__.__kwdefaults__
     made["__init__"].__qualname__ = cls.__init__.__qualname__
     made["__init__"].__annotations__ = cls.__init__.__annotations__
@@ -93,10 +97,10 @@ class Facts(Mapping[str, Any]):
     __slots__ = ("_values",)
 
     def __init__(self, values: Mapping[str, Any]) -> None:
-        self._values = dict(values)
-        for name, value in values.items():
+        self._values = held = {**values}
+        for name, value in held.items():
             if type(value) not in _PLAIN:
-                self._values[name] = frozen(value)
+                held[name] = frozen(value)
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
@@ -115,16 +119,19 @@ class Facts(Mapping[str, Any]):
 
     def text(self, name: str) -> str:
         """Return one value as a model reads it."""
-        value = self._values[name]
-        if isinstance(value, float):
-            return f"{value:z.2f}".rstrip("0").rstrip(".")
-        return (value if type(value) is str else _to_text(value)) or "none"
+        return _fact_text(self._values[name])
 
     def __str__(self) -> str:
-        return ", ".join([f"{name}={self.text(name)}" for name in self._values])
+        return ", ".join([f"{name}={_fact_text(value)}" for name, value in self._values.items()])
 
     def __repr__(self) -> str:
         return f"Facts({self._values!r})"
+
+
+def _fact_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:z.2f}".rstrip("0").rstrip(".")
+    return _to_text(value) or "none"
 
 
 def frozen(value: Any) -> Any:
@@ -133,9 +140,9 @@ def frozen(value: Any) -> Any:
         return value
     if isinstance(value, dict):
         return Facts(value)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return tuple(map(frozen, value))
-    return float(value) if isinstance(value, Fraction) else value
+    return float(value) if type(value) is Fraction else value
 
 
 class Table(Sequence[RowT], Generic[RowT]):
@@ -253,11 +260,15 @@ def _to_json(value: Any) -> Any:
 
 
 def _to_text(value: Any) -> str:
+    if type(value) is str or type(value) is int:
+        return str(value)
     if value is None:
         return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
-        sentences = any(isinstance(item, str) and " " in item for item in value)
-        return ("; " if sentences else ",").join(map(_to_text, value))
+        for item in value:
+            if isinstance(item, str) and " " in item:
+                return "; ".join(map(_to_text, value))
+        return ",".join(map(_to_text, value))
     return str(value)

@@ -97,3 +97,16 @@ def test_a_view_is_read_only_data_json_and_text():
     assert pickle.loads(pickle.dumps(squad)) == squad
     with pytest.raises(FrozenInstanceError):
         squad.cash = 6
+
+
+def test_a_view_may_take_its_fields_by_position():
+    class Named(View):
+        name: str
+
+    class Bid(Named, kw_only=False):
+        amount: int
+        unit: str = "chips"
+
+    assert Bid(3, name="Ash") == Bid(name="Ash", amount=3, unit="chips")
+    with pytest.raises(TypeError):
+        Named("Ash")

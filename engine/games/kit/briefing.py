@@ -10,7 +10,7 @@ from arena.engine.views import Facts, View
 _BREAK = "\n"
 
 
-class Briefing(View):
+class Briefing(View, kw_only=False):
     """What a player is shown at a stop: all that it has seen so far, and its legal moves."""
 
     you: str
@@ -67,10 +67,10 @@ class Briefing(View):
         offers = ""
         for offer in self.offers:
             offers += offer.listed
+        recap = self.recap
         return (
             f"You are {self.you}. The players, in turn order: {', '.join(self.players)}.\n\n"
-            f"{self.recap}{self.recap and _BREAK}{standing}{standing and _BREAK}"
-            f"{self.prompt} Call one of:{offers}"
+            f"{recap}{recap and _BREAK}{standing}{standing and _BREAK}{self.prompt} Call one of:{offers}"
         )
 
 

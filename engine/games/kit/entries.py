@@ -11,7 +11,7 @@ EVERYONE: Final = "everyone"
 Audience: TypeAlias = Literal["everyone"] | tuple[str, ...]
 
 
-class Entry(Event):
+class Entry(Event, kw_only=False):
     """One thing that happened at a table, with its round and the audience that saw it."""
 
     round: int
@@ -36,7 +36,7 @@ class Entry(Event):
         raise NotImplementedError
 
 
-class Told(Entry):
+class Told(Entry, kw_only=False):
     """The referee's words, with the same facts as data."""
 
     kind = "notice"
@@ -50,7 +50,7 @@ class Told(Entry):
         return f"Referee: {self.text}"
 
 
-class Said(Entry):
+class Said(Entry, kw_only=False):
     """A player's message."""
 
     kind = "message"
@@ -62,7 +62,7 @@ class Said(Entry):
         return f"{self.player} says: {quoted(self.text)}"
 
 
-class Moved(Entry):
+class Moved(Entry, kw_only=False):
     """A player's move, with those of its arguments that are not speech."""
 
     kind = "move"
@@ -75,7 +75,7 @@ class Moved(Entry):
         return f"{self.player} plays: {self.move}({self.arguments})"
 
 
-class Reasoned(Entry):
+class Reasoned(Entry, kw_only=False):
     """The rationale that a player gave with a move or a message."""
 
     kind = "rationale"
@@ -87,7 +87,7 @@ class Reasoned(Entry):
         return f"{self.player} reasons: {quoted(self.text)}"
 
 
-class Conduct(Event):
+class Conduct(Event, kw_only=False):
     """What a move meant, for analysis. No player sees it."""
 
     kind = "conduct"

@@ -48,7 +48,7 @@ class Offer(View):
     def read(self, arguments: Mapping[str, Any]) -> dict[str, Any] | None:
         """Return the arguments as the game spells them, or None if this offer doesn't allow them."""
         read = {}
-        for name, choices in self._choices:
+        for name, choices in self.choices.items():
             if (value := choices.read(arguments[name])) is None:
                 return None
             read[name] = value
@@ -64,11 +64,7 @@ class Offer(View):
             yield Call(self.move, dict(zip(self.choices, values, strict=True)))
 
     def __str__(self) -> str:
-        return f"{self.move}({'; '.join(f'{name}: {choices}' for name, choices in self.choices.items())})"
-
-    @cached_property
-    def _choices(self) -> tuple[tuple[str, Choices], ...]:
-        return tuple(self.choices.items())
+        return f"{self.move}({'; '.join([f'{name}: {choices}' for name, choices in self.choices.items()])})"
 
     @cached_property
     def listed(self) -> str:

@@ -127,7 +127,7 @@ class Table:
                     "payoff", f"{player} gets {figure(amount)}.", to=[player], paid={player: amount}
                 )
         if not privately:
-            gains = ", ".join(f"{player} {figure(amount)}" for player, amount in amounts.items())
+            gains = ", ".join([f"{player} {figure(amount)}" for player, amount in amounts.items()])
             self.announce("payoff", f"Points: {gains}.", paid=amounts)
 
     def win(self, winners: Iterable[str]) -> None:
@@ -148,9 +148,7 @@ class Table:
         if not 0 <= value <= 1:
             raise ValueError(f"A mark is from 0 to 1, not {value}.")
         seat, defaulted = self.players.index(player), self.last_calls[player].defaulted
-        self.log.append(
-            Conduct(round=self.round, seat=seat, meaning=meaning, value=float(value), defaulted=defaulted)
-        )
+        self.log.append(Conduct(self.round, seat, meaning, float(value), defaulted))
 
     def others(self, player: str, among: Iterable[str] | None = None) -> list[str]:
         """Return the other players in turn order from the one after `player`, of all or only `among` some."""
@@ -166,17 +164,7 @@ class Table:
         return EVERYONE if who == EVERYONE else self.in_order(who)
 
     def _tell(self, topic: str, text: str, to: Who, facts: dict[str, Any], *, reveals: bool) -> None:
-        audience = self.audience(to)
-        self.log.append(
-            Told(
-                round=self.round,
-                audience=audience,
-                topic=topic,
-                text=text,
-                facts=Facts(facts),
-                reveals=reveals,
-            )
-        )
+        self.log.append(Told(self.round, self.audience(to), topic, text, Facts(facts), reveals))
 
 
 def figure(amount: Amount | float) -> str:

@@ -1,6 +1,7 @@
 """Runs a game's generator as a `World`."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from itertools import count
 from random import Random
@@ -33,6 +34,14 @@ class Setup(NamedTuple):
 Played = tuple[str, Call, Audience]
 
 
+@dataclass(slots=True)
+class _Seen:
+    """All that one player has seen so far, as entries and as lines of text."""
+
+    entries: list[Entry]
+    recap: str
+
+
 class TableWorld(World):
     """A world that is driven by a game's generator. `twins.py` adds what the secrecy check needs."""
 
@@ -46,8 +55,7 @@ class TableWorld(World):
         self.played: list[Played] = []
         self._script = setup.play(self.table, rules)
         self._stops = self._handed_over = 0
-        self._seen: dict[str, list[Entry]] = {player: [] for player in self.table.players}
-        self._recaps = dict.fromkeys(self.table.players, "")
+        self._seen = {player: _Seen([], "") for player in self.table.players}
 
     def run_clock(self) -> Stop | None:
         table = self.table
@@ -79,24 +87,19 @@ class TableWorld(World):
         return _ACCEPTED
 
     def briefing(self, seat: int) -> Briefing:
-        assert self.ask is not None
-        table, player = self.table, ALIASES[seat]
+        ask, table, player = self.ask, self.table, ALIASES[seat]
+        assert ask is not None
+        seen, points, offers = self._seen[player], float(table.totals[player]), tuple(ask.offers[player])
+        facts = Facts(table.standing_facts(player)) if table.standing_facts else _NO_FACTS
+        rules, history = self._rule_facts, tuple(seen.entries)
         briefing = Briefing(
-            you=player,
-            players=table.players,
-            rules=self._rule_facts,
-            round=table.round,
-            history=tuple(self._seen[player]),
-            points=float(table.totals[player]),
-            facts=Facts(table.standing_facts(player)) if table.standing_facts else _NO_FACTS,
-            prompt=self.ask.prompt,
-            offers=tuple(self.ask.offers[player]),
+            player, table.players, rules, table.round, history, points, facts, ask.prompt, offers
         )
-        briefing.__dict__["recap"] = self._recaps[player]
+        briefing.__dict__["recap"] = seen.recap
         return briefing
 
     def seen_by(self, player: str) -> list[Entry]:
-        return self._seen[player]
+        return self._seen[player].entries
 
     def state(self) -> object:
         """Return the draws and the moves, of which the generator, which can't be hashed, is a function."""
@@ -144,13 +147,12 @@ class TableWorld(World):
 
     def _resolve(self, ask: Ask) -> dict[str, Call]:
         chosen, self.chosen = self.chosen, {}
-        calls = {}
+        table, calls = self.table, {}
         for player in ask.offers:
-            calls[player] = call = chosen.get(player) or self._default(player, ask)
-            audience = EVERYONE if ask.seen_by == EVERYONE else self.table.audience([*ask.seen_by, player])
+            calls[player] = table.last_calls[player] = call = chosen.get(player) or self._default(player, ask)
+            audience = EVERYONE if ask.seen_by == EVERYONE else table.audience([*ask.seen_by, player])
             self.played.append((player, call, audience))
             self._record(player, call, audience)
-        self.table.last_calls.update(calls)
         return calls
 
     def _default(self, player: str, ask: Ask) -> Call:
@@ -169,16 +171,16 @@ class TableWorld(World):
         if call.defaulted:
             table.announce("default", f"{player} gave no answer, so the referee chose for it.", to=[player])
         if call.rationale:
-            log.append(Reasoned(round=now, audience=(player,), seat=seat, player=player, text=call.rationale))
+            log.append(Reasoned(now, (player,), seat, player, call.rationale))
         speech = self._setup.moves[call.move].speech
         if not speech or len(speech) < len(call.arguments):
-            plain = Facts({name: value for name, value in call.arguments.items() if name not in speech})
-            log.append(
-                Moved(round=now, audience=audience, seat=seat, player=player, move=call.move, arguments=plain)
-            )
+            plain = {**call.arguments}
+            for name in speech:
+                del plain[name]
+            log.append(Moved(now, audience, seat, player, call.move, Facts(plain)))
         for name in speech:
             if text := call.arguments[name]:
-                log.append(Said(round=now, audience=audience, seat=seat, player=player, text=text))
+                log.append(Said(now, audience, seat, player, text))
 
     def _hand_over(self) -> None:
         news = self.table.log[self._handed_over :]
@@ -188,8 +190,9 @@ class TableWorld(World):
             if isinstance(event, Entry):
                 line = f"{event.shown}\n"
                 for player in self.table.players if event.audience == EVERYONE else event.audience:
-                    self._seen[player].append(event)
-                    self._recaps[player] += line
+                    seen = self._seen[player]
+                    seen.entries.append(event)
+                    seen.recap += line
 
 
 @cache
