@@ -28,7 +28,7 @@ class FootballReviewer(Reviewer):
     reference = "expert"
     horizon = 3
     least_loss = 1.0
-    rounds = ((10, 3), (4, 12))
+    rounds = ((10, 2), (4, 12))
     terms = staticmethod(score.terms)
 
     def __init__(self, seat: int) -> None:
