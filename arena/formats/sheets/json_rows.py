@@ -1,9 +1,13 @@
 """Reads rows from JSON Lines, from a JSON list, or from a JSON object that holds one list, or columns."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from arena.engine.errors import BadInput, quote
 from arena.formats.lazy_pandas import pd
@@ -14,10 +18,23 @@ from arena.tournaments.config.text_files import decode
 # Numbers stay as written, since they may be names: 3.10 is not 3.1. pandas' reader would convert them.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
+# Each row's number in the file, and what it holds.
+Items = Iterator[tuple[int, Any]]
+
+
+class _Layout(NamedTuple):
+    """The chosen cells of the objects that have one set of keys."""
+
+    columns: list[str]
+    pick: Callable[[dict[str, Any]], tuple[Any, ...]]
+    numbers: list[int]
+    # Row after row.
+    cells: list[Any]
+
 
 def read_json_lines(path: Path, data: bytes, spec: SheetSpec) -> Sheet:
     """Read a file that has a row on each line, as an object or a list."""
-    return _read_lines(path, decode(data, path), spec)
+    return _read_rows(path, "line", _parse_lines(path, decode(data, path)), spec)
 
 
 def read_json(path: Path, data: bytes, spec: SheetSpec) -> Sheet:
@@ -29,24 +46,21 @@ def read_json(path: Path, data: bytes, spec: SheetSpec) -> Sheet:
         raise _invalid(path, getattr(error, "lineno", 1), error) from None
     # Hugging Face's datasets, among others, save JSON Lines under this suffix.
     if text[end:].strip():
-        return _read_lines(path, text.split("\n"), spec)
+        return _read_rows(path, "line", _parse_lines(path, text.split("\n")), spec)
     if isinstance(document, dict):
         is_columns = spec.choose(list(map(column_name, document)))
         document = _rows_of_columns(document) if is_columns else _list_in(path, document, spec)
     rows = document if isinstance(document, list) else [document]
-    return _read_rows(path, "item", dict(enumerate(rows, 1)), spec)
+    return _read_rows(path, "item", enumerate(rows, 1), spec)
 
 
-def _read_lines(path: Path, lines: Iterable[str], spec: SheetSpec) -> Sheet:
-    items = {}
+def _parse_lines(path: Path, lines: Iterable[str]) -> Items:
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                items[number] = _DECODER.decode(line)
+                yield number, _DECODER.decode(line)
         except (json.JSONDecodeError, RecursionError) as error:
             raise _invalid(path, number, error) from None
-        spec.check_rows(len(items), path)
-    return _read_rows(path, "line", items, spec)
 
 
 def _invalid(path: Path, line: int, error: Exception) -> BadInput:
@@ -82,11 +96,15 @@ def _list_in(path: Path, document: dict[str, Any], spec: SheetSpec) -> list[Any]
     return lists[keys[0]]
 
 
-def _as_objects(path: Path, items: dict[int, Any], spec: SheetSpec) -> dict[int, Any]:
+def _as_objects(path: Path, given: Items, spec: SheetSpec) -> Iterable[tuple[int, Any]]:
     """Name the cells of rows that are lists: by the first row if it is a header, and else from 1 up."""
-    if not items or not all(isinstance(item, list) for item in items.values()):
-        return items
-    first = items[min(items)]
+    if (opening := next(given, None)) is None:
+        return ()
+    if not isinstance(first := opening[1], list):
+        return chain([opening], given)
+    items = dict([opening, *given])
+    if not all(isinstance(item, list) for item in items.values()):
+        return items.items()
     header = list(map(str, first))
     if spec.choose(list(map(column_name, header))):
         del items[min(items)]
@@ -98,30 +116,37 @@ def _as_objects(path: Path, items: dict[int, Any], spec: SheetSpec) -> dict[int,
     for number, item in items.items():
         if len(item) != len(header):
             raise BadInput(f"{path}, row {number}: {len(item)} cells, where the first row has {len(header)}.")
-    return {number: dict(zip(header, item, strict=True)) for number, item in items.items()}
+    return ((number, dict(zip(header, item, strict=True))) for number, item in items.items())
 
 
-def _read_rows(path: Path, unit: str, items: dict[int, Any], spec: SheetSpec) -> Sheet:
+def _layout(keys: Sequence[str], place: str, spec: SheetSpec) -> _Layout:
+    header = list(map(column_name, keys))
+    if not (chosen := spec.columns_in(header, place)):
+        raise NoHeader(place, header)
+    return _Layout(list(chosen), itemgetter(*(keys[at] for at in chosen.values())), [], [])
+
+
+def _read_rows(path: Path, unit: str, items: Items, spec: SheetSpec) -> Sheet:
     """Gather the chosen keys of each object. Objects may differ, so each set of keys is a header."""
-    spec.check_rows(len(items), path)
-    items = _as_objects(path, items, spec)
-    headers: dict[Sequence[str], dict[str, str]] = {}
-    rows = []
-    for number, item in items.items():
+    layouts: dict[Sequence[str], _Layout] = {}
+    for number, item in _as_objects(path, islice(items, spec.most_rows + 2), spec):
         if not isinstance(item, dict):
             raise BadInput(f"{path}, {unit} {number}: expected an object, not {quote(item)}.")
-        if (keys := tuple(item)) not in headers:
-            place, header = f"{path}, {unit} {number}", [column_name(key) for key in keys]
-            headers[keys] = {name: keys[at] for name, at in spec.columns_in(header, place).items()}
-            if not headers[keys]:
-                raise NoHeader(place, header)
-        rows.append({name: item[key] for name, key in headers[keys].items()})
-    if not rows:
+        if (layout := layouts.get(keys := tuple(item))) is None:
+            layout = layouts[keys] = _layout(keys, f"{path}, {unit} {number}", spec)
+        layout.numbers.append(number)
+        layout.cells.extend(layout.pick(item))
+    if not layouts:
         raise BadInput(f"{path} is empty.")
+    spec.check_rows(sum(len(layout.numbers) for layout in layouts.values()), path)
+    parts = [
+        pd.DataFrame(np.fromiter(cells, object).reshape(-1, len(columns)), numbers, columns, object)
+        for columns, _, numbers, cells in layouts.values()
+    ]
     # A null, or a key that some objects lack, is an empty cell.
-    cells = pd.DataFrame(rows, list(items), dtype=object).fillna("")
+    cells = pd.concat(parts).sort_index().fillna("")
     sheet = Sheet(
-        path, cells, {column_name(key) for keys in headers for key in keys}, unit, stores_numbers=True
+        path, cells, {column_name(key) for keys in layouts for key in keys}, unit, stores_numbers=True
     )
     for column, values in cells.items():
         if pd.api.types.infer_dtype(values) == "string":
