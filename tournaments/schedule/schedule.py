@@ -41,6 +41,7 @@ class Schedule:
         self._begun: set[int] = set()
         self._stored_names: Collection[str] = ()
         self.waves: list[Wave] = []
+        self.finished = 0
         # There may be no run yet. If there is a damaged one, opening it for writing will say so.
         with suppress(BadInput), open_run(folder) as run:
             self._read(run)
@@ -50,7 +51,11 @@ class Schedule:
     def update(self, run: Run) -> None:
         """Take in the run's results, and release the next wave if the last one is over."""
         self._read(run)
-        self._look_ahead()
+        # Only waves change which matches there are, so a plain run that has played all need not list them.
+        if self.finished == self.total and not self._tournament.file.until:
+            self.entrants = set()
+        else:
+            self._look_ahead()
 
     def next_matches(self) -> Iterator[MatchPlan]:
         """Yield the unfinished matches that can be played without waiting for more results."""
@@ -73,14 +78,14 @@ class Schedule:
 
     def _read(self, run: Run) -> None:
         self._statuses, self._withdrawn = run.statuses(), run.withdrawn()
+        self.finished = sum(status == "finished" for status in self._statuses.values())
         self._rulebooks, self._begun, self._stored_names = run.rulebooks(), run.seeds(), run.entrants()
         # Whether it is settled is asked anew, since the tolerance or the field may have changed.
         self.waves = [wave for wave in run.waves() if not wave.settled] if self._begun else []
 
     def _look_ahead(self) -> None:
         self._release_seeds()
-        self.total = self.finished = sum(status == "finished" for status in self._statuses.values())
-        self.entrants = set()
+        self.total, self.entrants = self.finished, set()
         for plan in self._unfinished():
             self.total += 1
             self.entrants |= plan.hosted_entrants
