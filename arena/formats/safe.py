@@ -22,6 +22,8 @@ def for_terminal(text: str, *, keep_lines: bool = False) -> str:
 
     Rich has markup of its own: hand it the result as a `Text`, or print with `markup=False`.
     """
+    if text.isprintable():
+        return str(text)
 
     def spell(found: re.Match[str]) -> str:
         code = found.group()

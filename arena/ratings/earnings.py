@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from arena.ratings.comparisons import DEAL, check_size, join
+from arena.ratings.folds import Floats, Ints
 
 _ROUNDING = 9
 
@@ -35,15 +36,30 @@ def by_earnings(seats: pd.DataFrame, *, by_role: bool) -> pd.DataFrame:
     met = met[met["entrant"] != met["rival"]]
     contests = met.groupby([*DEAL, "side"])
     check_size((contests["entrant"].nunique() ** 2).sum() / 2)
-    return join([_compare_all(rows) for _, rows in contests])
-
-
-def _compare_all(met: pd.DataFrame) -> pd.DataFrame:
-    """Compare the entrants of one deal and role, from a row for each seat and each rival at its table."""
+    if met.empty:
+        return join([])
     codes, names = pd.factorize(pd.concat([met["entrant"], met["rival"]]), sort=True)
-    size, (entrant, rival) = len(names), np.split(codes, 2)
+    pairs, figures = codes.reshape(2, -1), met[["score", "points", "games"]].to_numpy(float).T
+    rows = np.split(
+        np.argsort(contests.ngroup().to_numpy(), kind="stable"), np.cumsum(contests.size().to_numpy())[:-1]
+    )
+    found = [_compare_all(pairs[:, each], *figures[:, each]) for each in rows]
+    winner, loser, tied, weight, margin = map(np.concatenate, zip(*found, strict=True))
+    firsts = np.repeat([each[0] for each in rows], [len(each[0]) for each in found])
+    context = met[["side", "block", "game"]].iloc[firsts].rename(columns={"side": "role"})
+    results = {"winner": names[winner], "loser": names[loser], "tied": tied, "weight": weight}
+    return join([context.reset_index(drop=True).assign(**results, margin=margin, season=0)])
 
-    def against_each(values: "pd.Series[float] | None") -> np.ndarray:
+
+def _compare_all(pairs: Ints, scores: Floats, points: Floats, seat_games: Floats) -> tuple[np.ndarray, ...]:
+    """Compare the entrants of one deal and role, from a column for each seat and each rival at its table.
+
+    `pairs` has the entrants' numbers over the rivals'. Returns winners, losers, ties, weights and margins.
+    """
+    present = np.unique(pairs)
+    size, (entrant, rival) = len(present), np.searchsorted(present, pairs)
+
+    def against_each(values: Floats | None) -> np.ndarray:
         return np.bincount(entrant * size + rival, values, size**2).reshape(size, size)
 
     meetings = against_each(None)
@@ -52,8 +68,8 @@ def _compare_all(met: pd.DataFrame) -> pd.DataFrame:
     # The rivals that both have met, and each other.
     shared = third_rivals + known * known.T
 
-    def mean_gaps(column: str) -> np.ndarray:
-        means = against_each(met[column]) / np.maximum(meetings, 1)
+    def mean_gaps(values: Floats) -> np.ndarray:
+        means = against_each(values) / np.maximum(meetings, 1)
         totals = means @ known.T + means * known.T
         # Two that have met only each other, as a challenger and its anchor have, go by all that they earned.
         overall = means.sum(axis=1) / np.maximum(known.sum(axis=1), 1)
@@ -61,18 +77,9 @@ def _compare_all(met: pd.DataFrame) -> pd.DataFrame:
         return np.asarray(np.where(third_rivals > 0, on_shared, np.subtract.outer(overall, overall)))
 
     first, second = np.nonzero(np.triu(shared, 1))
-    gap = mean_gaps("score")[first, second].round(_ROUNDING)
-    games = against_each(met["games"]).sum(axis=1) / np.maximum(meetings.sum(axis=1), 1)
+    gap = mean_gaps(scores)[first, second].round(_ROUNDING)
+    games = against_each(seat_games).sum(axis=1) / np.maximum(meetings.sum(axis=1), 1)
     games_a_rival = games / np.maximum(np.bincount(np.concatenate([first, second]), minlength=size), 1)
-    return pd.DataFrame(
-        {
-            "winner": names[np.where(gap > 0, first, second)],
-            "loser": names[np.where(gap > 0, second, first)],
-            "tied": gap == 0,
-            "weight": np.minimum(games_a_rival[first], games_a_rival[second]),
-            "margin": np.abs(mean_gaps("points")[first, second]),
-            "role": met["side"].iloc[0],
-            "season": 0,
-            **{name: met[name].iloc[0] for name in ("block", "game")},
-        }
-    )
+    winners, losers = present[np.where(gap > 0, (first, second), (second, first))]
+    weights = np.minimum(games_a_rival[first], games_a_rival[second])
+    return winners, losers, gap == 0, weights, np.abs(mean_gaps(points)[first, second])

@@ -72,7 +72,8 @@ def compare_seasons(record: Record) -> pd.DataFrame:
 
 def _at_tables(seats: pd.DataFrame, *, by_role: bool) -> Compared:
     """Compare entrants that shared tables: within matches, across swapped seatings, or by earnings."""
-    lineups = seats.groupby("match")["entrant"].agg(lambda names: repr(sorted(set(names))))
+    names = seats["entrant"].to_numpy()
+    lineups = {match: repr(sorted(set(names[at]))) for match, at in seats.groupby("match").indices.items()}
     seats = seats.assign(lineup=seats["match"].map(lineups))
     role_pays = seats["rated_against"] == "role"
     has_sides = by_role & ~role_pays & (seats.groupby("game")["role"].transform("nunique") > 1)

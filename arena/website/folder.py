@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
+from posixpath import dirname
 from tempfile import mkdtemp
 
 from arena.engine import BadInput
@@ -63,9 +64,15 @@ def _install(stage: Path, site: Path, *, withholds: bool) -> list[str]:
     """Move the new files in and delete the old. Returns the old files that had to stay."""
     new = {path.relative_to(stage).as_posix(): [_digest(path)] for path in stage.rglob("*") if path.is_file()}
     old = _read_manifest(site)
+    folders = {dirname(name): site / dirname(name) for name in new}
+    barred = {
+        name
+        for name, path in folders.items()
+        if any(each.is_file() for each in (path, *path.parents)) or not _is_inside(site, name)
+    }
     for name, digests in new.items():
         path = site / name
-        blocked = any(parent.is_file() for parent in path.parents) or not _is_inside(site, name)
+        blocked = dirname(name) in barred or path.is_symlink()
         if blocked or (path.exists() and not _matches(path, digests + old.get(name, []))):
             raise BadInput(
                 f"{path} is in the way, and is not as publishing left it. "
@@ -82,8 +89,9 @@ def _install(stage: Path, site: Path, *, withholds: bool) -> list[str]:
         )
     # Both versions are claimed first, so that a publish that is cut short can be run again.
     _write_manifest(stage, site, {name: old.get(name, []) + new.get(name, []) for name in old | new})
+    for path in folders.values():
+        path.mkdir(parents=True, exist_ok=True)
     for name in new:
-        (site / name).parent.mkdir(parents=True, exist_ok=True)
         (stage / name).replace(site / name)
     for name in set(stale) - kept.keys():
         (site / name).unlink()

@@ -1,8 +1,8 @@
 """A page for each game, and the heat map that leads to them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from arena.formats.safe import slug
@@ -42,16 +42,17 @@ def add_games(site: Site, contents: Contents, runs: list[RunFacts], matches: lis
     has_formats = len({format for _, _, format in conditions}) > 1
     grid: Grid = {}
     for game in ways:
+        own = [match for match in matches if match.game == game]
+        has_roles = len({seat.role for match in own for seat in match.seats}) > 1
         boards: list[Leaderboard] = []
         for variant, format in (each[1:] for each in conditions if each[0] == game):
             # Each way of playing is rated on its own matches. Games played one way can share a report.
             where = {"variant": variant, "format": format} if ways[game] > 1 else {}
-            per_game, per_role = rate("game", **where), rate("role", **where)
-            boards += _boards(game, ", ".join(filter(None, [variant, format])), per_game, per_role)
+            per_game, per_role = rate("game", **where), partial(rate, "role", **where)
+            boards += _boards(game, ", ".join(filter(None, [variant, format])), per_game, per_role, has_roles)
             grid[game, ", ".join(filter(None, [variant, format if has_formats else ""]))] = _cells(
                 game, per_game
             )
-        own = [match for match in matches if match.game == game]
         site.add_page(
             f"games/{slug(game)}.html",
             "game.html",
@@ -77,14 +78,19 @@ def _rulebooks(game: str, runs: list[RunFacts]) -> dict[str, str]:
     }
 
 
-def _boards(game: str, title: str, per_game: Report, per_role: Report) -> Iterator[Leaderboard]:
+def _boards(
+    game: str, title: str, per_game: Report, per_role: Callable[[], Report], has_roles: bool
+) -> Iterator[Leaderboard]:
     """Yield the game's ratings beside its scores, and then each role's."""
-    scores, ratings = (table[table["game"] == game] for table in (per_role.scores, per_role.ratings))
     # Self-play is scored by role alone.
-    if "role" not in per_game.scores:
+    is_self_play = "role" in per_game.scores
+    if not is_self_play:
         overall, means = (table[table["game"] == game] for table in (per_game.ratings, per_game.scores))
         yield make_leaderboard(title, overall, means, per_game.rated_by)
-    if "role" in per_game.scores or scores["role"].nunique() > 1:
+    if not (is_self_play or has_roles):
+        return
+    scores, ratings = (table[table["game"] == game] for table in (per_role().scores, per_role().ratings))
+    if is_self_play or scores["role"].nunique() > 1:
         for role, rows in scores.groupby("role"):
             yield make_leaderboard(f"{title}, {role}", ratings[ratings["role"] == role], rows)
 

@@ -120,7 +120,8 @@ class Pages:
 
 def _printable(value: object) -> object:
     """Spell out a value's control codes, since marks of direction could reorder the row around it."""
-    if inspect.isroutine(value):
+    if isinstance(value, str):
+        return value if isinstance(value, Markup) else for_terminal(str(value), keep_lines=True)
+    if callable(value) and inspect.isroutine(value):
         raise TypeError(f"A template shows {value!r}, where it should call it or name something else.")
-    is_plain = isinstance(value, str) and not isinstance(value, Markup)
-    return for_terminal(str(value), keep_lines=True) if is_plain else value
+    return value

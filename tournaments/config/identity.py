@@ -5,6 +5,7 @@ identity unless it is declared `Role.OPERATION`.
 """
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -58,8 +59,12 @@ def reply_identity(settings: ModelSettings, *more: str) -> str:
 
 
 def _lasting(model: type[BaseModel], values: Mapping[str, Any]) -> dict[str, Any]:
-    defaults = model.model_construct().model_dump(mode="json", exclude=_keys(model, Role.OPERATION))
-    return {key: values.get(key, default) for key, default in defaults.items()}
+    return {key: values.get(key, default) for key, default in _lasting_defaults(model).items()}
+
+
+@cache
+def _lasting_defaults(model: type[BaseModel]) -> Mapping[str, Any]:
+    return model.model_construct().model_dump(mode="json", exclude=_keys(model, Role.OPERATION))
 
 
 def _keys(model: type[BaseModel], role: Role) -> set[str]:

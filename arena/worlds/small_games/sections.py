@@ -121,6 +121,8 @@ def _talk_effects(seats: pd.DataFrame) -> Iterator[Section]:
     def effects(labels: list[str], measures: Sequence[str]) -> pd.DataFrame:
         rows = []
         for key, own in seats.groupby([*labels, "format"]):
+            if own["talks"].nunique() < 2:
+                continue
             for measure in measures:
                 effect = paired(*(by_block(own[own["talks"] == talks], measure) for talks in (True, False)))
                 if effect.pairs:
