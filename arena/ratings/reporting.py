@@ -1,7 +1,8 @@
 """Turns runs and comparison files into finished rating tables."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from types import MappingProxyType
 
 import pandas as pd
@@ -11,19 +12,19 @@ from arena.engine.views.sentences import sentence
 from arena.formats.wording import count, listing
 from arena.ratings import flags, scores, views
 from arena.ratings.columns import Naming
-from arena.ratings.comparisons import FILE_GAME, has_margins, join
+from arena.ratings.comparisons import FILE_GAME, has_margins
 from arena.ratings.estimate import Estimate
+from arena.ratings.evidence import Evidence, gather, rows_with
 from arena.ratings.groups import estimate_groups
 from arena.ratings.jackknife import TAIL
-from arena.ratings.pairing import Compared, compare, compare_seasons
 from arena.ratings.roles import opposition_in
 from arena.ratings.sequential import tail_for, wave_ends
 from arena.ratings.settings import SPLIT_COLUMNS, Settings, Split
-from arena.ratings.sources import Source, read_file, sort_sources
+from arena.ratings.sources import Source
 from arena.ratings.table import COLUMNS, rating_table
 from arena.results.adapters.registry import adapter_for
 from arena.results.disclosure import for_owner
-from arena.results.pooling import Record, Renames, read_runs
+from arena.results.pooling import Record, Renames
 
 
 @dataclass(frozen=True)
@@ -185,26 +186,31 @@ def report(
 
 def make_report(sources: Sequence[Source], settings: Settings) -> Report:
     """Read the sources, compare their results, and fit and tabulate the ratings."""
-    folders, files, notes = sort_sources(sources)
-    if not files and settings.naming:
-        raise BadInput("--column and --outcome are for comparison files, and none is named.")
-    parts = []
-    for rows, remarks in (read_file(file, settings) for file in files):
-        parts.append(rows)
-        notes += remarks
-    record, seasons, compared, cap = None, join([]), Compared(join([])), 1
-    if folders:
-        runs = {folder: settings.names_in(folder) for folder in folders}
-        with read_runs(runs, mix_rules=settings.mix_rules, with_house=settings.with_house) as whole:
-            # The whole, since it is no fault that the part to be rated lacks the game that has this score.
-            scores.check_score(whole.seats, settings.score)
-            record = replace(whole, seats=rows_with(whole.seats, settings.where))
-            cap = max(run.most_seeds_in_waves() for run, _ in record.runs)
-            asked = settings.basis or _basis_of_runs(record)
-            by_role = settings.by == "role"
-            compared = compare(record, asked, settings.score, by_role=by_role, fixed_unit=settings.fixed_unit)
-            seasons = compare_seasons(record)
-    comparisons = join([*parts, compared.rows])
+    return _fit_report(gather(sources, settings), settings)
+
+
+class Reports:
+    """Makes reports under one set of settings, and reads and compares each set of runs only once."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._gathered: dict[Hashable, Evidence] = {}
+
+    def make(
+        self, folders: Sequence[Path], by: Split | None, where: Mapping[str, str], *, with_house: bool = False
+    ) -> Report:
+        """Return the report on these runs, with `by`, `where` and `with_house` as in `Settings`."""
+        settings = replace(self._settings, by=by, where=where, with_house=with_house)
+        # Roles have comparisons of their own. A table for each game only splits the usual ones.
+        key = tuple(folders), by == "role", tuple(where.items()), with_house
+        if key not in self._gathered:
+            self._gathered[key] = gather(folders, settings)
+        return _fit_report(self._gathered[key], settings)
+
+
+def _fit_report(evidence: Evidence, settings: Settings) -> Report:
+    comparisons, seasons, record, compared, cap = evidence[:5]
+    notes = list(evidence.notes)
     tables = list(_tables(comparisons, seasons, record, settings, tail_for(cap)))
 
     anchor, rated = settings.anchor, {name for table in tables for name in table.entrants}
@@ -255,11 +261,6 @@ def _tables(
         yield FittedTable(labels, rows, rows_with(seasons, labels), opposition, groups, marked)
 
 
-def rows_with(rows: pd.DataFrame, values: Mapping[str, str]) -> pd.DataFrame:
-    """Return the rows that have these values in these columns."""
-    return rows.loc[rows[list(values)].eq(list(values.values())).all(axis=1)] if values else rows
-
-
 def _names_in(comparisons: pd.DataFrame) -> set[str]:
     return {*comparisons["winner"].unique(), *comparisons["loser"].unique()}
 
@@ -270,12 +271,6 @@ def _cautions(record: Record, score: str | None) -> Iterator[str]:
     for adapter in dict.fromkeys(map(adapter_for, record.seats["game"].unique())):
         if adapter.score_note and adapter.deciding_score(score) == "score":
             yield adapter.score_note
-
-
-def _basis_of_runs(record: Record) -> str | None:
-    """Return the basis that the runs' tournament files name, if they all agree."""
-    named = {run.tournament().get("basis") for run, _ in record.runs}
-    return named.pop() if len(named) == 1 else None
 
 
 def _explain_unrated(record: Record, rated: set[str]) -> list[str]:

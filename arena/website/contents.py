@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from arena.ratings import Report
-from arena.ratings.reporting import make_report
+from arena.ratings.reporting import Reports
 from arena.ratings.settings import Settings, Split
 from arena.results.disclosure import Disclosure
 
@@ -41,7 +41,7 @@ class Contents:
     # By the name that is shown.
     profiles: Mapping[str, Profile] = field(default_factory=dict)
     # For a board: what makes its tables, in place of those of all the runs pooled.
-    board_table: Callable[[Settings], Report] | None = None
+    board_table: Callable[[Split | None, Mapping[str, str]], Report] | None = None
 
     @property
     def disclosure(self) -> Disclosure:
@@ -56,11 +56,14 @@ class Contents:
             for at, (folder, name) in enumerate(zip(self.runs, names, strict=True))
         }
 
+    @cached_property
+    def _reports(self) -> Reports:
+        return Reports(self.settings)
+
     def rate(self, by: Split | None = None, **where: str) -> Report:
         """Return a table for the site. Every page takes its ratings, ranks and flags from here."""
-        settings = replace(self.settings, by=by, where=where)
-        pooled = make_report(list(self.runs), settings)
+        pooled = self._reports.make(list(self.runs), by, where)
         if self.board_table is None:
             return pooled
-        table = self.board_table(settings)
+        table = self.board_table(by, where)
         return replace(pooled, ratings=table.ratings, method=table.method, notes=table.notes)

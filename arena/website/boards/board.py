@@ -4,11 +4,13 @@ import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from arena.engine.errors import BadInput, blaming, quote, suggest
+from arena.ratings.reporting import Reports
 from arena.ratings.settings import Settings
 from arena.results.disclosure import differences_in_public
 from arena.tournaments.config.names import check_distinct
@@ -66,6 +68,11 @@ class Board:
         renames = {run.folder: file.shown_names(run.entry) for run in self.runs}
         rules = file.basis, file.score, file.mix_rules
         return Settings(file.prior, self.shown(file.anchor), None, *rules, renames, fixed_unit=True)
+
+    @cached_property
+    def reports(self) -> Reports:
+        """The maker of its reports, which all its tables share."""
+        return Reports(self.settings)
 
 
 @contextmanager

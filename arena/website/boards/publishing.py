@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from arena.formats.safe import slug
 from arena.formats.tables import records
 from arena.ratings import Report
 from arena.ratings.flags import UNRANKED
-from arena.ratings.settings import Settings
+from arena.ratings.settings import Split
 from arena.website.boards.board import Board, BoardRun, open_board
 from arena.website.boards.file import EntrantEntry
 from arena.website.boards.history import Day, read_history
@@ -68,8 +68,8 @@ def publish_board(
     return folder / "index.html"
 
 
-def _table_today(board: Board, today: Day, settings: Settings) -> Report:
-    return today.table if settings == board.settings else Tables(board, settings).on(today.date)
+def _table_today(board: Board, today: Day, by: Split | None, where: Mapping[str, str]) -> Report:
+    return Tables(board, by, where).on(today.date) if by or where else today.table
 
 
 def _profiles(board: Board) -> dict[str, Profile]:

@@ -16,9 +16,10 @@ from scipy.special import ndtri
 
 from arena.engine.errors import BadInput
 from arena.ratings import Report
+from arena.ratings.evidence import rows_with
 from arena.ratings.flags import FLAGS
-from arena.ratings.reporting import FittedTable, make_report, rows_with
-from arena.ratings.settings import SPLIT_COLUMNS, Settings
+from arena.ratings.reporting import FittedTable
+from arena.ratings.settings import SPLIT_COLUMNS, Split
 from arena.ratings.table import Forecast, not_told_apart, with_ranks
 from arena.results.adapters.registry import adapter_for
 from arena.website.boards.board import Board, BoardRun
@@ -29,11 +30,10 @@ Runs = tuple[BoardRun, ...]
 class Tables:
     """Makes a board's table for any day. It keeps each fit, since most stay the same from day to day."""
 
-    def __init__(self, board: Board, settings: Settings | None = None) -> None:
-        """Rate by the board's settings, or by others that split it by game or role."""
-        self._board = board
-        self._settings = settings or board.settings
-        self._labels = SPLIT_COLUMNS[self._settings.by]
+    def __init__(self, board: Board, by: Split | None = None, where: Mapping[str, str] = {}) -> None:
+        """Rate by the board's settings, with `by` and `where` as in `Settings`."""
+        self._board, self._by, self._where = board, by, where
+        self._labels = SPLIT_COLUMNS[by]
         self._fit = cache(self._make_report)
 
     def on(self, day: dt.date) -> Report:
@@ -60,7 +60,8 @@ class Tables:
         return replace(report, ratings=table, notes=[*notes, *(note for _, said in ranked for note in said)])
 
     def _make_report(self, runs: Runs, with_house: bool = False) -> Report:
-        return make_report([run.folder for run in runs], replace(self._settings, with_house=with_house))
+        folders = [run.folder for run in runs]
+        return self._board.reports.make(folders, self._by, self._where, with_house=with_house)
 
     def _newcomer(self, name: str, core: Runs, own: Runs) -> pd.DataFrame:
         """Return its row in each table in which a result links it to the others."""
