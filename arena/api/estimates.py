@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from arena.experiments.estimates.check import check_tournament
-from arena.experiments.estimates.plan import plan_tournament
 from arena.experiments.loading import load_tournament
 from arena.tournaments.config.tournament import TournamentSource
 from arena.tournaments.event_loop import outside_event_loop
@@ -53,6 +52,9 @@ def plan(
         A row for each format and budget. Its `attrs` has the tournament's `name`, the `notes` on what the
         figures rest on, and the `warnings`.
     """
+    # Imported here, since it loads SciPy and `check` doesn't need that.
+    from arena.experiments.estimates.plan import plan_tournament
+
     sums = [budgets] if isinstance(budgets, int | float) else budgets
     found = outside_event_loop(lambda: plan_tournament(tournament, Path(pilot) if pilot else None, sums))
     found.rows.attrs.update(name=found.name, notes=found.notes, warnings=found.warnings)

@@ -1,21 +1,30 @@
-"""Playing a tournament, and withdrawing an entrant from it."""
+"""Playing a tournament, and withdrawing an entrant from it.
 
+The ratings are imported only when they are needed, so that pandas and SciPy don't delay the first request.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from arena.engine.errors import BadInput, quote, suggest
 from arena.experiments.loading import load_tournament
-from arena.ratings.reporting import Report, annotated_ratings, report
-from arena.ratings.settling import next_wave
 from arena.tournaments.config.file import TournamentFile
 from arena.tournaments.config.tournament import Tournament, TournamentSource
 from arena.tournaments.event_loop import outside_event_loop
+from arena.tournaments.plan import Wave
 from arena.tournaments.runtime.launch import BackendName, default_folder, play_tournament
 from arena.tournaments.runtime.progress import Monitor, RunIncomplete
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.writer import write_run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from arena.ratings import Report
 
 
 def run(
@@ -50,6 +59,8 @@ def run(
     loaded = load_tournament(tournament, folder_of)
     folder, monitor = folder_of(loaded.file), monitor or Monitor()
     play_to_the_end(loaded, folder, backend, address, monitor)
+    from arena.ratings import report
+
     ratings = ratings_of(report(folder), monitor)
     ratings.attrs.update(folder=str(folder))
     return ratings
@@ -80,14 +91,22 @@ def play_to_the_end(
 ) -> None:
     """Play all that is left of a tournament, or raise `RunIncomplete`."""
     monitor.begin(tournament.file.name, folder, tournament.file.budget_usd)
-    play = partial(play_tournament, tournament, folder, backend, address, monitor, next_wave)
+    play = partial(play_tournament, tournament, folder, backend, address, monitor, _next_wave)
     progress = outside_event_loop(play)
     monitor.end(progress)
     if progress.has_stopped_short:
         raise RunIncomplete(folder, progress)
 
 
+def _next_wave(folder: Path, tournament: Tournament, played: Collection[int]) -> Wave:
+    from arena.ratings.settling import next_wave
+
+    return next_wave(folder, tournament, played)
+
+
 def ratings_of(result: Report, monitor: Monitor) -> pd.DataFrame:
     """Show a report to the monitor, and return its ratings as `rate` would."""
+    from arena.ratings.reporting import annotated_ratings
+
     monitor.rated(result)
     return annotated_ratings(result)

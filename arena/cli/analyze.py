@@ -37,8 +37,7 @@ def analyze(
 ) -> None:
     """Measure how entrants behaved: management, memory, conduct and talk."""
     from arena.formats.sections import as_latex, as_text
-    from arena.ratings.render import write_data
-    from arena.tables.writers import standard_output
+    from arena.tables.writers import standard_output, write_data
 
     if format in ("csv", "json") and not table:
         raise api.BadInput(

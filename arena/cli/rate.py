@@ -75,8 +75,7 @@ def rate(
     from arena.engine.errors import BadInput
     from arena.ratings import report
     from arena.ratings.gating import gate as ratings_gate
-    from arena.ratings.render import write_data
-    from arena.tables.writers import standard_output
+    from arena.tables.writers import standard_output, write_data
 
     if scores and head_to_head:
         raise BadInput("--scores and --head-to-head each print one table. Choose one.")
@@ -144,8 +143,8 @@ def print_ratings(sources: Sequence[Path]) -> None:
 
 
 def print_report(report: "Report", format: Format, *, only_scores: bool = False) -> None:
-    from arena.ratings.render import render, write_data
-    from arena.tables.writers import standard_output
+    from arena.ratings.render import render
+    from arena.tables.writers import standard_output, write_data
 
     if only_scores:
         report = replace(report, ratings=report.ratings.iloc[:0])
@@ -170,8 +169,8 @@ def _print_gate(verdicts: "pd.DataFrame") -> None:
 
 
 def _print_head_to_head(report: "Report", format: Format) -> None:
-    from arena.ratings.render import render_head_to_head, write_data
-    from arena.tables.writers import standard_output
+    from arena.ratings.render import render_head_to_head
+    from arena.tables.writers import standard_output, write_data
 
     with standard_output() as out:
         if format == "csv" or format == "json":

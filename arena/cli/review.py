@@ -31,8 +31,7 @@ def review(
 ) -> None:
     """Account for a seat's score, and find the stops that cost it most. Needs no model."""
     from arena.formats.sections import as_text
-    from arena.ratings.render import write_data
-    from arena.tables.writers import standard_output
+    from arena.tables.writers import standard_output, write_data
 
     with monitored("begins the review again") as monitor:
         found = api.review(folder, match, seat, backend=backend, address=address, monitor=monitor)

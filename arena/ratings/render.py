@@ -1,9 +1,8 @@
 """Renders a report for a terminal, in Markdown or in LaTeX, or one of its tables as CSV or JSON."""
 
-import json
 import textwrap
 from collections.abc import Iterable, Iterator
-from typing import Literal, TextIO
+from typing import Literal
 
 import pandas as pd
 
@@ -13,12 +12,9 @@ from arena.formats.tables import TextTable, abbreviate, align, cells, points, to
 from arena.ratings.flags import FLAGS
 from arena.ratings.reporting import Report
 from arena.results.adapters.registry import adapter_for
-from arena.tables.writers import write_csv
 
 Layout = Literal["table", "md", "latex"]
 
-# Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
-_DECIMALS = 4
 _MOST_SCORE_TABLES = 3
 _MATRIX_LEGEND = (
     "Each cell is the share of their games that the row's entrant took from the one whose number heads the "
@@ -34,15 +30,6 @@ def render(report: Report, format: Layout, width: int | None = None) -> str:
 def render_head_to_head(report: Report, format: Layout, width: int | None = None) -> str:
     """Return each table's matrix of win rates as text."""
     return _lay_out(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND], format, width)
-
-
-def write_data(table: pd.DataFrame, format: Literal["csv", "json"], out: TextIO) -> None:
-    """Write a table as CSV or JSON. A missing figure is an empty cell in one, and null in the other."""
-    records = table.round(_DECIMALS).astype(object).where(table.notna(), None).to_dict("records")
-    if format == "json":
-        print(json.dumps(records, indent=2, allow_nan=False), file=out)
-    else:
-        write_csv(table.columns, [list(record.values()) for record in records], out)
 
 
 def _lay_out(tables: Iterable[TextTable], legend: list[str], format: Layout, width: int | None) -> str:

@@ -1,4 +1,4 @@
-"""Rows written as they come, as CSV, JSON Lines or Parquet."""
+"""Writes rows as CSV, JSON, JSON Lines or Parquet."""
 
 import csv
 import io
@@ -7,12 +7,16 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, Literal, TextIO
 
 from arena.engine.errors import BadInput
+from arena.formats.lazy_pandas import pd
 from arena.formats.safe import for_spreadsheet
+from arena.formats.tables import records
 from arena.tournaments.store.exports import Columns, Row
 
+# Far finer than any interval, and coarse enough to hide the last bits, which differ between machines.
+_DECIMALS = 4
 # A Parquet row group is held in memory, and one transcript can outweigh a thousand fixtures.
 _GROUP_ROWS = 50_000
 _GROUP_CHARACTERS = 32_000_000
@@ -24,6 +28,15 @@ def write_csv(columns: Iterable[str], rows: Iterable[Row], file: TextIO) -> None
     writer.writerows(
         [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
+
+
+def write_data(table: "pd.DataFrame", format: Literal["csv", "json"], out: TextIO) -> None:
+    """Write a table as CSV or JSON. A missing figure is an empty cell in one, and null in the other."""
+    rows = records(table.round(_DECIMALS))
+    if format == "json":
+        print(json.dumps(rows, indent=2, allow_nan=False), file=out)
+    else:
+        write_csv(table.columns, [list(row.values()) for row in rows], out)
 
 
 def write_jsonl(columns: Columns, rows: Iterable[Row], file: TextIO) -> None:

@@ -8,7 +8,8 @@ from typing import Literal
 import pandas as pd
 
 from arena.ratings import Report
-from arena.ratings.render import render, write_data
+from arena.ratings.render import render
+from arena.tables.writers import write_data
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.website.pages import Site
 

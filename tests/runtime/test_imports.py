@@ -45,3 +45,21 @@ def test_a_command_loads_only_what_it_uses(run, command, unused):
     loaded = set(printed.splitlines()[-1].split())
     assert "arena.tournaments.store.reader" in loaded
     assert not loaded & (unused | FOR_PLAYING | FOR_PAGES)
+
+
+def test_a_run_begins_to_play_before_it_loads_the_ratings(tmp_path):
+    program = """
+import sys, arena
+
+class Listing(arena.Monitor):
+    def end(self, progress):
+        print(*sys.modules)
+
+entrants = [{"name": name, "agent": name} for name in ("heuristic", "random")]
+tournament = {"games": ["m3/prisoners-dilemma"], "seeds": 1, "entrants": entrants}
+arena.run(tournament, sys.argv[1], backend="local", monitor=Listing())
+"""
+    words = [sys.executable, "-c", program, tmp_path / "run"]
+    loaded = set(subprocess.run(words, capture_output=True, text=True, check=True).stdout.split())
+    assert "arena.tournaments.runtime.driver" in loaded
+    assert not loaded & FOR_TABLES

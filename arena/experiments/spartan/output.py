@@ -8,7 +8,7 @@ import pandas as pd
 import arena.website
 from arena.experiments.spartan.lift import ALL, sections, summary
 from arena.formats.tables import records
-from arena.ratings.render import write_data
+from arena.tables.writers import write_data
 from arena.tournaments.code_version import release
 from arena.website.analysis import panels
 from arena.website.pages import Pages
