@@ -33,7 +33,8 @@ def check_params(agent_class: type[Agent], params: Mapping[str, Any]) -> None:
 
 def for_constructor(agent_class: type[Agent], params: Mapping[str, Any]) -> dict[str, Any]:
     """Return a copy of those `params` that the class's constructor takes."""
-    return _taken_by(agent_class, params)
+    # Reading a signature is slow, and the built-in agent is built at every stop.
+    return _taken_by(agent_class, params) if params else {}
 
 
 def set_up(agent_class: type[Agent], params: Mapping[str, Any]) -> type[Agent]:

@@ -120,7 +120,7 @@ class Gateway:
 
         Raises `Paused` for a fault of the entrant's, and `ContextOverflow` or `Filtered` for the request's.
         """
-        rules = hash(str(request.messages[:1]) if len(request.messages) > 1 else "")
+        rules = hash(request.parts[0] if len(request.messages) > 1 else "")
         try:
             exchange = await (self._ask_a_few_times(request, ask) if passed_control else ask(request))
         except RequestRejected as rejection:

@@ -2,13 +2,15 @@
 
 import json
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 from zlib import crc32
 
 import httpx2
 import openai
+from pydantic import ConfigDict, TypeAdapter
+from pydantic_core import PydanticSerializationError
 
 from arena.agents.models.clients.base import Answer, Client
 from arena.agents.models.clients.optional_fields import warning_for
@@ -19,12 +21,15 @@ from arena.agents.models.keys import read_key
 from arena.agents.models.messages import Message, Request
 from arena.agents.models.providers.openai import CacheBreakpoints, OpenAI, account_headers
 from arena.agents.models.stored_calls import storable
+from arena.agents.models.transport.aiohttp_transport import AiohttpTransport
 from arena.agents.models.transport.connection import read_body, send_bounded
 from arena.agents.models.transport.network import broken_setting, proxy_for, route_to
 from arena.engine import BadInput
 
 _TIMEOUT = httpx2.Timeout(None, connect=20)
 _CACHE_KEY = "prompt_cache_key"
+# By default pydantic would send NaN as null, and the provider would not refuse it.
+_JSON: TypeAdapter[Any] = TypeAdapter(Any, config=ConfigDict(ser_json_inf_nan="constants"))
 
 
 class OpenAIClient(Client):
@@ -49,12 +54,6 @@ class OpenAIClient(Client):
         )
         withheld = ["Authorization", *(account_headers() if provider.base_url else ())]
         self._withheld_headers = dict.fromkeys(map(str.lower, withheld), openai.omit)
-        # Now, since the library imports each of its parts on first use, which would stall the event loop.
-        self._create = self._chat_call()
-
-    def _chat_call(self) -> Callable[..., Awaitable[Any]]:
-        """Return the library's call for a chat, with its required arguments left for the body to fill."""
-        return partial(self._library.chat.completions.with_raw_response.create, messages=[])
 
     def _adapt(self, error: ProviderError, sent: dict[str, Any], messages: list[Message]) -> str | None:
         # OPENAI_BASE_URL may name some other server.
@@ -71,26 +70,21 @@ class OpenAIClient(Client):
         return await super()._send(request, messages, parameters)
 
     async def _post(self, body: dict[str, Any]) -> Response:
-        return await self._call(self._create, _with_extras(body))
+        return await self._call("/chat/completions", _with_extras(body))
 
     async def _post_embedding(self, texts: list[str]) -> Response:
-        create = partial(self._library.embeddings.with_raw_response.create, input=[], encoding_format="float")
-        return await self._call(create, {"input": texts})
+        return await self._call("/embeddings", {"input": texts, "encoding_format": "float"})
 
-    async def _call(self, create: Callable[..., Awaitable[Any]], body: dict[str, Any]) -> Response:
-        """Send `body` by one of the library's calls, and return the response's JSON as it came."""
+    async def _call(self, path: str, body: dict[str, Any]) -> Response:
+        """Post `body` to one of the API's paths, and return the response's JSON as it came."""
         key = read_key(self._settings)
         headers = self._withheld_headers | (self._provider.key_header(key) if key else {})
-        send = partial(create, model=self._provider.name_to_send, extra_headers=headers)
+        content = _encode({"model": self._provider.name_to_send} | body)
         try:
-            # As `extra_body` it is sent as it is. As arguments, each message would be checked against types.
-            response = (await send(extra_body=body)).http_response
-        except UnicodeEncodeError:
-            # The library sends UTF-8, which can't hold half of a surrogate pair.
-            text = json.dumps(body, ensure_ascii=False)
-            if storable(text) == text:
-                raise
-            return await self._call(create, json.loads(storable(text)))
+            # The library's typed calls would walk the whole body, and build a reply that nobody reads.
+            response = await self._library.post(
+                path, cast_to=httpx2.Response, content=content, options={"headers": headers}
+            )
         except openai.APIStatusError as error:
             response = error.response
         except (openai.APIConnectionError, httpx2.HTTPError, OSError) as error:
@@ -113,9 +107,6 @@ class ResponsesClient(OpenAIClient):
         self._limit_name = "max_output_tokens"
         self._left_out.update(NOT_IN_RESPONSES)
 
-    def _chat_call(self) -> Callable[..., Awaitable[Any]]:
-        return self._library.responses.with_raw_response.create
-
     async def ask(self, request: Request, warn: Callable[[str], None]) -> Answer:
         if request.parameters.get("seed", self._settings.seed) is not None:
             warn("The Responses API takes no seed, so none is sent.")
@@ -131,7 +122,7 @@ class ResponsesClient(OpenAIClient):
         return super()._adapt(error, sent, messages)
 
     async def _post(self, body: dict[str, Any]) -> Response:
-        response = await self._call(self._create, to_responses(_with_extras(body)))
+        response = await self._call("/responses", to_responses(_with_extras(body)))
         return response._replace(completion=to_completion(response.raw))
 
 
@@ -145,14 +136,30 @@ class _BoundedHttpClient(httpx2.AsyncClient):
 
 def _http_client_for(url: str) -> httpx2.AsyncClient:
     """Make the HTTP client for `url`. Raise `BadInput` if an environment variable bars the way to it."""
-    make = partial(_BoundedHttpClient, limits=openai.DEFAULT_CONNECTION_LIMITS, follow_redirects=True)
-    if not broken_setting():
-        return make()
     if fault := broken_setting(url):
         raise BadInput(fault)
+    address, proxy = httpx2.URL(url), proxy_for(url)
+    origin = f"{address.scheme}://{address.netloc.decode()}"
+    make = partial(
+        _BoundedHttpClient,
+        limits=openai.DEFAULT_CONNECTION_LIMITS,
+        follow_redirects=True,
+        # Proxies are left to httpx, since aiohttp can't speak SOCKS.
+        mounts={} if proxy else {origin: AiohttpTransport(is_secure=address.scheme == "https")},
+    )
+    if not broken_setting():
+        return make()
     # httpx would fail on the broken variable, though this address has no use for it.
     certificates = httpx2.create_ssl_context(trust_env=url.startswith("https"))
-    return make(trust_env=False, proxy=proxy_for(url), verify=certificates)
+    return make(trust_env=False, proxy=proxy, verify=certificates)
+
+
+def _encode(body: dict[str, Any]) -> bytes:
+    """Return a request's body as JSON in UTF-8, which can't hold half of a surrogate pair."""
+    try:
+        return _JSON.dump_json(body, by_alias=True, exclude_unset=True)
+    except PydanticSerializationError:
+        return storable(json.dumps(body, ensure_ascii=False)).encode()
 
 
 def _with_extras(body: dict[str, Any]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ async def send_bounded(send: Callable[..., Awaitable[Any]], request: Any, **opti
 
     Raises `ProviderError` if the response passes `MOST_RESPONSE_BYTES`.
     """
-    request.extensions["trace"] = _keep_alive
+    request.extensions["trace"] = _keep_new_sockets_alive
     response = await send(request, **options | {"stream": True})
     body = bytearray()
     try:
@@ -63,10 +63,14 @@ def _is_too_deep(body: Any) -> bool:
     return True
 
 
-async def _keep_alive(event: str, details: dict[str, Any]) -> None:
-    """Turn keep-alive on for each new socket. A transport of our own would lose the environment's proxies."""
+def keep_alive(connection: socket.socket) -> None:
+    """Have the system probe a `connection` while it is silent."""
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for option, value in _KEEP_ALIVE.items():
+        connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
+
+
+async def _keep_new_sockets_alive(event: str, details: dict[str, Any]) -> None:
+    """Turn keep-alive on for each socket that httpx opens, including those to a proxy."""
     if event.endswith("connect_tcp.complete"):
-        connected = details["return_value"].get_extra_info("socket")
-        connected.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for option, value in _KEEP_ALIVE.items():
-            connected.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
+        keep_alive(details["return_value"].get_extra_info("socket"))
