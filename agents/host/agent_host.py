@@ -65,10 +65,18 @@ class EntrantSpec:
     has_runtime_env: bool = False
 
     @property
+    def runs_users_code(self) -> bool:
+        return not self.source.is_built_in or bool(self.memory and not self.memory.source.is_built_in)
+
+    @property
     def can_share_a_process(self) -> bool:
-        """Whether it runs none of the user's code."""
-        remembers_as_we_do = self.memory is None or self.memory.source.is_built_in
-        return self.source.is_built_in and remembers_as_we_do and self.replicas == 1
+        return not self.runs_users_code and self.replicas == 1
+
+    @property
+    def can_be_spread(self) -> bool:
+        """Whether it may get replicas unasked. A replica's part of a rate limit could go unused."""
+        has_rate_limit = self.settings.requests_per_minute or self.settings.tokens_per_minute
+        return self.can_share_a_process and not has_rate_limit and not (self.memory and self.memory.embedding)
 
     @property
     def needs_own_process(self) -> bool:

@@ -99,9 +99,31 @@ def test_only_entrants_that_run_no_code_of_the_users_share(tmp_path):
     entrants = {f"m{n}": 'model = "openai/m"' for n in range(5)}
     entrants["own"] = 'agent = "agents.py:Mine"\nparams = { checkpoint = "a" }\nreplicas = 2'
     cup = load_tournament(write_games(tmp_path, [GAME], entrants, agents=CHECKPOINTS))
-    placements = place_entrants(list(cup.hosted.values()), cup.resources, cores=2)
+    placements = place_entrants(list(cup.hosted.values()), cup.resources, cores=2, seats=64)
     names = [[spec.name for spec in placement.entrants] for placement in placements]
     assert names == [["m0", "m2", "m4"], ["m1", "m3"], ["own"], ["own"]]
+
+
+@pytest.mark.parametrize(
+    ("keys", "cores", "seats", "replicas"),
+    [
+        ("", 100, 10_000, 13),
+        ("", 4, 10_000, 4),
+        ("", 100, 64, 1),
+        ("requests_per_minute = 600", 100, 10_000, 1),
+    ],
+)
+def test_a_model_with_many_requests_in_flight_is_spread_over_actors(tmp_path, keys, cores, seats, replicas):
+    from arena.tournaments.runtime.ray.placement import place_entrants
+
+    entrants = {"big": f'model = "openai/m"\nmax_concurrency = 2500\n{keys}', "small": 'model = "openai/m"'}
+    cup = load_tournament(write_games(tmp_path, [GAME], entrants))
+    placements = place_entrants(list(cup.hosted.values()), cup.resources, cores, seats)
+    parts = [
+        [(spec.replica, spec.replicas) for spec in each.entrants if spec.name == "big"] for each in placements
+    ]
+    assert [part for part in parts if part] == [[(replica, replicas)] for replica in range(replicas)]
+    assert all(each.is_shared for each in placements)
 
 
 def test_one_class_serves_two_checkpoints_even_in_one_process(tmp_path):

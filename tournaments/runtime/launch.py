@@ -12,6 +12,7 @@ from contextlib import (
     redirect_stdout,
 )
 from dataclasses import replace
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -135,7 +136,11 @@ def _runtime(
             f"Other code in this process may have modules of the same names as {crowded[0]!r}, "
             "so each entrant gets a process of its own, on Ray."
         )
-    with ray_session(address, wants_gpus=any(request.num_gpus for request in requests.values())):
+    wants_gpus = any(request.num_gpus for request in requests.values())
+    runs_users_code = any(spec.runs_users_code for spec in entrants) or bool(
+        entry_points(group="arena.games")
+    )
+    with ray_session(address, wants_gpus=wants_gpus, shows_output=runs_users_code):
         from arena.tournaments.runtime.ray.backend import ray_backend
 
         yield ray_backend(entrants, requests, tournament.games, at_once, monitor.news)

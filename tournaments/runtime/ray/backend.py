@@ -1,7 +1,7 @@
 """Starts a run's actors, and ends them with the run. Import this only inside `ray_session`."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -9,7 +9,7 @@ import ray
 
 from arena.agents.errors import Paused
 from arena.agents.host.agent_host import EntrantSpec
-from arena.engine import BadInput
+from arena.engine import BadInput, Game
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.runtime.ray.cluster import Cluster, watch_cluster
 from arena.tournaments.runtime.ray.entrant_actor import Address, EntrantActor, RemoteHost
@@ -22,7 +22,7 @@ from arena.tournaments.runtime.ray.workers import Workers
 async def ray_backend(
     entrants: Sequence[EntrantSpec],
     requests: Mapping[str, Resources],
-    games: Iterable[str],
+    games: Mapping[str, Game],
     matches_at_once: int,
     say: Callable[[str], None],
 ) -> AsyncIterator[Workers]:
@@ -32,13 +32,14 @@ async def ray_backend(
     """
     with watch_cluster() as cluster:
         cores = max(1, int(sum(node.resources.get("CPU", 0) for node in cluster.nodes)))
-        placements = place_entrants(entrants, requests, cores)
+        seats = matches_at_once * max(game.seats for game in games.values())
+        placements = place_entrants(entrants, requests, cores, seats)
         shortage = await find_shortage(placements, cluster)
         addresses: list[Address] = []
         workers = None
         try:
             for placement in placements:
-                addresses.append(Address.of(placement.entrants, _start_actor(placement)))
+                addresses.append(Address.of(placement, _start_actor(placement)))
             workers = Workers(addresses, matches_at_once, games)
             workers.start_on(cluster.nodes)
             actors = {
@@ -46,6 +47,7 @@ async def ray_backend(
             }
             await wait_until_up(actors, cluster, shortage, say)
             async with _following(cluster, workers) as following:
+                workers.connect()
                 setting_up = asyncio.gather(*(RemoteHost(each, "driver").start() for each in addresses))
                 racing: list[asyncio.Future[Any]] = [setting_up, following]
                 await next(asyncio.as_completed(racing))

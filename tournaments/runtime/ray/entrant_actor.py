@@ -23,6 +23,7 @@ from arena.agents.redaction import BlankingStream
 from arena.engine import BadInput
 from arena.tournaments.code_version import check_code, installed_code
 from arena.tournaments.runtime.hosted_seats import RESTARTS_BEFORE_BLAME
+from arena.tournaments.runtime.ray.placement import Placement
 from arena.tournaments.runtime.ray.relay import (
     LEAST_WAIT_FOR_ACTOR_SECONDS,
     Message,
@@ -77,7 +78,8 @@ class Address(NamedTuple):
     is_shared: bool
 
     @classmethod
-    def of(cls, specs: Sequence[EntrantSpec], actor: Any) -> Self:
+    def of(cls, placement: Placement, actor: Any) -> Self:
+        specs = placement.entrants
         try:
             pickled = cloudpickle.dumps(specs)  # type: ignore[no-untyped-call]
         except Exception as error:
@@ -86,9 +88,7 @@ class Address(NamedTuple):
                 "locks and files in `setup`, not at the top level."
             ) from None
         outages = {spec.name: spec.settings.outage_seconds for spec in specs}
-        return cls(
-            actor, pickled, outages, max(each.stop_timeout for each in specs), specs[0].can_share_a_process
-        )
+        return cls(actor, pickled, outages, max(each.stop_timeout for each in specs), placement.is_shared)
 
 
 class _Hosts:
@@ -179,9 +179,9 @@ class RemoteHost(Relay):
         finally:
             connecting.cancel()
 
-    async def _collect(self) -> list[Message]:
+    async def _collect(self, delivery: list[Message], seconds: float) -> list[Message]:
         """Wait for messages, and enforce the stop's time-out, which a blocked actor can't do itself."""
-        messages = asyncio.ensure_future(super()._collect())
+        messages = asyncio.ensure_future(super()._collect(delivery, seconds))
         try:
             wait = self._longest_stall
             while not (await asyncio.wait([messages], timeout=wait))[0]:

@@ -1,6 +1,7 @@
 """Assigns entrants to actors, and waits for those to start. Import this only inside `ray_session`."""
 
 import asyncio
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +13,10 @@ from arena.engine import BadInput
 from arena.tournaments.config.resources import Resources, check_placement
 from arena.tournaments.runtime.ray.cluster import SECONDS_BETWEEN_POLLS, Cluster
 
-MOST_SHARED_ACTORS = 8
+# Entrants that name a model get an actor each up to this number. Only the load brings more.
+_SHARED_ACTORS = 8
+# So many requests in flight, of a second each, keep an actor's core about half busy.
+REQUESTS_FOR_AN_ACTOR = 200
 # Each wait is counted from the last sign of progress.
 SECONDS_FOR_AN_ACTOR = 120
 SECONDS_FOR_THE_AUTOSCALER_TO_ACT = 15
@@ -27,15 +31,35 @@ class Placement:
 
     entrants: tuple[EntrantSpec, ...]
     needs: Resources
+    is_shared: bool = False
 
 
 def place_entrants(
-    entrants: Sequence[EntrantSpec], requests: Mapping[str, Resources], cores: int
+    entrants: Sequence[EntrantSpec], requests: Mapping[str, Resources], cores: int, seats: int
 ) -> list[Placement]:
-    """Return a placement for each actor. A class has its own, and entrants that name a model share a few."""
+    """Return a placement for each actor. A class has its own, and entrants that name a model share some.
+
+    Args:
+        entrants: The hosted entrants.
+        requests: What each entrant's actor needs, by the entrant's name.
+        cores: The cluster's cores.
+        seats: The most seats that can be in flight at once.
+    """
+
+    def actors_for(in_flight: int) -> int:
+        return min(math.ceil(min(in_flight, seats) / REQUESTS_FOR_AN_ACTOR), cores)
+
     sharing = [spec for spec in entrants if spec.can_share_a_process]
-    shared = min(len(sharing), cores, MOST_SHARED_ACTORS)
-    return [Placement(tuple(sharing[at::shared]), Resources()) for at in range(shared)] + [
+    parts = [
+        replace(spec, replicas=replicas, replica=replica)
+        for spec in sharing
+        for replicas in [actors_for(spec.settings.max_concurrency) if spec.can_be_spread else 1]
+        for replica in range(replicas)
+    ]
+    # No entrant has more replicas than the load has actors, so no actor is dealt two of them.
+    by_load = actors_for(sum(spec.settings.max_concurrency for spec in sharing))
+    shared = min(len(parts), cores, max(_SHARED_ACTORS, by_load))
+    return [Placement(tuple(parts[at::shared]), Resources(), is_shared=True) for at in range(shared)] + [
         Placement((replace(spec, replica=replica),), requests[spec.name])
         for spec in entrants
         if not spec.can_share_a_process

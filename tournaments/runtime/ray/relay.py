@@ -2,10 +2,11 @@
 
 The caller starts a job and polls. A job's questions come up with the poll and the answers go down with the
 next delivery. All jobs between two processes share the same calls, so the busier they are the less each
-message costs.
+message costs. While many jobs are talking, each poll carries the delivery too.
 """
 
 import asyncio
+import gc
 import itertools
 import time
 import traceback
@@ -38,6 +39,8 @@ LONGEST_POLL_SECONDS = 15.0
 LEAST_WAIT_FOR_ACTOR_SECONDS = 120
 _SECONDS_BETWEEN_CONNECTS = 0.1
 _SECONDS_TO_NAME_A_NODE = 10
+# At Python's default of 700, an actor keeps searching its imports and its open jobs for garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # With more than a few jobs and questions open, calls are kept this far apart, so that messages share them.
 _FEW_JOBS, _SECONDS_BETWEEN_CALLS = 5, 0.008
 
@@ -90,15 +93,19 @@ class _Endpoint:
             elif (result := self._awaited.pop(message.number, None)) and not result.done():
                 result.set_exception(message.error) if message.error else result.set_result(message.value)
 
-    async def take_messages(self, timeout_seconds: float | None = None) -> list[Message]:
-        alarm = timeout_seconds and asyncio.get_running_loop().call_later(
-            timeout_seconds, self._has_messages.set
-        )
-        await self._has_messages.wait()
-        if alarm:
-            alarm.cancel()
-        if len(self._awaited) + len(self._tasks) > _FEW_JOBS:
-            await asyncio.sleep(self._taken_at + _SECONDS_BETWEEN_CALLS - time.monotonic())
+    @property
+    def is_busy(self) -> bool:
+        return len(self._awaited) + len(self._tasks) > _FEW_JOBS
+
+    async def wait_for_messages(self, timeout_seconds: float | None = None) -> None:
+        """Wait until there are messages to send and a call is due, or else for the time-out."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout_seconds):
+                await self._has_messages.wait()
+            if self.is_busy:
+                await asyncio.sleep(self._taken_at + _SECONDS_BETWEEN_CALLS - time.monotonic())
+
+    def take_messages(self) -> list[Message]:
         self._taken_at = time.monotonic()
         self._has_messages.clear()
         messages, self._outbox = self._outbox, []
@@ -135,6 +142,7 @@ class RelayServer:
     """The actor's side of a relay. A job is a method of its target, whose first argument calls back."""
 
     def __init__(self) -> None:
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         self._target: object = None
         self._ends: dict[str, _Endpoint] = {}
 
@@ -146,18 +154,23 @@ class RelayServer:
             old.break_off(HostLost("The caller has connected again."))
         self._ends[caller] = _Endpoint()
 
-    async def deliver(self, caller: str, messages: list[Message]) -> None:
-        end = self._ends[caller]
+    async def deliver(self, caller: str, delivery: list[Message]) -> None:
+        self._receive(self._ends[caller], delivery)
 
+    async def collect(self, caller: str, delivery: list[Message], seconds: float) -> list[Message]:
+        """Take a delivery, and return the messages for the caller, waiting at most `seconds` for some."""
+        end = self._ends[caller]
+        self._receive(end, delivery)
+        await end.wait_for_messages(seconds)
+        return end.take_messages()
+
+    def _receive(self, end: _Endpoint, delivery: list[Message]) -> None:
         def run(message: Invoke) -> Awaitable[Any]:
             callback = () if message.job is None else (_Callback(end, message.number),)
             job: Awaitable[Any] = getattr(self._target, message.method)(*callback, *message.arguments)
             return job
 
-        end.receive(messages, run)
-
-    async def collect(self, caller: str, seconds: float) -> list[Message]:
-        return await self._ends[caller].take_messages(seconds)
+        end.receive(delivery, run)
 
 
 class _Callback:
@@ -196,13 +209,17 @@ class Relay:
         self._end: _Endpoint | None = None
         self._callbacks: dict[int, object] = {}
 
-    async def run(self, method: str, *arguments: Any, callback: object = None) -> Any:
-        """Run a method of the actor's target as a job, and return its result. It may call `callback`."""
+    def open(self) -> _Endpoint:
+        """Start to connect, unless there is a connection already, and return this end of it."""
         if self._end is None or self._end.broken:
             self._end, self._callbacks = _Endpoint(), {}
             self._end.start(self._talk(self._end, self._callbacks))
-        callbacks = self._callbacks
-        number, result = self._end.invoke(None if callback is None else 0, method, *arguments)
+        return self._end
+
+    async def run(self, method: str, *arguments: Any, callback: object = None) -> Any:
+        """Run a method of the actor's target as a job, and return its result. It may call `callback`."""
+        end, callbacks = self.open(), self._callbacks
+        number, result = end.invoke(None if callback is None else 0, method, *arguments)
         callbacks[number] = callback
         try:
             return await result
@@ -240,8 +257,8 @@ class Relay:
             )
         return "A node"
 
-    async def _collect(self) -> list[Message]:
-        messages: list[Message] = await self._actor.collect.remote(self._caller, self._poll_seconds)
+    async def _collect(self, delivery: list[Message], seconds: float) -> list[Message]:
+        messages: list[Message] = await self._actor.collect.remote(self._caller, delivery, seconds)
         return messages
 
     async def _talk(self, end: _Endpoint, callbacks: dict[int, object]) -> None:
@@ -249,15 +266,6 @@ class Relay:
             if message.job not in callbacks or message.method not in self._allowed:
                 raise StopEnded
             return await getattr(callbacks[message.job], message.method)(*message.arguments)
-
-        async def send() -> None:
-            # One delivery at a time keeps the messages in order.
-            while True:
-                await self._actor.deliver.remote(self._caller, await end.take_messages())
-
-        async def listen() -> None:
-            while True:
-                end.receive(await self._collect(), answer)
 
         try:
             await self._connect()
@@ -268,6 +276,35 @@ class Relay:
         except Exception as error:
             end.break_off(could_not_start(await self._find_node(), error))
             return
+        await self._carry_messages(end, answer)
+
+    async def _carry_messages(self, end: _Endpoint, answer: Callable[[Invoke], Awaitable[Any]]) -> None:
+        """Carry messages both ways, until the actor is lost."""
+        # One delivery at a time keeps the messages in order.
+        delivering = asyncio.Lock()
+
+        async def send() -> None:
+            while True:
+                await end.wait_for_messages()
+                async with delivering:
+                    if delivery := end.take_messages():
+                        await self._actor.deliver.remote(self._caller, delivery)
+
+        async def listen() -> None:
+            while True:
+                end.receive(await self._collect([], self._poll_seconds), answer)
+                # The lock is never waited for, since only a poll finds out that the actor is blocked.
+                if not delivering.locked():
+                    async with delivering:
+                        await exchange_while_busy()
+
+        async def exchange_while_busy() -> None:
+            while end.is_busy:
+                await end.wait_for_messages(_SECONDS_BETWEEN_CALLS)
+                if not (delivery := end.take_messages()):
+                    return
+                end.receive(await self._collect(delivery, _SECONDS_BETWEEN_CALLS), answer)
+
         try:
             async with asyncio.TaskGroup() as group:
                 group.create_task(send())

@@ -12,7 +12,7 @@ import socket
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
@@ -40,6 +40,12 @@ _LOCAL_ONLY = {
     "RAY_worker_niceness": "0",
     # Older Rays would let any user of this machine run code in ours, and read its keys.
     "RAY_AUTH_MODE": "token",
+    # Ray would start a process for each core, and keep the driver waiting until all were up.
+    "RAY_prestart_worker_first_driver": "0",
+    # Only the dashboard reads these, and they are gathered on every call.
+    "RAY_event_stats": "0",
+    "RAY_enable_metrics_collection": "0",
+    "RAY_task_events_report_interval_ms": "0",
 }
 _CONNECT_SECONDS = 10
 _RESEND_SECONDS = 0.05
@@ -89,19 +95,34 @@ def no_api_server() -> Iterator[None]:
     It does so even with the dashboard and statistics off, so this replaces a private method. If that is no
     longer how the server starts, `BadInput` is raised before anything has.
     """
-    node, original = _private("ray._private.node:Node"), _private("ray._private.node:Node.start_api_server")
     if "start_api_server" not in _private("ray._private.node:Node.start_head_processes.__code__.co_names"):
         raise _unsupported("starts its API server in a new way, and that may contact outside hosts")
-    node.start_api_server = lambda *_, **__: None
-    try:
+    with _not_started("start_api_server"):
         yield
-    finally:
-        node.start_api_server = original
 
 
 @contextmanager
-def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[None]:
-    """Start a local Ray, or join the cluster at `address`. The caller's own Ray is used as it is."""
+def _not_started(method: str) -> Iterator[None]:
+    """Skip the method by which a new node starts one of Ray's processes."""
+    node, original = _private("ray._private.node:Node"), _private(f"ray._private.node:Node.{method}")
+    setattr(node, method, lambda *_, **__: None)
+    try:
+        yield
+    finally:
+        setattr(node, method, original)
+
+
+@contextmanager
+def ray_session(
+    address: str | None, *, wants_gpus: bool = False, shows_output: bool = True
+) -> Iterator[None]:
+    """Start a local Ray, or join a cluster. The caller's own Ray is used as it is.
+
+    Args:
+        address: The cluster to join, or None to start Ray here.
+        wants_gpus: Whether a local Ray looks for GPUs.
+        shows_output: Whether a local Ray shows what its actors print, which takes a process of its own.
+    """
     with ExitStack() as at_exit:
         # Or this process, and any that it starts, could not join a cluster afterwards.
         for name in _LOCAL_ONLY.keys() - os.environ.keys():
@@ -112,7 +133,7 @@ def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[No
             return
         try:
             if address is None:
-                _start_local(ray, at_exit.enter_context(_short_temp_dir()), wants_gpus)
+                _start_local(ray, at_exit.enter_context(_short_temp_dir()), wants_gpus, shows_output)
             else:
                 _join(ray, address)
             yield
@@ -122,10 +143,17 @@ def ray_session(address: str | None, *, wants_gpus: bool = False) -> Iterator[No
                 ray.shutdown()
 
 
-def _start_local(ray: ModuleType, temp_dir: str | None, wants_gpus: bool) -> None:
+def _start_local(ray: ModuleType, temp_dir: str | None, wants_gpus: bool, shows_output: bool) -> None:
     # Ray would round a container's quota of less than one CPU down to none.
     has_part_of_a_cpu = 0 < (_private("ray._private.utils:_get_docker_cpus")() or 1) < 1
-    with no_api_server(), _own_sigterm_handler(), _no_lost_signals():
+    with (
+        no_api_server(),
+        # This is the autoscaler, which one machine has no use for.
+        _not_started("start_monitor"),
+        nullcontext() if shows_output else _not_started("start_log_monitor"),
+        _own_sigterm_handler(),
+        _no_lost_signals(),
+    ):
         # Stating the accelerators keeps Ray from probing for them, which for TPUs is a network call.
         ray.init(
             address="local",

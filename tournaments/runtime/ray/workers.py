@@ -71,6 +71,11 @@ class Workers:
             self._matches[Relay(actor, "driver", runner, MatchRecord)] = 0
             self.actors.append(actor)
 
+    def connect(self) -> None:
+        """Have the workers load their games now, while the entrants are being set up."""
+        for worker in self._matches:
+            worker.open()
+
     async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
         if self._halt:
             raise self._halt
