@@ -1,4 +1,4 @@
-"""What the runtime costs around a model: python -m benchmarks.throughput [PART ...]
+"""Measures what the runtime costs around a model: python -m benchmarks.throughput [PART ...]
 
 Every figure is of `arena run` on Ray, with its store, 26 tools and a 10 KB system prompt. For the comparison
 with Inspect AI, install the `benchmarks` dependency group.
@@ -10,19 +10,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from arena.engine.football import FOOTBALL
-from benchmarks.throughput.recorder import requests_a_second
-from benchmarks.throughput.server import PROMPT_BYTES, STEPS, serve
+from benchmarks.throughput.scaling import ENTRANTS, measure_costs, print_limits
+from benchmarks.throughput.server import PADDING, STEPS, serve
 from benchmarks.throughput.watch import Measurement, watch
 from tests.commands import ARENA, query, write_tournament
 
-_PADDING = "Play well. " * ((PROMPT_BYTES - len(FOOTBALL.rulebook(FOOTBALL.options()))) // 11 + 1)
-
 
 def run_arena(models: int, worlds: int, at_once: int, latency: float = 0) -> tuple[Measurement, int]:
-    """Also returns the most stops that any world waited on a model for."""
+    """Measure a run, and return also the most stops for which any world waited on a model."""
     with serve(latency) as endpoint, TemporaryDirectory() as folder:
-        keys = f'model = "openai/scripted"\nbase_url = "{endpoint.url}"\ninstructions = "{_PADDING}"'
+        keys = f'model = "openai/scripted"\nbase_url = "{endpoint.url}"\ninstructions = "{PADDING}"'
         top = f"seeds = {worlds}\nconcurrent_matches = {at_once}"
         file = write_tournament(Path(folder), {f"m{number}": keys for number in range(models)}, top=top)
         measured = watch([ARENA, "run", file, "--out", f"{folder}/run"], endpoint)
@@ -59,7 +56,7 @@ def field() -> None:
     for models in 50, 200:
         began = time.time()
         with serve(0) as endpoint, TemporaryDirectory() as folder:
-            keys = f'base_url = "{endpoint.url}"\ninstructions = "{_PADDING}"'
+            keys = f'base_url = "{endpoint.url}"\ninstructions = "{PADDING}"'
             entrants = {f"m{number}": f'model = "openai/m{number}"\n{keys}' for number in range(models)}
             file = write_tournament(Path(folder), entrants)
             measured = watch([ARENA, "run", file, "--out", f"{folder}/run"], endpoint)
@@ -67,11 +64,11 @@ def field() -> None:
         print(f"{models} models\n  {measured}\n  each had sent a request after {waited:.0f} s")
 
 
-def recorder() -> None:
-    print(f"The recorder alone stores {requests_a_second():,.0f} requests a second")
+def scaling() -> None:
+    print_limits(measure_costs(run_arena(models=ENTRANTS, worlds=32, at_once=32)[0]))
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rate, latency, scale, field, recorder)}
+    parts = {part.__name__: part for part in (rate, latency, scale, field, scaling)}
     for name in sys.argv[1:] or parts:
         parts[name]()

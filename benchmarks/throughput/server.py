@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from multiprocessing import Pipe, Process
 from multiprocessing.connection import Connection
 
+from arena.engine.football import FOOTBALL
 from tests.model_server import Answer, ModelServer, Seen, call
 
 # Each conversation makes these calls, one a request.
 STEPS = ("get_club_overview", "get_squad", "get_league_table", "get_finances", "advance")
 PROMPT_BYTES = 10_000
+# As an entrant's instructions, this brings football's system prompt up to that size.
+PADDING = "Play well. " * ((PROMPT_BYTES - len(FOOTBALL.rulebook(FOOTBALL.options()))) // 11 + 1)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -13,20 +14,22 @@ from benchmarks.throughput.server import Endpoint
 _SECONDS_BETWEEN_LOOKS = 0.1
 # Reading every process's figures is dear, and shares the cores with what is measured.
 _SECONDS_BETWEEN_READINGS = 2
+_ROLES = {"ray::EntrantActor": "actor", "ray::MatchWorker": "worker"}
 
 
 class Measurement(NamedTuple):
     requests: int
     seconds: float
-    # Of the command and every process under it, Ray's own included.
-    cpu_seconds: float
+    # The seconds of the command, which is the "driver", and of every process under it.
+    cpu_by_role: dict[str, float]
     peak_bytes: int
 
     def __str__(self) -> str:
+        cpu_seconds = sum(self.cpu_by_role.values()) / self.requests
         return (
             f"{self.requests:6,} requests in {self.seconds:5.1f} s: "
             f"{self.requests / self.seconds:4.0f} a second, "
-            f"{1000 * self.cpu_seconds / self.requests:4.1f} ms of CPU each, {self.peak_bytes / 1e6:,.0f} MB"
+            f"{1000 * cpu_seconds:4.1f} ms of CPU each, {self.peak_bytes / 1e6:,.0f} MB"
         )
 
 
@@ -35,8 +38,8 @@ def watch(command: Sequence[object], endpoint: Endpoint) -> Measurement:
         [str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     requests, last_at, first_at, read_at = 0, 0.0, 0.0, 0.0
-    # Each is the requests by then, CPU seconds by process, and memory.
-    readings: list[tuple[int, dict[int, float], int]] = []
+    # Each is the requests by then, CPU seconds by role, and memory.
+    readings: list[tuple[int, Counter[str], int]] = []
     while process.poll() is None:
         count, first_at = endpoint.tally()
         if count > requests:
@@ -47,17 +50,18 @@ def watch(command: Sequence[object], endpoint: Endpoint) -> Measurement:
     if process.returncode or len(readings) < 2:
         raise SystemExit(f"This failed: {' '.join(map(str, command))}")
     (early, before, _), (late, after, _) = readings[0], readings[-1]
-    each = sum(seconds - before.get(pid, 0) for pid, seconds in after.items()) / (late - early)
-    return Measurement(requests, last_at - first_at, each * requests, max(memory for *_, memory in readings))
+    cpu = {role: (seconds - before[role]) * requests / (late - early) for role, seconds in after.items()}
+    return Measurement(requests, last_at - first_at, cpu, max(memory for *_, memory in readings))
 
 
-def _usage(root: psutil.Process) -> tuple[dict[int, float], int]:
-    """CPU seconds by process, and the memory that they don't share."""
-    cpu, memory = {}, 0
+def _usage(root: psutil.Process) -> tuple[Counter[str], int]:
+    """Return the processes' CPU seconds by role, and the memory that they don't share."""
+    cpu, memory = Counter[str](), 0
     with suppress(psutil.NoSuchProcess):
         for process in (root, *root.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
                 times, sizes = process.cpu_times(), process.memory_info()
-                cpu[process.pid] = times.user + times.system
+                title = "".join(process.cmdline()[:1]).strip().partition(".")[0]
+                cpu["driver" if process is root else _ROLES.get(title, "other")] += times.user + times.system
                 memory += sizes.rss - getattr(sizes, "shared", 0)
     return cpu, memory
