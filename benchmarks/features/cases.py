@@ -21,6 +21,13 @@ from tests.site.browser import QUIET, find_browser
 
 _PROGRAMS = Path(__file__).with_name("programs.py")
 _DILEMMA = "m3/repeated-prisoners-dilemma"
+_NEWCOMER = """
+from arena.agents import Agent
+
+class Newcomer(Agent):
+    async def play(self, turn):
+        await turn.call("choose", action="defect")
+"""
 
 
 @dataclass(frozen=True)
@@ -53,6 +60,22 @@ class Input:
         if not run.exists():
             release.finish("-m", "arena", "run", self.file(release, kind), "--out", run, "--backend", "local")
         return str(copytree(run, _new(release)))
+
+    def board(self, release: Release) -> str:
+        """Return the file of a board of two games, with as many newcomers as the size."""
+        folder = release.folder / f"board-{self.size}"
+        if not folder.exists():
+            folder.mkdir()
+            first = Input(1, self.seed).tournament("games") | {"games": [_DILEMMA, "m3/deposit-contract"]}
+            entrants = [{"name": f"new-{at}", "agent": "newcomer.py:Newcomer"} for at in range(self.size)]
+            board = {"title": "Board", "anchor": "heuristic", "runs": [{"path": "first"}]}
+            for name, keys in {"first": first, "new": {"entrants": entrants}, "board": board}.items():
+                (folder / f"{name}.toml").write_text(tomlkit.dumps(keys))
+            (folder / "newcomer.py").write_text(_NEWCOMER)
+            local = "--backend", "local"
+            release.finish("-m", "arena", "run", folder / "first.toml", "--out", folder / "first", *local)
+            release.finish("-m", "arena", "enter", folder / "board.toml", folder / "new.toml", *local)
+        return str(folder / "board.toml")
 
 
 Case = Callable[[Release, Input], Measure]
@@ -106,6 +129,7 @@ _COMMANDS: dict[str, tuple[str, Arguments]] = {
     "analyze": ("analyze", _reading("world")),
     "export": ("export", _reading("world", "events")),
     "publish": ("publish", _reading("games", site=Path)),
+    "publish a board": ("publish", lambda release, given: ([given.board(release)], {"site": _new(release)})),
     "fork": ("fork", _reading("world", "football-pro", stop=3, reseed=1, out=Path, backend="local")),
     "review": ("review", _reading("world", "football-pro", seat="heuristic", backend="local")),
 }
