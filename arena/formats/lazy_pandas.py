@@ -1,4 +1,4 @@
-"""pandas, imported on first use. Adapters get it here, since `arena show` loads them and makes no table.
+"""pandas, imported on first use, for the modules that `show` and `export` load without making a frame.
 
 A module that uses this needs `from __future__ import annotations`, or its signatures would be a use.
 """

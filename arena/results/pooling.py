@@ -1,5 +1,7 @@
 """The finished matches of one run, or of several as if they were one, for ratings and analyses."""
 
+from __future__ import annotations
+
 import json
 import shlex
 from collections import Counter, defaultdict
@@ -9,11 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from arena.agents.models.usage import TRUNCATION_WARNING
 from arena.engine.errors import BadInput, quote
 from arena.engine.registry import plays_like, scoring_fault
+from arena.formats.lazy_pandas import pd
 from arena.formats.wording import count, unlike
 from arena.results.disclosure import differences_in_public
 from arena.results.provenance import substitutions

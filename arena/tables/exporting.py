@@ -1,5 +1,7 @@
 """Takes a table from a run to a frame, a file or standard output."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Iterator
@@ -9,9 +11,8 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO, Literal, TextIO, cast, get_args
 
-import pandas as pd
-
 from arena.engine.errors import BadInput, quote, suggest
+from arena.formats.lazy_pandas import pd
 from arena.tables import writers
 from arena.tables.definitions import find_table
 from arena.tables.shapes import write_shapes_first

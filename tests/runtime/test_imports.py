@@ -33,14 +33,17 @@ def run(tmp_path_factory):
         ("status", FOR_TABLES | {"arena.engine.football", "arena.worlds", "arena.agents.models.providers"}),
         ("show", FOR_TABLES),
         ("verify", FOR_TABLES),
+        ("export", FOR_TABLES),
         ("rate", set()),
     ],
-    ids=["status", "show", "verify", "rate"],
+    ids=["status", "show", "verify", "export", "rate"],
 )
 def test_a_command_loads_only_what_it_uses(run, command, unused):
     words = [sys.executable, "-c", LISTING, command, run]
     if command == "show":
         words.append(arena.export(run, "matches")["match"][0])
+    if command == "export":
+        words.append("events")
     printed = subprocess.run(words, capture_output=True, text=True, check=True).stdout
     loaded = set(printed.splitlines()[-1].split())
     assert "arena.tournaments.store.reader" in loaded

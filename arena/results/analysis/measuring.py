@@ -1,9 +1,10 @@
 """The frame behind an analysis: a row for each entrant's seat, and a column for each measure."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
-import pandas as pd
-
+from arena.formats.lazy_pandas import pd
 from arena.results.adapters.registry import adapter_of
 from arena.results.analysis.seats import FACTS
 from arena.results.analysis.upkeep import measure_upkeep
