@@ -25,6 +25,12 @@ def all_games() -> dict[str, Game]:
     return {name: revisions[max(revisions)] for name, revisions in _installed().items()}
 
 
+def newest_game(name: str) -> Game | None:
+    """Return the game that `all_games` has under this name, if any."""
+    revisions = _installed().get(name)
+    return revisions[max(revisions)] if revisions else None
+
+
 def find_games(pattern: str, revisions: Mapping[str, int] = {}) -> list[Game]:
     """Return the games that a name or a pattern such as `social/*` stands for, each in the revision given.
 

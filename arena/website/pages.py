@@ -44,6 +44,7 @@ class Site:
         self._templates = _Templates(
             # An adapter names its own templates by their paths.
             loader=ChoiceLoader([PackageLoader(__package__), FileSystemLoader("/")]),
+            auto_reload=False,
             autoescape=True,
             undefined=StrictUndefined,
             finalize=_printable,

@@ -20,6 +20,8 @@ class StoredReview(BaseModel):
 
 def read_reviews(folder: Path, match: int) -> dict[int, StoredReview]:
     """Return a match's stored reviews, by seat."""
+    if not (folder / _FOLDER).is_dir():
+        return {}
     found = {}
     for path in sorted((folder / _FOLDER).glob(f"{match}-*.json")):
         try:

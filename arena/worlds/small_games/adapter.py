@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from arena.engine.games.kit import TableGame
 from arena.engine.games.kit.table import ALIASES
-from arena.engine.registry import all_games
+from arena.engine.registry import newest_game
 from arena.results.adapters.base import Adapter, Colours, EventTable, MatchPage, Measures
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.small_games import cases, sections, transcript
@@ -37,7 +37,7 @@ class SmallGames(Adapter):
     cases = staticmethod(cases.cases)
 
     def covers(self, game: str) -> bool:
-        return isinstance(all_games().get(game), TableGame)
+        return isinstance(newest_game(game), TableGame)
 
     def recognises(self, match: StoredMatch) -> bool:
         return match.seats[0].details == {"alias": ALIASES[0]}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from arena.agents.models.messages import Message
 from arena.engine import ToolSpec
 from arena.engine.games.kit import SAY, Entry, Reasoned, Said
-from arena.engine.registry import all_games
+from arena.engine.registry import newest_game
 from arena.engine.speech import quoted
 from arena.results.adapters.base import Case
 from arena.results.analysis.judge.verdicts import ACTS, INTENTS
@@ -44,7 +44,7 @@ def cases(match: StoredMatch) -> Iterator[Case]:
 
     The judge sees nothing that came later, and no other rationale, so that its views stay independent.
     """
-    game = all_games().get(match.game)
+    game = newest_game(match.game)
     moves = {tool.name: tool.spec for tool in (game.tools if game else ()) if tool.name != SAY.name}
     judged = {seat.seat for seat in match.entrants}
     earlier: list[tuple[int, Entry]] = []
