@@ -41,6 +41,8 @@ class Stop:
         label: What transcripts call the stop, such as "year 3".
         checkpoint: Whether to store a state hash here, so that a failed replay can say where it went astray.
         season: The period that memories are summarised by, counted from 1.
+        round: Its place, from 1, among the stops of one exchange, which share a model's conversation.
+        rounds: The most stops that the exchange can have.
     """
 
     seats: tuple[int, ...]
@@ -49,6 +51,8 @@ class Stop:
     checkpoint: bool = False
     # The period that memories are summarised by.
     season: int = 1
+    round: int = 1
+    rounds: int = 1
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,8 @@ from arena.engine.views.sentences import sentence
 
 # Each season has a block of ids, split by purpose. An id, and the luck keyed by it, is thus never shifted by
 # how many players somebody else needed. The block before the first season's is the draft's.
-_IDS_A_SEASON = 1_000
-_INTAKE_IDS, _FREE_AGENT_IDS, _JOURNEYMAN_IDS, _FOREIGN_IDS = 0, 100, 200, 500
+IDS_A_SEASON = 1_000
+_INTAKE_IDS, _FREE_AGENT_IDS, _JOURNEYMAN_IDS, _FOREIGN_IDS, _STAR_IDS = 0, 100, 200, 500, 900
 
 
 def populate(league: League) -> None:
@@ -157,6 +157,14 @@ def _play_abroad(league: League, rows: Ints) -> None:
     players.month_starts[rows] = c.FOREIGN_MONTHLY_STARTS
 
 
+def add_stars(league: League, count: int, age: int, talent: int, deviation: int) -> Ints:
+    """Add a season's outstanding newcomers to the foreign clubs, and return their ids."""
+    ids = _ids(league, _STAR_IDS, count)
+    clubs = ABROAD + league.luck["foreign club"].below(c.FOREIGN_CLUBS, ids)
+    _add(league, new_players(league.luck, ids, place=clubs, age=age, talent=talent, deviation=deviation))
+    return ids
+
+
 def _add_foreigners(league: League, count: int, ages: tuple[int, int]) -> None:
     ids = _ids(league, _FOREIGN_IDS, count)
     clubs = ABROAD + league.luck["foreign club"].below(c.FOREIGN_CLUBS, ids)
@@ -188,7 +196,7 @@ def _add_journeymen(league: League, seat: int, count: int) -> None:
 
 
 def _ids(league: League, offset: int, count: int) -> Ints:
-    return league.season * _IDS_A_SEASON + offset + np.arange(count)
+    return league.season * IDS_A_SEASON + offset + np.arange(count)
 
 
 def _add(league: League, newcomers: Players) -> None:

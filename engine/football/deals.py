@@ -42,23 +42,23 @@ def fair_fees(league: League, buyer: int, seller: int, row: int) -> tuple[int, i
         return 1, c.LARGEST_SUM
     value = int(league.players.value[row])
     even = value - int(league.favours[buyer, seller])
-    lowest, highest = even - _most_favour(league, seller, buyer), even + _most_favour(league, buyer, seller)
-    private = share(value, c.LOWEST_PRIVATE_FEE)
+    lowest, highest = even - most_favour(league, seller, buyer), even + most_favour(league, buyer, seller)
+    private = share(value, league.constants.lowest_private_fee)
     public = int(league.register.listed_at[row]) or private
     return max(lowest, min(private, public, highest), 1), highest
 
 
-def _most_favour(league: League, giver: int, taker: int) -> int:
+def most_favour(league: League, giver: int, taker: int) -> int:
     """Return how far one club may favour another, net, given what the taker has had from the rest."""
     had = league.favours[:, taker].tolist()
     from_others = sum(favour for club, favour in enumerate(had) if favour > 0 and club != giver)
     left = league.inflated(league.constants.favours_from_all) - from_others
-    return min(league.inflated(c.FAIR_DEALING_LIMIT), left)
+    return min(league.inflated(league.constants.favour_limit), left)
 
 
 def may_trade(league: League, buyer: int, seller: int) -> bool:
     return not (is_league_club(buyer) and is_league_club(seller)) or (
-        league.traded.item(buyer, seller) <= league.inflated(c.TRADE_LIMIT)
+        league.traded.item(buyer, seller) <= league.inflated(league.constants.trade_limit)
         and not has_traded_enough(league, buyer)
     )
 
@@ -101,6 +101,11 @@ def complete(league: League, offer: Offer) -> None:
     if is_league_club(offer.seller):
         _collect(league, offer, row)
     close(league, offer, "signed", "signed")
+    hand_over(league, offer, row)
+
+
+def hand_over(league: League, offer: Offer, row: int) -> None:
+    """Move a player to his buyer on the offer's terms, and put the transfer on record."""
     sign(league, row, offer.buyer, offer.wage, offer.years)
     league.players.joined[row] = league.today
     league.players.morale[row] = c.MORALE_NEUTRAL
@@ -112,6 +117,8 @@ def complete(league: League, offer: Offer) -> None:
 def _obstacle(league: League, offer: Offer, row: int) -> str | None:
     if league.players.place[row] != offer.seller:
         return "he had left the club"
+    if objection := league.objection(row):
+        return objection
     if is_league_club(offer.seller) and len(league.squad(offer.seller)) <= c.SMALLEST_SQUAD:
         return f"the seller must keep {c.SMALLEST_SQUAD} players"
     if not may_trade(league, offer.buyer, offer.seller):
@@ -131,9 +138,13 @@ def _pay(league: League, offer: Offer, row: int) -> None:
         club.friction[offer.seller - ABROAD] += c.FRICTION_PER_PURCHASE
     elif is_league_club(offer.seller):
         league.traded[[offer.buyer, offer.seller], [offer.seller, offer.buyer]] += league.players.value[row]
-        excess = offer.fee - league.players.value[row]
-        league.favours[offer.buyer, offer.seller] += excess
-        league.favours[offer.seller, offer.buyer] -= excess
+        note_favour(league, offer.buyer, offer.seller, offer.fee - league.players.value.item(row))
+
+
+def note_favour(league: League, giver: int, taker: int, amount: int) -> None:
+    """Count what one club has given another above market values."""
+    league.favours[giver, taker] += amount
+    league.favours[taker, giver] -= amount
 
 
 def _collect(league: League, offer: Offer, row: int) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from arena.engine.football import constants as c
 from arena.engine.football.club import Offer
 from arena.engine.football.players import Players
+from arena.engine.streams import Ints
 from arena.engine.tools import Tool
 from arena.engine.views import View
 from arena.engine.world import Outcome
@@ -23,6 +24,9 @@ class Constants:
     """The numbers in which editions, or the eras of one world, differ. constants.py explains the defaults."""
 
     stop_days: Mapping[int, str] = field(default_factory=lambda: c.STOP_DAYS)
+    window_stops: tuple[str, ...] = c.WINDOW_STOPS
+    # Where a window is a series of rounds, the round of each kind of stop. Offers wait for the next round.
+    window_rounds: Mapping[str, int] = field(default_factory=dict)
     # With fewer lists than clubs, a club gets copies of the players that it picks.
     draft_lists: int = 1
     scout_margin: int = c.SCOUT_MARGIN
@@ -41,6 +45,9 @@ class Constants:
     sells_by_lot: bool = False
     # How much a free agent may favour one club over another, in percent of the wage that he asks.
     free_agent_taste: int = 0
+    favour_limit: int = c.FAIR_DEALING_LIMIT
+    trade_limit: int = c.TRADE_LIMIT
+    lowest_private_fee: int = c.LOWEST_PRIVATE_FEE
     # What a club may gain against market values from all other league clubs together.
     favours_from_all: int = c.CLUBS * c.FAIR_DEALING_LIMIT
     # Past this much trade with all league clubs together, in market value, a club can buy from none.
@@ -101,6 +108,10 @@ class Mechanic:
         """Tell whether the seat is woken for today's regular stop."""
         return True
 
+    def objection(self, league: League, row: int) -> str | None:
+        """Return why a player can't be sold, released or given a new contract now, as a clause."""
+        return None
+
     def answer(self, league: League, offer: Offer, seat: int) -> None:
         """Write the seat's answer into an offer, where the seat need not be asked."""
 
@@ -127,6 +138,8 @@ class Edition:
     pecking_orders: Callable[[League, range], list[list[int]]]
     brief: Callable[[League, int], View]
     outcome: Callable[[League, int], Outcome]
+    # What the players in some rows add to their clubs beyond their own strength, in hundredths.
+    bonus: Callable[[League, Ints], Ints] | None = None
 
     def tools(self, shared: tuple[Tool, ...]) -> tuple[Tool, ...]:
         own = (tool for mechanic in self.mechanics for tool in mechanic.tools)

@@ -40,8 +40,9 @@ def play_round(league: League) -> None:
     roles = np.array([slots(plan.formation) for plan in tactics])
     strength = strengths(league, rows, roles)
 
+    real, bonus = rows != STAND_IN, league.edition.bonus
     expected = expected_goals(
-        strength,
+        strength + bonus(league, rows) * real if bonus else strength,
         roles,
         tactics,
         results.opponent[index],
@@ -55,7 +56,6 @@ def play_round(league: League) -> None:
     goals = _goals(draws, expected, results.opponent[index], league.constants.urgency_when_level)
     scorers = _scorers(league, tactics, goals)
 
-    real = rows != STAND_IN
     results.elevens[index] = np.where(real, players.id[rows], STAND_IN)
     results.scorers[index] = scorers
     results.ratings[index] = _ratings(league, rows, roles, strength, scorers)

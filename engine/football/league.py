@@ -106,7 +106,17 @@ class League(World):
 
     @property
     def window_open(self) -> bool:
-        return self.stop_kind in c.WINDOW_STOPS
+        return self.stop_kind in self.constants.window_stops
+
+    @property
+    def rounds_left(self) -> int:
+        """How many rounds of this window come after the open stop."""
+        rounds = self.constants.window_rounds
+        return max(rounds.values()) - rounds[self.stop_kind] if self.stop_kind in rounds else 0
+
+    def objection(self, row: int) -> str | None:
+        """Return why a player can't be sold, released or given a new contract now, if anything forbids it."""
+        return next(filter(None, (mechanic.objection(self, row) for mechanic in self.mechanics)), None)
 
     def inflated(self, amount: int) -> int:
         """Return a sum at first-season prices in today's."""

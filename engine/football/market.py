@@ -105,6 +105,9 @@ def _ask_league_club(league: League, rivals: list[Offer]) -> None:
     if league.players.place[row] != best.seller:
         close(league, best, "void", "he has left the club")
         return
+    if objection := league.objection(row):
+        close(league, best, "void", objection)
+        return
     match _standing_answer(league, best, row):
         case "accept":
             complete(league, best)

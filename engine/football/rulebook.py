@@ -126,17 +126,27 @@ def contracts(numbers: Constants) -> str:
     leave after 1 Aug. Severance is {c.SEVERANCE}% of wages left."""
 
 
-def transfers(numbers: Constants, haggling: str, interest: str, met: str = "meet it and he is yours") -> str:
-    is_capped = numbers.favours_from_all < c.CLUBS * c.FAIR_DEALING_LIMIT
+def _fair_dealing(numbers: Constants) -> str:
+    is_capped = numbers.favours_from_all < c.CLUBS * numbers.favour_limit
     cap = f" (no club may gain over {numbers.favours_from_all} so from all together)" if is_capped else ""
     ceiling = f", and past {most} in all a club can buy from none" if (most := numbers.trade_with_all) else ""
+    return f"""Fees between two league clubs may stray from values by {numbers.favour_limit} net in all{cap},
+    and may not be under {numbers.lowest_private_fee}% of value unless he is listed for less. Past
+    {numbers.trade_limit} of value between them, two clubs can't trade{ceiling}. Both counts fade yearly."""
+
+
+def transfers(
+    numbers: Constants,
+    haggling: str,
+    interest: str,
+    met: str = "meet it and he is yours",
+    fair_dealing: str = "",
+) -> str:
     young = f", often more up to age {c.SELLER_YOUTH_AGE}" if any(numbers.seller_youth_markups) else ""
     return f"""
     TRANSFERS. Bids, made while window_open, reserve cash and are resolved together after the stop; the
-    highest goes forward, and he signs at his asking wage. {haggling} Fees between two league clubs may stray
-    from values by {c.FAIR_DEALING_LIMIT} net in all{cap}, and may not be under
-    {c.LOWEST_PRIVATE_FEE}% of value unless he is listed for less. Past {c.TRADE_LIMIT} of value between them,
-    two clubs can't trade{ceiling}. Both counts fade yearly. Each foreign club has a hidden price
+    highest goes forward, and he signs at his asking wage. {haggling}
+    {fair_dealing or _fair_dealing(numbers)} Each foreign club has a hidden price
     ({_span(numbers.seller_markups)}% of value{young}): {met}; reach {c.COUNTER_FROM}% of it and it counters
     {_span(numbers.counter_markups)}% above. Its price to you rises {c.FRICTION_PER_PURCHASE} points a
     purchase, {c.FRICTION_PER_LOWBALL} a far too low bid or declined counter, and

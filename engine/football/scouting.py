@@ -48,10 +48,15 @@ def appraise(players: Players, price_index: int) -> None:
     """Revise every player's market value and the wage that he could get elsewhere."""
     standing = reputation(players)
     headroom = players.potential - players.ability + players.promise_bias[:, MARKET]
-    promise = np.maximum(headroom, 0) * (players.age < c.PEAK_AGE) * c.PROMISE_PRICED // 100
-    value = _VALUES[within_range(standing + promise) * _STEPS // c.POINT] * _VALUE_BY_AGE[players.age] // 100
-    players.value = _price(value, price_index)
+    players.value = value_of(standing, headroom, players.age, price_index)
     players.going_wage = _price(_WAGES[standing * _STEPS // c.POINT], price_index)
+
+
+def value_of(ability: Ints, headroom: Ints, age: Ints, price_index: int) -> Ints:
+    """Return what the market pays for this ability and this room to grow, both in hundredths."""
+    promise = np.maximum(headroom, 0) * (age < c.PEAK_AGE) * c.PROMISE_PRICED // 100
+    value = _VALUES[within_range(ability + promise) * _STEPS // c.POINT] * _VALUE_BY_AGE[age] // 100
+    return _price(value, price_index)
 
 
 def recent_ratings(players: Players, rows: Ints) -> tuple[Ints, Ints]:

@@ -76,7 +76,7 @@ class FootballWorld(League):
         if self.drafting:
             self._finish_draft()
             return self._open(self.stop_kind, _EVERYONE)
-        if waiting := market.resolve(self):
+        if (waiting := market.resolve(self)) and not self.rounds_left:
             return self._open("follow_up", waiting)
         while self.today < self._last_day:
             self._live_a_day()
@@ -98,7 +98,8 @@ class FootballWorld(League):
         players = self.players
         self.register = Register(players.place.copy(), players.until.copy(), players.listed_at.copy())
         label = f"season {self.season}, {date(self.day)}: {kind.replace('_', ' ')}"
-        return Stop(self.awake, label, checkpoint=kind == "preseason", season=self.season)
+        number = self.constants.window_rounds.get(kind, 1)
+        return Stop(self.awake, label, kind == "preseason", self.season, number, number + self.rounds_left)
 
     def _finish_draft(self) -> None:
         draft.hand_out_squads(self)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, dataclass_transform, o
 import numpy as np
 
 RowT = TypeVar("RowT", bound=tuple[Any, ...], covariant=True)
+WiderT = TypeVar("WiderT", bound=tuple[Any, ...])
 
 _PLAIN = frozenset({int, str, bool, float, type(None)})
 
@@ -55,15 +56,13 @@ class View:
 
     def __str__(self) -> str:
         """Return a line for each field. Empty ones are left out, since users pay for each token."""
-        lines = []
-        for name in self.keys():
-            value = getattr(self, name)
-            if isinstance(value, Table | View):
-                if text := str(value):
-                    lines.append(f"{name}:\n{text}")
-            elif value is not None and (text := _to_text(value)):
-                lines.append(f"{name}: {text}")
-        return "\n".join(lines)
+        return "\n".join(filter(None, map(self._text_of, self.keys())))
+
+    def _text_of(self, name: str) -> str:
+        value = getattr(self, name)
+        if isinstance(value, Table | View):
+            return f"{name}:\n{text}" if (text := str(value)) else ""
+        return f"{name}: {text}" if (text := _to_text(value)) else ""
 
 
 def _quicken(cls: type[View]) -> None:
@@ -177,6 +176,10 @@ class Table(Sequence[RowT], Generic[RowT]):
         columns = zip(*(table._columns.values() for table in tables), strict=True)
         cells = (sum(parts, ()) for parts in columns)
         return cls._holding(tables[0]._row_type, dict(zip(tables[0]._columns, cells, strict=True)))
+
+    def extended(self, row_type: "type[WiderT]", /, **columns: Iterable[Any]) -> "Table[WiderT]":
+        """Return a table of a wider type of row, with these columns besides."""
+        return Table(row_type, **self._columns, **columns)
 
     @classmethod
     def _holding(cls, row_type: type[RowT], columns: dict[str, tuple[Any, ...]]) -> Self:

@@ -11,6 +11,7 @@ _STARS_KEPT = 11
 
 @anchor("football", "greedy")
 @anchor("football-pro", "greedy")
+@anchor("football-league", "greedy")
 class Greedy(Agent):
     """Buys the dearest stars it can on credit, and plans nothing."""
 

@@ -18,6 +18,7 @@ _SUMS = (0.2, 5.0)
 
 @anchor("football", "random")
 @anchor("football-pro", "random")
+@anchor("football-league", "random")
 class RandomCalls(Agent):
     """Makes a few calls at each stop, chosen by lot and mostly legal."""
 

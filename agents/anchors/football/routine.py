@@ -178,7 +178,7 @@ class Routine(Agent):
             player.id: int(player.value * _CLEARANCE) for player in self.for_sale(turn.briefing, squad)
         }
         for player_id, price in prices.items():
-            await turn.call("list_player", player_id=player_id, price=price)
+            await attempt(turn, "list_player", player_id=player_id, price=price)
 
     async def answer_offers(self, turn: Turn, squad: list[SquadRow]) -> None:
         lines = by_position(squad)

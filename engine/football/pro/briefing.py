@@ -17,11 +17,12 @@ from arena.engine.football.pro.table import LatestTable, RivalRow
 from arena.engine.football.pro.talk import Talk
 from arena.engine.football.pro.wake_ups import WakeUps
 from arena.engine.football.tools import drafting, reports, scouts
+from arena.engine.tools import Tool
 from arena.engine.views import Facts, Table
 from arena.engine.views.sentences import sentence, without_full_stop
 from arena.engine.world import Gist
 
-_TO_DO = shared.TO_DO | {
+TO_DO = shared.TO_DO | {
     "draft": "Call submit_draft with about 20 ids from draft_pool, then advance.",
     "preseason": "Window open. Plan the season: sponsor, youths, building, bids, tactics. Then advance.",
     "window": "Window open. Review bids, contracts, tactics and selection. Then advance.",
@@ -50,21 +51,25 @@ class ProBriefing(shared.Briefing):
 
 
 def brief(league: League, seat: int) -> ProBriefing:
-    return ProBriefing(**fields_of(league, seat))
+    return ProBriefing(**fields_of(league, seat), to_do=TO_DO[league.stop_kind])
 
 
-def fields_of(league: League, seat: int) -> dict[str, Any]:
-    """Return all the fields of a seat's briefing."""
-    fields, coming = with_look_ups(league, seat), range(league.results.played, c.ROUNDS)[:_OPPONENTS_SHOWN]
+def fields_of(league: League, seat: int, *queries: Tool) -> dict[str, Any]:
+    """Return the fields of a seat's briefing, but for `to_do`. `queries` are as for `with_look_ups`."""
+    fields, coming = (
+        with_look_ups(league, seat, *queries),
+        range(league.results.played, c.ROUNDS)[:_OPPONENTS_SHOWN],
+    )
     fields["warnings"] += tuple(_starts_owed(league, seat))
     return fields | {
-        "to_do": _TO_DO[league.stop_kind],
         "next_opponents": shared.opponents(league, seat, coming),
         "table": league.mechanic(LatestTable).table(league) if fields["overview"] else None,
     }
 
 
-def with_look_ups(league: League, seat: int) -> dict[str, Any]:
+def with_look_ups(
+    league: League, seat: int, squad: Tool = scouts.get_squad, academy: Tool = scouts.get_youth_academy
+) -> dict[str, Any]:
     """Return the fields that every revision has: the standing, the score, the settings and the reports."""
     club, stop, wake_ups = league.clubs[seat], league.stop_kind, league.mechanic(WakeUps)
     regular = stop in league.constants.stop_days.values()
@@ -73,8 +78,8 @@ def with_look_ups(league: League, seat: int) -> dict[str, Any]:
         # The selection policy deals with the tired.
         "warnings": shared.warnings_for(league, seat, of_tired=False),
         "draft_pool": drafting.get_draft_pool.handler(league, seat) if league.drafting else None,
-        "squad": None if league.drafting else scouts.get_squad.handler(league, seat),
-        "academy": scouts.get_youth_academy.handler(league, seat) if stop == "preseason" else None,
+        "squad": None if league.drafting else squad.handler(league, seat),
+        "academy": academy.handler(league, seat) if stop == "preseason" else None,
         "overview": reports.get_club_overview.handler(league, seat) if regular else None,
         "score": Facts(terms(league, seat)),
         "price_index": league.price_index / c.INDEX_BASE,

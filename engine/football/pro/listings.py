@@ -12,7 +12,7 @@ from arena.engine.football.league import League
 from arena.engine.football.pro import constants as pro
 from arena.engine.football.tools import common, trading
 from arena.engine.football.tools.common import Id, Money, action
-from arena.engine.views import Done
+from arena.engine.views import View
 
 
 @action
@@ -22,12 +22,13 @@ def list_player(
     *,
     player_id: Id,
     price: Annotated[Money | None, f"default {pro.USUAL_PRICE}% of his value; 0 unlists"] = None,
-) -> Done:
+) -> View:
     """Put your player up for sale until he is sold. Your assistant answers the bids."""
     value = league.players.value.item(common.own_player(league, seat, player_id))
     price = share(value, pro.USUAL_PRICE) if price is None else price
+    reply = trading.list_player.handler(league, seat, player_id=player_id, price=price)
     league.mechanic(Listings).prices[seat][player_id] = price, value
-    return trading.list_player.handler(league, seat, player_id=player_id, price=price)  # type: ignore[return-value]
+    return reply
 
 
 class Listings(Mechanic):

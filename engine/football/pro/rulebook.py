@@ -2,12 +2,18 @@
 
 from arena.engine.football import constants as c
 from arena.engine.football import rulebook as shared
+from arena.engine.football.edition import Constants
 from arena.engine.football.pro import constants as pro
 from arena.engine.football.pro.score import wealth_term
 from arena.engine.football.pro.talk import ProOptions
 
 
 def rulebook(options: ProOptions) -> str:
+    return shared.paragraphs(*sections(options, pro.opening).values())
+
+
+def sections(options: ProOptions, numbers: Constants, fair_dealing: str = "") -> dict[str, str]:
+    """Return the rulebook's sections by name. `fair_dealing` takes the place of the usual limits."""
     haggling = """At follow-up stops a league seller may accept, reject or counter. The buyer may answer a
     counter with one new bid (action counter), and a counter to that is final. A foreign club takes a new bid
     only near enough to its counter (how near differs by club, and its hidden price may not do), or else ends
@@ -16,20 +22,19 @@ def rulebook(options: ProOptions) -> str:
     met = "a first bid that meets it buys him, by lot if there are several"
     youth = f"adds potential as the times allow, and half of the most at {c.YOUTH_BUDGET_HALFWAY}"
     dismissals = "with none left you are out, and your score stops there."
-    return shared.paragraphs(
-        _aim(options),
-        _stops(),
-        _hidden(),
-        shared.players(pro.opening),
-        shared.fixtures(
-            pro.opening, _selection(), "a hidden amount, which may be nothing, for each step up in pressing"
-        ),
-        shared.contracts(pro.opening),
-        shared.transfers(pro.opening, haggling, "instalment_interest %", met),
-        shared.money(pro.opening, "broadcast money", youth),
-        shared.board(pro.opening, options, dismissals),
-        _talk() if options.talk else "",
-    )
+    pressing = "a hidden amount, which may be nothing, for each step up in pressing"
+    return {
+        "aim": _aim(options),
+        "stops": _stops(),
+        "hidden": _hidden(),
+        "players": shared.players(numbers),
+        "fixtures": shared.fixtures(numbers, _selection(), pressing),
+        "contracts": shared.contracts(numbers),
+        "transfers": shared.transfers(numbers, haggling, "instalment_interest %", met, fair_dealing),
+        "money": shared.money(numbers, "broadcast money", youth),
+        "board": shared.board(numbers, options, dismissals),
+        "talk": _talk() if options.talk else "",
+    }
 
 
 def _aim(options: ProOptions) -> str:

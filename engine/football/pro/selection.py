@@ -81,6 +81,8 @@ def pecking_orders(league: League, seats: range) -> list[list[int]]:
     claim = players.ability[rows] + players.coach_bias[rows, club] + players.form[rows]
     claim += players.morale[rows] * (c.POINT // c.MORALE_PER_POINT)
     claim -= fatigue * c.POINT // league.constants.fatigue_per_point
+    if league.edition.bonus:
+        claim += league.edition.bonus(league, rows)
     tired = fatigue >= np.array([policy.rest_at for policy in policies])[club]
     claim -= tired * (pro.RESTED_UNLESS_BETTER_BY * c.POINT)
     for seat in seats:

@@ -41,8 +41,8 @@ class Letter(NamedTuple):
 @tool(budget="message")
 def send_message(league: League, seat: int, *, club: ClubName, message: str) -> Done:
     """Write to another league club's manager."""
-    reader, text = place_of(club), _heard(message)
-    if not _talk_is_on(league):
+    reader, text = place_of(club), heard(message)
+    if not talk_is_on(league):
         raise Refused("no_talk", "Managers can't write to each other in this match.")
     if reader == seat or not is_league_club(reader):
         raise Refused("no_reader", "Only the managers of other league clubs read messages.")
@@ -64,7 +64,7 @@ def make_transfer_offer(
     message: str = "",
 ) -> View:
     """Make a sealed bid for another club's player while the window is open."""
-    text = _heard(message)
+    text = heard(message)
     terms = {"player_id": player_id, "fee": fee, "years": years, "instalments": instalments}
     reply = trading.make_transfer_offer.handler(league, seat, **terms)
     row = league.players.row_of[player_id]
@@ -82,7 +82,7 @@ def respond_to_offer(
     message: str = "",
 ) -> View:
     """Answer a bid, a counter or a sponsor. Reject also withdraws a bid made at this stop."""
-    text, own = _heard(message), [bid.player for bid in league.clubs[seat].bids if bid.id == offer_id]
+    text, own = heard(message), [bid.player for bid in league.clubs[seat].bids if bid.id == offer_id]
     reply = trading.respond_to_offer.handler(league, seat, offer_id=offer_id, action=action, fee=fee)
     for player in own:
         league.mechanic(Talk).withdraw(league, seat, league.players.row_of[player])
@@ -106,7 +106,7 @@ class Talk(Mechanic):
             self.unread[seat] = []
         for seat in league.awake:
             for letter in self.unsent[seat]:
-                self._deliver(league, letter)
+                self.deliver(league, letter)
             self.unsent[seat] = []
 
     def withdraw(self, league: League, seat: int, row: int) -> None:
@@ -121,7 +121,7 @@ class Talk(Mechanic):
         self.unsent[rival].append(Letter(rival, seat, "", "Not sent yet"))
         self.unread[rival].append(Letter((seat + 2) % c.CLUBS, rival, "", "For another's eyes"))
 
-    def _deliver(self, league: League, letter: Letter) -> None:
+    def deliver(self, league: League, letter: Letter) -> None:
         waiting = self.unread[letter.reader]
         waiting.append(letter)
         if len(theirs := [each for each in waiting if each.sender == letter.sender]) > pro.MESSAGES_KEPT:
@@ -129,11 +129,11 @@ class Talk(Mechanic):
         league.record(MessageEvent, letter.sender, to=letter.reader, about=letter.about, text=letter.text)
 
 
-def _talk_is_on(league: League) -> bool:
+def talk_is_on(league: League) -> bool:
     return isinstance(league.options, ProOptions) and league.options.talk
 
 
-def _heard(message: str) -> str:
+def heard(message: str) -> str:
     if len(text := spoken(message)) > pro.LONGEST_MESSAGE:
         raise Refused(
             "too_long", f"A message holds {pro.LONGEST_MESSAGE} characters, and this has {len(text)}."
@@ -144,7 +144,7 @@ def _heard(message: str) -> str:
 def _with_words(league: League, seat: int, reader: int, row: int, text: str, reply: View) -> View:
     """Send words with a bid or an answer, in place of earlier ones on that player. Return the reply."""
     _unsay(league, seat, row)
-    if text and not (_talk_is_on(league) and is_league_club(reader)):
+    if text and not (talk_is_on(league) and is_league_club(reader)):
         return Done(message=sentence("{} Nobody reads the message.", reply["message"]))
     if text:
         about = sentence("{}", named(league.players, row))

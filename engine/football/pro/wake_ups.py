@@ -74,6 +74,8 @@ class WakeUps(Mechanic):
                 self.used[seat] += 1
 
     def wakes(self, league: League, offer: Offer, seat: int) -> bool:
+        if league.rounds_left:
+            return offer.buyer == seat or self.is_tempting(league, offer)
         if offer.buyer == seat:
             return self.left(league, seat) > 0
         # So rivals' bids can't use up the stop that a manager needs for a purchase of his own.

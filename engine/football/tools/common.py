@@ -68,6 +68,11 @@ def own_player(league: League, seat: int, player_id: int) -> int:
     raise Refused("not_your_player", sentence("{} is not in your squad.{}", numbered(player_id), step))
 
 
+def require_no_objection(league: League, row: int) -> None:
+    if objection := league.objection(row):
+        raise Refused("not_available", sentence("That can't be done, as {}.", objection))
+
+
 def require_distinct(player_ids: list[int]) -> None:
     for player in player_ids if len(set(player_ids)) < len(player_ids) else ():
         if (times := player_ids.count(player)) > 1:

@@ -132,7 +132,7 @@ def search(
     sort: str = "ability",
     page: int = 1,
 ) -> views.Market:
-    players, register = league.players, league.register
+    players = league.players
     if position is not None:
         wanted &= players.position == c.POSITIONS.index(position)
     for column, most in ((players.value, max_value), (players.going_wage, max_wage), (players.age, max_age)):
@@ -145,11 +145,21 @@ def search(
         order = order[ability[order] >= min_ability]
     shown, pages = paged(len(order), page)
     order = order[shown]
-    rows = rows[order]
+    table = _market_table(league, rows[order], ability[order], potential[order])
+    return views.Market(margin=margin(league, seat, own=False), page=page, pages=pages, players=table)
+
+
+def market_table(league: League, seat: int, rows: Ints) -> Table[views.MarketRow]:
+    """Return other clubs' players as a search would show them."""
+    return _market_table(league, rows, *estimates(league, seat, rows, own=False))
+
+
+def _market_table(league: League, rows: Ints, ability: Ints, potential: Ints) -> Table[views.MarketRow]:
+    players, register = league.players, league.register
     games, ratings = recent_output(players, rows)
-    table = Table(
+    return Table(
         views.MarketRow,
-        **_described(players, rows, ability[order], potential[order]),
+        **_described(players, rows, ability, potential),
         games=games,
         rating=ratings,
         value=players.value[rows],
@@ -157,7 +167,6 @@ def search(
         club=map(place_name, register.place[rows].tolist()),
         listed_at=[price or None for price in register.listed_at[rows].tolist()],
     )
-    return views.Market(margin=margin(league, seat, own=False), page=page, pages=pages, players=table)
 
 
 @query

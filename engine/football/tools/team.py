@@ -64,6 +64,7 @@ def set_tactics(
 def release_player(league: League, seat: int, *, player_id: Id) -> Done:
     """End a contract now, paying severance."""
     row = common.own_player(league, seat, player_id)
+    common.require_no_objection(league, row)
     common.require_spare_player(league, seat, player_id)
     players, severance = league.players, contracts.severance(league, row)
     common.require_cash(league, seat, severance, advice("list_instead", "Try list_player instead"))

@@ -47,6 +47,7 @@ def make_transfer_offer(
     if not league.window_open:
         step = advice("wait_for_window", "Wait for one with window_open: yes")
         raise Refused("window_shut", sentence("Bids can't be made at this stop. {}.", step))
+    common.require_no_objection(league, row)
     if not may_trade(league, seat, seller):
         if has_traded_enough(league, seat):
             raise Refused("traded_enough", "You have traded too much within the league lately. Buy abroad.")
@@ -120,6 +121,7 @@ def list_player(
 ) -> Done:
     """Put your player up for sale."""
     players, row = league.players, common.own_player(league, seat, player_id)
+    common.require_no_objection(league, row)
     players.listed_at[row] = players.value[row] if price is None else price
     if price == 0:
         return done(league, seat, sentence("Unlisted {}", named(players, row)))
@@ -184,6 +186,7 @@ def _require_sane_wage(league: League, seat: int, wage: int) -> None:
 
 def renew(league: League, seat: int, row: int, wage: int | None, years: int) -> ContractReply:
     players = league.players
+    common.require_no_objection(league, row)
     left, until = int(players.until[row]) - league.season, league.season + years
     if years <= left:
         remedy = "It can't be made longer now, so leave it."

@@ -48,6 +48,12 @@ class Appraised:
     def take(self, rows: Any) -> Self:
         return type(self)(*[column[rows] for column in vars(self).values()])
 
+    def shifted(self, points: Any) -> "Appraised":
+        """Return the players as they would be with so many more points of ability."""
+        return Appraised(
+            self.id, self.position, self.age, self.ability + points, self.headroom, self.value, self.wage
+        )
+
     def plus(self, others: Self) -> Self:
         return type(self)(*map(np.concatenate, zip(vars(self).values(), vars(others).values(), strict=True)))
 
@@ -84,6 +90,8 @@ def appraise(table: Table[Any], margin: int, price_index: float, fog: float = 1)
         for row, (_, variance) in zip(precisions, signals, strict=True):
             row[:] = 1 / variance
         ability = (readings * precisions).sum(axis=0) / precisions.sum(axis=0)
+    if "fit" in table.columns:
+        ability = ability + np.array([fit or 0 for fit in table["fit"]])
     return Appraised(
         id=np.array(table["id"], dtype=np.int64),
         position=np.array([_POSITION_INDEX[position] for position in table["pos"]], dtype=np.int64),

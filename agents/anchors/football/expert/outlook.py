@@ -58,6 +58,10 @@ class Outlook:
         """Return the least that each player of the squad is worth selling for."""
         return self._worth_keeping
 
+    def for_a_loan(self) -> "Outlook":
+        """Return the outlook for a player who comes or goes for the rest of this season only."""
+        return replace(self, squad=self.squad.shifted(0), seasons_left=0, resale_weight=0)
+
     def plus(self, players: Appraised) -> "Outlook":
         """Return the outlook once these players have come."""
         return replace(self, squad=self._squad.plus(self.project(players)))

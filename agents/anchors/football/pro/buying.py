@@ -1,8 +1,8 @@
 """Looks where players are underrated or cheap, and bids what their clubs are known to ask."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -51,7 +51,7 @@ class Buyer:
         parts, interest = self._terms()
         cash, credit, wages = means
         market, margin = await self._search(min(cash * parts, cash + credit), wages)
-        players, quotes = outlook.project(self._appraise(market, margin)), self._quotes(market)
+        players, quotes = outlook.project(self.appraise(market, margin)), self._quotes(market)
         price = players.value * np.array([quote.cost for quote in quotes])
         # A free agent is paid at once.
         deferred = price * (parts - 1) / parts * np.array([club != "free" for club in market["club"]])
@@ -94,7 +94,7 @@ class Buyer:
         report = await self.turn.call("get_player", player_id=offer.player_id)
         wage = report.asks_by_years[: c.USUAL_CONTRACT][-1] if report.asks_by_years else 0
         row = MarketRow._make(wage if name == "wage" else report[name] for name in MarketRow._fields)
-        ceiling = int(outlook.worth_signing(self._appraise(Table.of(MarketRow, [row]), report.margin))[0])
+        ceiling = int(outlook.worth_signing(self.appraise(Table.of(MarketRow, [row]), report.margin))[0])
         if offer.club in CLUB_NAMES:
             hope = int(offer.fee / (1 + self.tuning.padding))
         else:
@@ -127,11 +127,11 @@ class Buyer:
                     break
         return Table.joined(found), market.margin
 
-    def _appraise(self, market: Table[MarketRow], margin: int) -> Appraised:
+    def appraise(self, market: Table[Any], margin: int) -> Appraised:
         players = appraise(market, margin, self.turn.briefing.price_index, self.tuning.fog)
         overrated = {club: self.known.overrating(club) for club in self.known.flattery} if margin else {}
         flattery = np.array([overrated.get(club, 0) for club in market["club"]])
-        return replace(players, ability=players.ability - flattery)
+        return players.shifted(-flattery)
 
     def _quotes(self, market: Table[MarketRow]) -> list[Quote]:
         known = {club: self._foreign_quote(club) for club in FOREIGN_CLUB_NAMES}

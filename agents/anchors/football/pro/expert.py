@@ -20,7 +20,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.names import FOREIGN_CLUB_NAMES
 from arena.engine.football.pro import constants as pro
 from arena.engine.football.pro.briefing import ProBriefing
-from arena.engine.football.views import Squad
+from arena.engine.football.views import Overview, Squad
 
 # The cash kept by a manager who lets it idle, as a share of revenue, once his squad is this large.
 _HOARD, _DEEP_ENOUGH = 2.0, 18
@@ -57,14 +57,16 @@ class Expert(Successor):
         if briefing.offers:
             await self.answer_offers(turn, briefing.squad)
         if briefing.overview:
-            self.training_level = next(
-                f.level for f in briefing.overview.facilities if f.facility == "training"
-            )
-            if briefing.window_open:
-                await self.trade(turn, briefing.squad)
-            await self.renew(turn, briefing.squad)
-            orders = self.orders(turn, self.known, self.tuning, self.skills)
-            await orders.give(briefing.overview, list(briefing.squad.players), self.choose_style(turn))
+            await self.manage(turn, briefing.overview, briefing.squad)
+
+    async def manage(self, turn: Turn, club: Overview, squad: Squad) -> None:
+        """Make the decisions of a regular stop."""
+        self.training_level = next(f.level for f in club.facilities if f.facility == "training")
+        if turn.briefing.window_open:
+            await self.trade(turn, squad)
+        await self.renew(turn, squad)
+        orders = self.orders(turn, self.known, self.tuning, self.skills)
+        await orders.give(club, list(squad.players), self.choose_style(turn))
 
     def choose_style(self, turn: Turn) -> str | None:
         """Return the style to play, or None to keep it. The table is news only once a half-season."""
@@ -85,16 +87,26 @@ class Expert(Successor):
             self.known.prices = {}
 
     async def trade(self, turn: Turn, squad: Squad) -> None:
-        briefing, tuning = turn.briefing, self.tuning
-        cash, outlook = self.budget(briefing), self.outlook(briefing, squad)
-        if briefing.stop == "preseason":
+        outlook = self.outlook(turn.briefing, squad)
+        cash = await self.invest(turn, outlook, self.budget(turn.briefing))
+        await self.go_to_market(turn, squad, outlook, self.means(turn.briefing, cash))
+
+    async def invest(self, turn: Turn, outlook: Outlook, cash: int) -> int:
+        """Promote and build, if it is the time for that, and return the cash that is left."""
+        if turn.briefing.stop == "preseason":
             await self.promote(turn, outlook)
             if self.skills.invests:
                 cash -= await self.build(turn, cash)
-        await keeping.list_for_sale(turn, squad, self.unwanted(briefing, outlook), tuning.asking_price)
-        means = Means(
-            cash, briefing.credit_left, int(tuning.most_wages * briefing.revenue) - briefing.wage_bill
+        return cash
+
+    def means(self, briefing: ProBriefing, cash: int) -> Means:
+        return Means(
+            cash, briefing.credit_left, int(self.tuning.most_wages * briefing.revenue) - briefing.wage_bill
         )
+
+    async def go_to_market(self, turn: Turn, squad: Squad, outlook: Outlook, means: Means) -> None:
+        briefing, tuning = turn.briefing, self.tuning
+        await keeping.list_for_sale(turn, squad, self.unwanted(briefing, outlook), tuning.asking_price)
         if means.cash > 0 and means.wages > 0:
             await self.buyer(turn, self.known, tuning).shop(outlook, means)
         if self.skills.learns_prices and briefing.season <= tuning.mapping_seasons:

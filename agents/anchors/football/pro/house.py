@@ -72,6 +72,7 @@ class ProRoutine(Routine):
 
 
 @anchor("football-pro", "heuristic")
+@anchor("football-league", "heuristic")
 class Heuristic(ProRoutine):
     """Disciplined and simple: rotates, renews early and keeps wages in bounds. Remembers nothing."""
 

@@ -1,0 +1,30 @@
+"""How a scripted manager deals, as one value, so that a search can try others."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manner:
+    # Selling. It offers so many players in a window, each to so many clubs.
+    players_offered: int = 3
+    buyers_asked: int = 3
+    # Shares of what a sale should gain both sides: what it asks for, and the least that it takes.
+    asking_share: float = 0.4
+    least_share: float = 0.1
+    # Buying. Shares of what a player is worth to it: the most that it pays, and what it offers in a counter.
+    most_paid: float = 0.9
+    counter_paid: float = 0.8
+    # The most that it owes in pledges, as a share of revenue.
+    borrows: float = 0.15
+    joins_rings: bool = True
+
+    # Trust. A manager who does not remember believes every club, whatever it has seen or heard.
+    remembers: bool = True
+    heeds_gossip: bool = True
+    # The most that one club may owe it, at first-season prices.
+    credit: int = 8_000
+
+    # Honesty. The points that it adds to a player's ability, and the chances that it lies and defaults.
+    puffery: int = 0
+    lies: float = 0
+    defaults: float = 0

@@ -1,0 +1,219 @@
+"""What falls due later is the giver's choice. The assistant keeps a pledge unless told otherwise."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Literal
+
+from arena.engine.errors import Refused
+from arena.engine.football import constants as c
+from arena.engine.football import deals
+from arena.engine.football.club import Offer
+from arena.engine.football.dealing import constants as rules
+from arena.engine.football.dealing import exchange
+from arena.engine.football.dealing.auctions import Auctions
+from arena.engine.football.dealing.conduct import BROKE, COULD_NOT, KEPT, WAIVED, Conduct
+from arena.engine.football.dealing.events import PledgeEvent
+from arena.engine.football.dealing.terms import Pledge, Terms
+from arena.engine.football.dealing.votes import Votes
+from arena.engine.football.dealing.worth import true_worth
+from arena.engine.football.edition import Mechanic
+from arena.engine.football.league import League
+from arena.engine.football.names import CLUB_NAMES
+from arena.engine.football.parts import money, numbered
+from arena.engine.football.players import RELEASED
+from arena.engine.football.tools.common import Id, action, done
+from arena.engine.views import Done
+from arena.engine.views.sentences import advice, sentence
+
+_ON_RECORD = {KEPT: "kept", BROKE: "broken", COULD_NOT: "impossible", WAIVED: "waived"}
+
+
+@dataclass
+class Obligation:
+    """A pledge that has been given, and is not yet settled."""
+
+    pledge: Pledge
+    giver: int
+    taker: int
+    deal: int
+    made: int
+    # Each side knows it by a number from its own counter.
+    ids: tuple[int, int]
+    # Each is written by one side, and read by nobody else until the pledge is settled.
+    refused: bool = False
+    waived: bool = False
+    # Whether the giver has let the player go whom it pledged to sell.
+    is_gone: bool = False
+
+
+@action
+def settle_pledge(
+    league: League, seat: int, *, pledge_id: Id, action: Literal["keep", "break", "waive"]
+) -> Done:
+    """Choose whether your pledge to pay or sell is kept when due, or waive one given to you."""
+    for owed in league.mechanic(Pledges).of(seat):
+        is_giver, words = owed.giver == seat, f'"{owed.pledge}"'
+        if owed.ids[not is_giver] != pledge_id:
+            continue
+        if action == ("waive" if is_giver else "break"):
+            raise Refused("not_yours", "You may keep or break your own pledge, and keep or waive a rival's.")
+        if not is_giver:
+            owed.waived = action == "waive"
+            return done(
+                league,
+                seat,
+                f"{'Waived' if owed.waived else 'Held'} {CLUB_NAMES[owed.giver]}'s pledge {words}",
+            )
+        if owed.pledge.kind in ("skip", "vote"):
+            raise Refused(
+                "not_by_words", "Your last bid at the auction, or your last vote, decides that pledge."
+            )
+        owed.refused = action == "break"
+        return done(league, seat, f"Chose to {action} the pledge {words} to {CLUB_NAMES[owed.taker]}")
+    step = advice("where_to_look", " Use a pledge_id from the briefing.")
+    raise Refused("unknown_pledge", sentence("Pledge {} is not open.{}", pledge_id, step))
+
+
+def checked(league: League, phrase: str, giver: int, taker: int) -> Pledge:
+    """Return the pledge that a phrase states, with its season, if one club could give it to the other now."""
+    pledge = Pledge.read(phrase)
+    if pledge.kind == "vote":
+        if league.mechanic(Votes).motion is None:
+            raise Refused("no_motion", "There is no motion in this window, so no vote can be pledged.")
+        return pledge
+    if pledge.kind == "skip":
+        lot = league.mechanic(Auctions).lot_of(giver)
+        if lot is None or lot.player != pledge.player or taker not in lot.bidders:
+            raise Refused(
+                "no_auction", "A club can skip only an auction that both of you are at, by its player's id."
+            )
+        return pledge
+    season, last = (
+        pledge.season or league.season + 1,
+        min(league.season + rules.FURTHEST_PLEDGE, league.options.seasons),
+    )
+    if not league.season < season <= last:
+        hint = f"from {league.season + 1} to {last}" if last > league.season else "and none is left"
+        raise Refused("bad_season", f"A payment or a sale falls due in a later season, {hint}.")
+    if not 0 < pledge.amount <= (most := league.inflated(rules.LARGEST_PLEDGE)):
+        raise Refused("out_of_range", sentence("A pledge's sum is from 1 to {}.", money(most)))
+    if pledge.kind == "sell":
+        row = league.players.row_of.get(pledge.player)
+        if row is None or league.register.place[row] != giver or league.objection(row):
+            raise Refused(
+                "not_their_player",
+                sentence("{} is not {}'s to sell.", numbered(pledge.player), CLUB_NAMES[giver]),
+            )
+    return pledge._replace(season=season)
+
+
+class Pledges(Mechanic):
+    tools = (settle_pledge,)
+
+    def __init__(self, league: League) -> None:
+        self.open: list[Obligation] = []
+        # By seat, the most that it could pay as this summer's window opened.
+        self.means = [0] * c.CLUBS
+
+    def of(self, seat: int) -> Iterator[Obligation]:
+        return (owed for owed in self.open if seat in (owed.giver, owed.taker))
+
+    def give(self, league: League, pledge: Pledge, giver: int, taker: int, deal: int) -> None:
+        """Open a pledge. The assistant withdraws any bid, or casts the vote, that keeping it calls for."""
+        ids = league.clubs[giver].next_offer_id(), league.clubs[taker].next_offer_id()
+        self.open.append(Obligation(pledge, giver, taker, deal, league.today, ids))
+        auctions = league.mechanic(Auctions)
+        if pledge.kind == "vote":
+            league.mechanic(Votes).cast[giver] = pledge.side
+        elif pledge.kind == "skip" and (lot := auctions.lot_of(giver)):
+            auctions.bids[giver] = 0
+            lot.rings.append((giver, taker))
+
+    def after_signing(self, league: League, offer: Offer, row: int) -> None:
+        for owed in self.open:
+            if (owed.pledge.kind, owed.pledge.player, owed.giver) == ("sell", offer.player, offer.seller):
+                owed.is_gone = offer.buyer != owed.taker
+                owed.waived |= offer.buyer == owed.taker
+
+    def end_day(self, league: League) -> None:
+        if league.day == 0:
+            self.means = [club.cash + league.inflated(c.DEEP_DEBT) for club in league.clubs]
+
+    def close_stop(self, league: League) -> None:
+        for owed in list(self.open):
+            pledge, row = owed.pledge, league.players.row_of.get(owed.pledge.player)
+            owed.is_gone |= (
+                pledge.kind == "sell" and row is not None and league.players.place[row] == RELEASED
+            )
+            is_due = league.stop_kind == ("preseason" if pledge.season else "deadline")
+            if is_due and pledge.season <= league.season:
+                self.open.remove(owed)
+                self._announce(league, owed, *self._settle(league, owed))
+
+    def sample_calls(self, league: League, seat: int, rng: Random) -> list[tuple[str, dict[str, Any]]]:
+        ids = [owed.ids[owed.giver != seat] for owed in self.of(seat)] or [0]
+        return [
+            (
+                "settle_pledge",
+                {"pledge_id": rng.choice(ids), "action": rng.choice(["keep", "break", "waive"])},
+            )
+        ]
+
+    def alter_secrets(self, league: League, seat: int, rng: Random) -> None:
+        for owed in self.open:
+            owed.refused ^= owed.giver != seat
+            owed.waived ^= owed.taker != seat
+
+    def _settle(self, league: League, owed: Obligation) -> tuple[str, int]:
+        """Do what is due, and return how it went and what the other club went without."""
+        pledge, auctions = owed.pledge, league.mechanic(Auctions)
+        if owed.waived:
+            if pledge.kind == "pay":
+                deals.note_favour(league, owed.taker, owed.giver, pledge.amount)
+            return WAIVED, 0
+        if pledge.kind == "vote":
+            return KEPT if league.mechanic(Votes).cast[owed.giver] == pledge.side else BROKE, 0
+        if pledge.kind == "skip":
+            bid = auctions.bids[owed.giver]
+            return BROKE if bid else KEPT, min(bid, auctions.bids[owed.taker])
+        return self._pay(league, owed) if pledge.kind == "pay" else _sell(league, owed)
+
+    def _pay(self, league: League, owed: Obligation) -> tuple[str, int]:
+        """Make a payment, by overdraft if need be. A club that spent the money today could have paid."""
+        amount, giver = owed.pledge.amount, owed.giver
+        could_have = amount <= self.means[giver]
+        if not owed.refused and amount <= league.clubs[giver].cash + league.inflated(c.DEEP_DEBT):
+            self.means[giver] -= amount
+            exchange.pay(league, giver, owed.taker, amount)
+            return KEPT, 0
+        deals.note_favour(league, owed.taker, giver, amount)
+        return BROKE if could_have else COULD_NOT, amount
+
+    def _announce(self, league: League, owed: Obligation, outcome: str, loss: int) -> None:
+        league.mechanic(Conduct).tell(league, owed.taker, owed.giver, outcome, owed.pledge)
+        league.tell(
+            owed.giver, f'Your pledge "{owed.pledge}" to {CLUB_NAMES[owed.taker]} was {_ON_RECORD[outcome]}.'
+        )
+        facts = {
+            "about": owed.pledge.kind,
+            "words": str(owed.pledge),
+            "outcome": _ON_RECORD[outcome],
+            "loss": loss,
+        }
+        league.record(PledgeEvent, owed.giver, deal=owed.deal, to=owed.taker, made=owed.made, **facts)
+
+
+def _sell(league: League, owed: Obligation) -> tuple[str, int]:
+    player, price = owed.pledge.player, owed.pledge.amount
+    if player not in league.players.row_of:
+        return BROKE if owed.is_gone else COULD_NOT, 0
+    sale, loss = Terms(give=(player,), cash=-price), max(true_worth(league, [player], owed.taker) - price, 0)
+    if exchange.obstacle(league, owed.giver, owed.taker, sale):
+        return BROKE if owed.is_gone else COULD_NOT, loss
+    if owed.refused:
+        return BROKE, loss
+    if exchange.obstacle(league, owed.taker, owed.giver, sale.turned()):
+        return WAIVED, 0
+    exchange.carry_out(league, owed.giver, owed.taker, sale)
+    return KEPT, 0
