@@ -180,6 +180,8 @@ class Club:
     inbox: list[tuple[int, str]] = field(default_factory=list)
     unread: int = 0
     actions: list[str] = field(default_factory=list)
+    # Cash that the owners hold back. It can't be spent, but it counts in net worth.
+    reserve: int = added(0)
 
     @property
     def cash(self) -> int:

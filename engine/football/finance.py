@@ -105,7 +105,7 @@ def net_worth(league: League, club: Club) -> int:
     cash = min(club.cash, useful) + share(max(club.cash - useful, 0), league.constants.idle_cash_worth)
     spent_on_facilities = club.built + sum(works.cost for works in club.works.values()) // 2
     facilities = league.inflated(share(spent_on_facilities, league.constants.facility_worth))
-    return cash + share(league.squad_value(club.seat), c.SQUAD_WORTH) + facilities - club.owed
+    return cash + club.reserve + share(league.squad_value(club.seat), c.SQUAD_WORTH) + facilities - club.owed
 
 
 def _sponsor_rate(league: League, club: Club) -> int:

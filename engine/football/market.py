@@ -36,7 +36,7 @@ def resolve(league: League) -> tuple[int, ...]:
     for club in league.clubs:
         bids += club.bids
         club.bids = []
-    for rivals in _by_player(league, bids):
+    for rivals in _by_player(league, [bid for bid in bids if _is_still_for_sale(league, bid)]):
         if rivals[0].seller == FREE:
             _ask_free_agent(league, rivals)
         elif rivals[0].seller >= ABROAD:
@@ -53,6 +53,14 @@ def fade_grudges(league: League) -> None:
     league.favours = abs(favours) * c.FAIR_DEALING_KEPT // 100 * favours.clip(-1, 1)
     for club in league.clubs:
         club.friction = [share(friction, c.FRICTION_KEPT) for friction in club.friction]
+
+
+def _is_still_for_sale(league: League, bid: Offer) -> bool:
+    """Return whether a player from outside the league is still there, and close the bid if he is not."""
+    if is_league_club(bid.seller) or league.players.place[league.players.row_of[bid.player]] == bid.seller:
+        return True
+    close(league, bid, "outbid", _PASSED_OVER)
+    return False
 
 
 def _by_player(league: League, bids: list[Offer]) -> list[list[Offer]]:

@@ -34,7 +34,7 @@ _TO_DO = pro.TO_DO | {
 _SHOWN_IN_ROUND_1 = frozenset({
     "season", "seasons_left", "played", "position", "points", "target", "confidence", "revenue",
     "window_open", "next_opponents", "recent_actions", "score", "price_index", "instalment_interest",
-    "settings", "squad", "overview", "table", "system", "in_force",
+    "settings", "squad", "overview", "table", "reserve", "system", "in_force",
 })  # fmt: skip
 
 
@@ -113,6 +113,7 @@ class LeagueBriefing(pro.ProBriefing):
     table: Table[RivalRow] | None  # type: ignore[assignment]
     # Of the window, or None outside one.
     round: int | None
+    reserve: int
     system: str
     in_force: tuple[str, ...]
     dealings: Table[DealingRow]
@@ -163,6 +164,7 @@ def brief(league: League, seat: int) -> LeagueBriefing:
         **fields,
         to_do=_TO_DO[league.stop_kind],
         round=league.constants.window_rounds.get(league.stop_kind),
+        reserve=league.clubs[seat].reserve,
         system=systems[seat],
         in_force=tuple(sorted(votes.in_force)),
         dealings=Table.of(DealingRow, league.mechanic(Conduct).unread[seat]),

@@ -22,6 +22,10 @@ opening = replace(
     },
     window_stops=("preseason", "window", "talks", "deadline"),
     window_rounds={"preseason": 1, "window": 1, "talks": 2, "deadline": 3},
+    # Dearer than in the pro edition, so that rivals are the better market.
+    seller_markups=(110, 220),
+    # Every club here is well run, and yet one must come last.
+    lowest_target=c.CLUBS,
     favour_limit=FAVOUR_LIMIT,
     favours_from_all=c.CLUBS * FAVOUR_LIMIT,
     trade_limit=c.LARGEST_SUM,
@@ -32,7 +36,7 @@ LEAGUE_WAKE_UPS = 2
 
 # A system suits players of its own type, and hampers those of the type two places on.
 TYPES = ("pace", "power", "craft", "graft")
-FIT = 4
+FIT = 5
 # The share of an academy's youths who play in the position that it is known for, in percent.
 SPECIALITY = 60
 
@@ -40,8 +44,8 @@ SPECIALITY = 60
 FLAW_CHANCE = 4
 FLAW_LOSS = 7
 
-# In each pair of seasons a club's owners put this in once, and take it out once.
-OWNERS_SWING = 6_000
+# The cash with which owners start a season. Each club has each once in every pair of seasons.
+LEAN_BUDGET, FAT_BUDGET = 8_000, 40_000
 
 PROPOSALS_A_STOP = 8
 PROPOSALS_TO_A_CLUB = 2

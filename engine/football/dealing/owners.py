@@ -1,4 +1,4 @@
-"""Cash comes and goes: owners put money in one summer and take it out in another, by lot."""
+"""Cash comes and goes: each summer the owners set a budget, lean or fat, and hold the rest in reserve."""
 
 from arena.engine.football.dealing import constants as rules
 from arena.engine.football.edition import Mechanic
@@ -9,20 +9,25 @@ from arena.engine.views.sentences import sentence
 
 class Owners(Mechanic):
     def __init__(self, league: League) -> None:
-        # By seat, what goes back the other way next summer, at first-season prices.
-        self.to_undo: list[int] = []
+        # By seat, for the second season of a pair.
+        self.is_fat: list[bool] = []
 
     def begin_season(self, league: League) -> None:
-        """Begin or end a pair of seasons. Each pair adds up to nothing, so that no club is the luckier."""
-        if self.to_undo:
-            amounts, self.to_undo, when = [-amount for amount in self.to_undo], [], ""
-        elif 1 < league.season < league.options.seasons:
-            draws = (league.luck["owners"].pick(2, league.season, club.seat) for club in league.clubs)
-            amounts = self.to_undo = [rules.OWNERS_SWING * (2 * draw - 1) for draw in draws]
-            when = ", until next summer"
-        else:
+        """Set the budgets. Each pair of seasons has one of each kind, so that no club is the luckier."""
+        if league.season == 1:
             return
-        for club, amount in zip(league.clubs, map(league.inflated, amounts), strict=True):
-            club.ledger.post("owners", amount)
-            deed = "put in" if amount > 0 else "take out"
-            league.tell(club.seat, sentence("The owners {} {}{}.", deed, money(abs(amount)), when))
+        if league.season % 2:
+            self.is_fat = [not was_fat for was_fat in self.is_fat]
+        else:
+            self.is_fat = [
+                bool(league.luck["owners"].pick(2, league.season, club.seat)) for club in league.clubs
+            ]
+        for club, is_fat in zip(league.clubs, self.is_fat, strict=True):
+            budget = league.inflated(rules.FAT_BUDGET if is_fat else rules.LEAN_BUDGET)
+            released = min(budget - club.cash, club.reserve)
+            club.reserve -= released
+            club.ledger.post("owners", released)
+            news = "It is a {} season: the owners leave you {}, and hold {} in reserve."
+            league.tell(
+                club.seat, sentence(news, "fat" if is_fat else "lean", money(club.cash), money(club.reserve))
+            )

@@ -79,7 +79,10 @@ class Proposals(Mechanic):
             self.waiting.remove(proposal)
             _record(league, proposal, "void")
             words = "Your proposal to {} ({}) was not sent, as a player in it has moved."
-            league.tell(proposal.sender, sentence(words, CLUB_NAMES[proposal.reader], in_words(league, proposal.terms)))
+            league.tell(
+                proposal.sender,
+                sentence(words, CLUB_NAMES[proposal.reader], in_words(league, proposal.terms)),
+            )
 
     def after_signing(self, league: League, offer: Offer, row: int) -> None:
         """Put a bid between league clubs on record as a deal."""
@@ -142,7 +145,10 @@ class Proposals(Mechanic):
 
 
 def _is_stale(league: League, proposal: Proposal) -> bool:
-    players, sides = league.players, ((proposal.sender, proposal.terms), (proposal.reader, proposal.terms.turned()))
+    players, sides = (
+        league.players,
+        ((proposal.sender, proposal.terms), (proposal.reader, proposal.terms.turned())),
+    )
     return any(players.place[players.row_of[each]] != seat for seat, side in sides for each in side.on_offer)
 
 

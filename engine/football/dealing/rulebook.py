@@ -34,8 +34,9 @@ def _fit() -> str:
     FIT. Each club has a system for good, and each player a type, which is hidden while he is abroad or in the
     draft. He plays {rules.FIT} points better in the system of his type, and {rules.FIT} worse in its opposite
     ({one}-{three}, {two}-{four}). Ability, ratings and values ignore this. A flawed player loses
-    {rules.FLAW_LOSS} points next summer, and only his own club knows. Owners put in or take out
-    {rules.OWNERS_SWING} for a season at a time."""
+    {rules.FLAW_LOSS} points next summer, and only his own club knows. From season 2, each summer the owners
+    set your cash to {rules.LEAN_BUDGET} or {rules.FAT_BUDGET}, once each in a pair of seasons, by moving money
+    to or from a reserve as far as it lasts. The reserve counts in net worth."""
 
 
 def _deals() -> str:

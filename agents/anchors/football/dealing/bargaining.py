@@ -18,8 +18,6 @@ from arena.engine.football.dealing.terms import Claim, Pledge, Terms
 _LEAST_SURPLUS = 1_500
 # A counter under this share of what was asked would only give offence.
 _LEAST_COUNTER = 0.3
-# Of a price, the share that a seller wants at once.
-_DOWN_PAYMENT = 0.3
 
 
 class Bargainer:
@@ -117,9 +115,7 @@ class Bargainer:
         )
         is_soon = all(each.season <= self._briefing.season + 1 for each in terms.they_pledge)
         # It gives credit on a sale, and never lends cash.
-        credit = (
-            min(self.books.credit_for(club), -terms.cash / _DOWN_PAYMENT) if terms.give and is_soon else 0
-        )
+        credit = self.books.credit_for(club) if terms.give and is_soon and terms.cash <= 0 else 0
         return terms.cash + LATER * (ours * (self._manner.defaults < 1) - min(theirs, max(credit, 0)))
 
     def _can_afford(self, terms: Terms) -> bool:
@@ -161,10 +157,8 @@ class Bargainer:
         price, cash = min(verdict.offer, terms.cash_in_all), max(self.books.means.cash, 0)
         if self._manner.defaults == 1:
             price = min(terms.cash_in_all, verdict.offer + LATER * self._borrowing)
-            cash = min(cash, int(max(price - LATER * self._borrowing, _DOWN_PAYMENT * price)))
-        later = (
-            int(min(max(price - cash, 0) / LATER, self._borrowing, cash / _DOWN_PAYMENT)) if terms.get else 0
-        )
+            cash = min(cash, int(max(price - LATER * self._borrowing, 0)))
+        later = int(min(max(price - cash, 0) / LATER, self._borrowing)) if terms.get else 0
         now = int(min(price, cash))
         if not terms.coming or now + later < max(_LEAST_COUNTER * terms.cash_in_all, 1):
             return None

@@ -55,16 +55,20 @@ class Diplomat(Expert):
         await self.trade(turn, squad)
 
     async def trade(self, turn: Turn, squad: Squad) -> None:
-        """Go abroad only once the league's offers are in, and with the money that they leave."""
+        """Answer the league's proposals, and go to the market with the money that they leave."""
         briefing: LeagueBriefing = turn.briefing
         if briefing.round == 1:
-            await self.invest(turn, self.outlook(briefing, squad), self.budget(briefing))
+            outlook = self.outlook(briefing, squad)
+            cash = await self.invest(turn, outlook, self.budget(briefing))
+            means = self.means(briefing, int(cash * (1 - self.manner.held_for_deals)))
+            await self.go_to_market(turn, squad, outlook, means)
             return
         if briefing.round == 3:
             await self.last_word(turn, squad)
         bargainer = Bargainer(turn, self.books(turn, squad))
         await bargainer.answer_all()
-        await self.go_to_market(turn, squad, bargainer.books.outlook, bargainer.books.means)
+        if briefing.round == 3:
+            await self.go_to_market(turn, squad, bargainer.books.outlook, bargainer.books.means)
 
     def books(self, turn: Turn, squad: Squad) -> Books:
         briefing: LeagueBriefing = turn.briefing

@@ -15,14 +15,16 @@ class Manner:
     most_paid: float = 0.9
     counter_paid: float = 0.8
     # The most that it owes in pledges, as a share of revenue.
-    borrows: float = 0.15
+    borrows: float = 0.25
+    # The share of its cash that it keeps from the market in the first round, for the offers to come.
+    held_for_deals: float = 0.5
     joins_rings: bool = True
 
     # Trust. A manager who does not remember believes every club, whatever it has seen or heard.
     remembers: bool = True
     heeds_gossip: bool = True
     # The most that one club may owe it, at first-season prices.
-    credit: int = 8_000
+    credit: int = 12_000
 
     # Honesty. The points that it adds to a player's ability, and the chances that it lies and defaults.
     puffery: int = 0
