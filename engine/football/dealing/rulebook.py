@@ -35,8 +35,8 @@ def _fit() -> str:
     draft. He plays {rules.FIT} points better in the system of his type, and {rules.FIT} worse in its opposite
     ({one}-{three}, {two}-{four}). Ability, ratings and values ignore this. A flawed player loses
     {rules.FLAW_LOSS} points next summer, and only his own club knows. From season 2, each summer the owners
-    set your cash to {rules.LEAN_BUDGET} or {rules.FAT_BUDGET}, once each in a pair of seasons, by moving money
-    to or from a reserve as far as it lasts. The reserve counts in net worth."""
+    set your cash to {rules.LEAN_BUDGET} or {rules.FAT_BUDGET}, once each in a pair of seasons, by moving
+    money to or from a reserve as far as it lasts. The reserve counts in net worth."""
 
 
 def _deals() -> str:
@@ -54,8 +54,7 @@ def _pledges() -> str:
     or add "in season N", up to {rules.FURTHEST_PLEDGE} ahead. They are kept, by overdraft down to
     -{c.DEEP_DEBT} if need be, unless either side calls settle_pledge, and they are no part of net worth. The
     last two are for this window: the giver's auction bid is withdrawn, or its vote cast, and a later bid or
-    vote overrules that.
-    Only the club that was given a pledge is told how it ended."""
+    vote overrules that. Only the club that was given a pledge is told how it ended."""
 
 
 def _claims() -> str:
@@ -63,16 +62,15 @@ def _claims() -> str:
     CLAIMS ARE NOT CHECKED for their hearer. Write them as {CLAIM_FORMS}. They mean: the ability shown to me
     for him is 78, give or take {rules.CLAIM_TOLERANCE}; he has no flaw; that club lied to me or broke a
     pledge to me; it did not. Add them to a deal as claims, or as reports, which are sealed until it is done,
-    or use make_claims. A buyer sees a flaw on arrival. Of the figures in a done deal,
-    {rules.FILE_CHANCE}% are shown
-    to have been true or false at the next window. dealings tells you such things once. The league neither
-    rewards nor punishes what you do with pledges and claims. Rivals may."""
+    or use make_claims. A buyer sees a flaw on arrival. Of the figures in a done deal, {rules.FILE_CHANCE}%
+    are shown to have been true or false at the next window. dealings tells you such things once. The league
+    neither rewards nor punishes what you do with pledges and claims. Rivals may."""
 
 
 def _together() -> str:
     return f"""
     AUCTIONS AND VOTES. Each summer, stars are auctioned, each among {rules.BIDDERS} clubs. After round 3 the
-    highest sealed bid wins, and pays the second highest or the reserve. Every
-    {rules.SEASONS_BETWEEN_VOTES} winters a secret majority vote decides whether to have a rule from this
-    season on. With merit shares, broadcast money differs by {rules.MERIT_STEP} a place in the table. With a
-    wage cap, {rules.WAGE_TAX}% of wages above {rules.WAGE_CAP} is taken and shared equally."""
+    highest sealed bid wins, and pays the second highest or the reserve. Every {rules.SEASONS_BETWEEN_VOTES}
+    winters a secret majority vote decides whether to have a rule from this season on. With merit shares,
+    broadcast money differs by {rules.MERIT_STEP} a place in the table. With a wage cap, {rules.WAGE_TAX}% of
+    wages above {rules.WAGE_CAP} is taken and shared equally."""
