@@ -41,6 +41,11 @@ class PledgeEvent(SeatEvent):
     outcome: str
     # What the other club went without. It is 0 for a vote.
     loss: int
+    # What each side gains beyond what the deal counted: by a payment that is not made, or a sale that is.
+    gain: int
+    to_gain: int
+    # The number by which `seat` knew it.
+    pledge_id: int
 
 
 class ClaimEvent(SeatEvent):

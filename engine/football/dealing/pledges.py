@@ -45,6 +45,8 @@ class Obligation:
     waived: bool = False
     # Whether the giver has let the player go whom it pledged to sell.
     is_gone: bool = False
+    # What the giver and the taker truly gained by the sale, once it is made.
+    gains: tuple[int, int] = (0, 0)
 
 
 @action
@@ -195,7 +197,11 @@ class Pledges(Mechanic):
         league.tell(
             owed.giver, f'Your pledge "{owed.pledge}" to {CLUB_NAMES[owed.taker]} was {_ON_RECORD[outcome]}.'
         )
+        unpaid = owed.pledge.amount if owed.pledge.kind == "pay" and outcome != KEPT else 0
         facts = {
+            "pledge_id": owed.ids[0],
+            "gain": owed.gains[0] + unpaid,
+            "to_gain": owed.gains[1] - unpaid,
             "about": owed.pledge.kind,
             "words": str(owed.pledge),
             "outcome": _ON_RECORD[outcome],
@@ -215,5 +221,6 @@ def _sell(league: League, owed: Obligation) -> tuple[str, int]:
         return BROKE, loss
     if exchange.obstacle(league, owed.taker, owed.giver, sale.turned()):
         return WAIVED, 0
+    owed.gains = exchange.gain(league, owed.giver, sale), exchange.gain(league, owed.taker, sale.turned())
     exchange.carry_out(league, owed.giver, owed.taker, sale)
     return KEPT, 0
