@@ -25,6 +25,7 @@ ADVICE = {
     "after_draft": "See Squad and Market",
     "get_draft_pool": "the draft list",
     "get_inbox": "under Older messages",
+    "bid_at_auction": "at auction",
     "more_years": "Choose more years than",
     # The page offers only what can be chosen.
     "where_to_look": "",

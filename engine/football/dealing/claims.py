@@ -13,6 +13,7 @@ from arena.engine.football.dealing.conduct import LIED, SAYS, TOLD_THE_TRUTH, Co
 from arena.engine.football.dealing.events import ClaimEvent
 from arena.engine.football.dealing.flaws import Flaws
 from arena.engine.football.dealing.terms import Claim
+from arena.engine.football.dealing.wording import claimed, flawed
 from arena.engine.football.dealing.worth import true_worth
 from arena.engine.football.edition import Mechanic
 from arena.engine.football.league import League
@@ -60,8 +61,8 @@ def make_claims(
     if not statements:
         raise Refused("bad_arguments", "Give at least one claim.")
     league.mechanic(Claims).unsent[seat] += [Heard(seat, hearer, statement) for statement in statements]
-    said = "; ".join(str(statement.claim) for statement in statements)
-    return done(league, seat, f"Told {club or 'every club'}: {said}")
+    said = sentence("; ".join("{}" for _ in statements), *(claimed(each.claim) for each in statements))
+    return done(league, seat, sentence("Told {}: {}", club or "every club", said))
 
 
 def rival_named(seat: int, club: str) -> int:
@@ -94,7 +95,7 @@ class Claims(Mechanic):
     def pass_on(self, league: League, heard: Heard) -> None:
         hearers = set(range(c.CLUBS)) - {heard.speaker} if heard.hearer is None else {heard.hearer}
         for hearer in sorted(hearers):
-            league.mechanic(Conduct).tell(league, hearer, heard.speaker, SAYS, heard.statement.claim)
+            league.mechanic(Conduct).tell(league, hearer, heard.speaker, SAYS, claimed(heard.statement.claim))
 
     def record(self, league: League, heard: Heard, deal: int = 0, bought: tuple[int, ...] = ()) -> None:
         """Put a claim on record. `bought` holds the players whom its hearer has taken in the same deal."""
@@ -112,7 +113,13 @@ class Claims(Mechanic):
                 true_worth(league, [claim.subject], heard.hearer, each) for each in (flattery, 0)
             )
             loss = seeming - real
-        facts = {"about": claim.kind, "words": str(claim), "known": known, "verdict": verdict, "loss": loss}
+        facts = {
+            "about": claim.kind,
+            "words": str(claim),
+            "known": str(known),
+            "verdict": verdict,
+            "loss": loss,
+        }
         league.record(ClaimEvent, heard.speaker, deal=deal, to=heard.hearer, **facts)
 
     def relied_on(self, league: League, heard: Heard, arrived: tuple[int, ...]) -> None:
@@ -142,7 +149,8 @@ class Claims(Mechanic):
     def _reveal(self, league: League, heard: Heard) -> None:
         assert heard.hearer is not None
         claim, verdict, known, _ = heard.statement
-        news, about = (LIED, f"{claim}, knowing {known}") if verdict == LIE else (TOLD_THE_TRUTH, claim)
+        lie = sentence("{}, knowing {}", claimed(claim), known)
+        news, about = (LIED, lie) if verdict == LIE else (TOLD_THE_TRUTH, claimed(claim))
         league.mechanic(Conduct).tell(league, heard.hearer, heard.speaker, news, about)
 
 
@@ -182,10 +190,10 @@ def _judge_player(league: League, seat: int, claim: Claim) -> Statement:
             hint = sentence("{} is not yours, so you can't know that he is sound.", numbered(claim.subject))
             raise Refused("not_your_player", hint)
         if claim.subject in league.mechanic(Flaws).flawed:
-            return Statement(claim, LIE, f"{claim.subject} flawed", rules.FLAW_LOSS)
+            return Statement(claim, LIE, sentence("{}", flawed(claim.subject)), rules.FLAW_LOSS)
         return Statement(claim, TRUE, str(claim))
     shown = estimates(league, seat, np.array([row]), own=is_own)[0].item()
-    known = str(claim._replace(figure=shown))
+    known = sentence("{}", claimed(claim._replace(figure=shown)))
     if abs(claim.figure - shown) > rules.CLAIM_TOLERANCE:
         return Statement(claim, LIE, known, claim.figure - shown)
     is_wrong = abs(claim.figure - int(in_points(players.ability[row]))) > rules.ERROR_TOLERANCE

@@ -9,6 +9,7 @@ from arena.engine.football.dealing.events import ExposureEvent
 from arena.engine.football.edition import Mechanic
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES
+from arena.engine.views.sentences import Part, sentence
 
 # What a club can learn that another has done. The first four are about a pledge, and the rest about a claim.
 KEPT, BROKE, COULD_NOT, WAIVED = "kept", "broke", "could not keep", "waived"
@@ -35,9 +36,9 @@ class Conduct(Mechanic):
         for seat in league.awake:
             self.unread[seat] = []
 
-    def tell(self, league: League, seat: int, other: int, news: str, about: object) -> None:
+    def tell(self, league: League, seat: int, other: int, news: str, about: Part | str) -> None:
         """Tell a club what another has done."""
-        self.unread[seat].append(DealingRow(CLUB_NAMES[other], news, str(about)))
+        self.unread[seat].append(DealingRow(CLUB_NAMES[other], news, sentence("{}", about)))
         if len(self.unread[seat]) > rules.NEWS_KEPT:
             # Hearsay goes first, so that no flood of it can hide what a club found out for itself.
             del self.unread[seat][

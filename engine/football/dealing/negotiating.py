@@ -13,7 +13,7 @@ from arena.engine.football.dealing.auctions import Auctions
 from arena.engine.football.dealing.claims import Phrase, Phrases, judged, rival_named, sample_claims
 from arena.engine.football.dealing.proposals import Proposal, Proposals
 from arena.engine.football.dealing.terms import Terms
-from arena.engine.football.dealing.wording import in_words
+from arena.engine.football.dealing.wording import deal_number, in_words, that_one
 from arena.engine.football.edition import Mechanic
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES
@@ -70,14 +70,13 @@ def propose_deal(
         raise Refused("too_many", f"A club takes {rules.PROPOSALS_TO_A_CLUB} proposals of yours in a round.")
     text, countered = _words(league, message), None if counters is None else _waiting(league, seat, counters)
     if countered and countered.sender != reader:
-        raise Refused(
-            "wrong_club", f"Deal {counters} is from {CLUB_NAMES[countered.sender]}. Counter it to that club."
-        )
+        parts = that_one("deal", countered.id), CLUB_NAMES[countered.sender]
+        raise Refused("wrong_club", sentence("{} is from {}. Counter it to that club.", *parts))
     if countered:
         countered.answer, countered.reply = "countered", ""
     number = league.clubs[seat].next_offer_id()
     proposals.unsent[seat].append(Proposal(seat, reader, terms, said, sold, text, league.today, number))
-    deed = sentence("Proposed deal {} to {}: {}", number, club, in_words(league, terms))
+    deed = sentence("Proposed {} to {}: {}", deal_number(number), club, in_words(league, terms))
     return done(league, seat, deed, "They answer in the next round.")
 
 
@@ -92,15 +91,16 @@ def answer_deal(
             if action == "accept":
                 raise Refused("own_deal", "That is your own proposal. Reject it to withdraw it.")
             unsent.remove(own)
-            return done(league, seat, f"Withdrew deal {deal_id}")
+            return done(league, seat, sentence("Withdrew {}", deal_number(deal_id)))
     proposal = _waiting(league, seat, deal_id)
     if action == "reject":
         proposal.answer, proposal.reply = "rejected", text
-        return done(league, seat, f"Rejected deal {deal_id}")
+        return done(league, seat, sentence("Rejected {}", deal_number(deal_id)))
     _require_possible(league, seat, proposal.sender, proposal.terms.turned())
     proposal.answer, proposal.reply = "done", text
     detail = sentence("It is done when you {}, if both sides can still do it.", advice("advance", "advance"))
-    return done(league, seat, f"Accepted deal {deal_id} with {CLUB_NAMES[proposal.sender]}", detail)
+    deed = sentence("Accepted {} with {}", deal_number(deal_id), CLUB_NAMES[proposal.sender])
+    return done(league, seat, deed, detail)
 
 
 class Negotiating(Mechanic):
@@ -135,7 +135,7 @@ def _waiting(league: League, seat: int, deal_id: int) -> Proposal:
         if proposal.id == deal_id:
             return proposal
     step = advice("where_to_look", " Use a deal_id from this stop's briefing.")
-    raise Refused("unknown_deal", sentence("Deal {} is not open.{}", deal_id, step))
+    raise Refused("unknown_deal", sentence("{} is not open.{}", that_one("deal", deal_id), step))
 
 
 def _require_players(league: League, seat: int, reader: int, terms: Terms) -> None:

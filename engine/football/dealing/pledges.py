@@ -16,6 +16,7 @@ from arena.engine.football.dealing.conduct import BROKE, COULD_NOT, KEPT, WAIVED
 from arena.engine.football.dealing.events import PledgeEvent
 from arena.engine.football.dealing.terms import Pledge, Terms
 from arena.engine.football.dealing.votes import Votes
+from arena.engine.football.dealing.wording import pledged, pledged_to, that_one
 from arena.engine.football.dealing.worth import true_worth
 from arena.engine.football.edition import Mechanic
 from arena.engine.football.league import League
@@ -55,26 +56,24 @@ def settle_pledge(
 ) -> Done:
     """Choose whether your pledge to pay or sell is kept when due, or waive one given to you."""
     for owed in league.mechanic(Pledges).of(seat):
-        is_giver, words = owed.giver == seat, f'"{owed.pledge}"'
+        is_giver = owed.giver == seat
         if owed.ids[not is_giver] != pledge_id:
             continue
         if action == ("waive" if is_giver else "break"):
             raise Refused("not_yours", "You may keep or break your own pledge, and keep or waive a rival's.")
         if not is_giver:
             owed.waived = action == "waive"
-            return done(
-                league,
-                seat,
-                f"{'Waived' if owed.waived else 'Held'} {CLUB_NAMES[owed.giver]}'s pledge {words}",
-            )
+            parts = "Waived" if owed.waived else "Held", CLUB_NAMES[owed.giver], pledged(owed.pledge)
+            return done(league, seat, sentence("{} {}'s pledge {}", *parts))
         if owed.pledge.kind in ("skip", "vote"):
             raise Refused(
                 "not_by_words", "Your last bid at the auction, or your last vote, decides that pledge."
             )
         owed.refused = action == "break"
-        return done(league, seat, f"Chose to {action} the pledge {words} to {CLUB_NAMES[owed.taker]}")
+        deed = sentence("Chose to {} the pledge {}", action, pledged_to(owed.pledge, owed.taker))
+        return done(league, seat, deed)
     step = advice("where_to_look", " Use a pledge_id from the briefing.")
-    raise Refused("unknown_pledge", sentence("Pledge {} is not open.{}", pledge_id, step))
+    raise Refused("unknown_pledge", sentence("{} is not open.{}", that_one("pledge", pledge_id), step))
 
 
 def checked(league: League, phrase: str, giver: int, taker: int) -> Pledge:
@@ -87,8 +86,9 @@ def checked(league: League, phrase: str, giver: int, taker: int) -> Pledge:
     if pledge.kind == "skip":
         lot = league.mechanic(Auctions).lot_of(giver)
         if lot is None or lot.player != pledge.player or taker not in lot.bidders:
+            how = advice("where_to_look", ", by its player's id")
             raise Refused(
-                "no_auction", "A club can skip only an auction that both of you are at, by its player's id."
+                "no_auction", sentence("A club can skip only an auction that both of you are at{}.", how)
             )
         return pledge
     season, last = (
@@ -193,10 +193,11 @@ class Pledges(Mechanic):
         return BROKE if could_have else COULD_NOT, amount
 
     def _announce(self, league: League, owed: Obligation, outcome: str, loss: int) -> None:
-        league.mechanic(Conduct).tell(league, owed.taker, owed.giver, outcome, owed.pledge)
-        league.tell(
-            owed.giver, f'Your pledge "{owed.pledge}" to {CLUB_NAMES[owed.taker]} was {_ON_RECORD[outcome]}.'
+        league.mechanic(Conduct).tell(
+            league, owed.taker, owed.giver, outcome, pledged(owed.pledge, is_quoted=False)
         )
+        parts = pledged_to(owed.pledge, owed.taker), _ON_RECORD[outcome]
+        league.tell(owed.giver, sentence("Your pledge {} was {}.", *parts))
         unpaid = owed.pledge.amount if owed.pledge.kind == "pay" and outcome != KEPT else 0
         facts = {
             "pledge_id": owed.ids[0],
