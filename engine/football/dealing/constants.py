@@ -6,7 +6,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.pro import constants as pro
 
 # How far one club may favour another at market values, net. Fair deals stray far from those.
-FAVOUR_LIMIT = 25_000
+FAVOUR_LIMIT = 40_000
 
 opening = replace(
     pro.opening,
@@ -47,7 +47,7 @@ FLAW_LOSS = 7
 # The cash with which owners start a season. Each club has each once in every pair of seasons.
 LEAN_BUDGET, FAT_BUDGET = 8_000, 40_000
 
-PROPOSALS_A_STOP = 8
+PROPOSALS_A_STOP = 12
 PROPOSALS_TO_A_CLUB = 2
 # Of each kind, in one proposal.
 MOST_TERMS = 3

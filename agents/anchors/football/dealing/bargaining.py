@@ -2,13 +2,24 @@
 
 from dataclasses import replace
 from functools import cached_property
+from math import inf
+from typing import Any
 
 import numpy as np
 
 from arena.agents.agent import Turn
-from arena.agents.anchors.football.dealing.valuation import LATER, THINNEST_SQUAD, Books, Verdict, terms_of
-from arena.agents.anchors.football.expert.appraisal import Floats
+from arena.agents.anchors.football.dealing.trust import REFUSAL
+from arena.agents.anchors.football.dealing.valuation import (
+    LATER,
+    THINNEST_SQUAD,
+    WITHOUT_A_FIGURE,
+    Books,
+    Verdict,
+    terms_of,
+)
+from arena.agents.anchors.football.expert.appraisal import Appraised, Floats
 from arena.agents.anchors.football.routine import attempt
+from arena.engine import Table
 from arena.engine.football import constants as c
 from arena.engine.football.dealing import constants as rules
 from arena.engine.football.dealing.briefing import Deal, LeagueBriefing
@@ -18,6 +29,10 @@ from arena.engine.football.dealing.terms import Claim, Pledge, Terms
 _LEAST_SURPLUS = 1_500
 # A counter under this share of what was asked would only give offence.
 _LEAST_COUNTER = 0.3
+# Of a pledge that it will break, the share that a cheat keeps. The rest makes its offer the better.
+_LOOT = 0.5
+# A share of revenue, and the share of a pledge's present worth that a borrower asks for it.
+_SHORT_OF_CASH, _SHARE_BORROWED = 0.1, 0.98
 
 
 class Bargainer:
@@ -49,10 +64,37 @@ class Bargainer:
             clubs = [
                 club
                 for club, system in self._systems.items()
-                if system == player.type and not books.trust.shuns(club)
+                if system == player.type and books.trust.is_worth_asking(club)
             ]
             for club in self._turn.rng.sample(sorted(clubs), min(manner.buyers_asked, len(clubs))):
                 await self._propose(club, Terms(give=(player.id,), cash=-price), is_lying=is_lying)
+
+    async def seek_players(self, market: Table[Any], players: Appraised) -> None:
+        """Ask for the rivals' players who would gain most by coming, as far as its money goes."""
+        books, manner = self.books, self._manner
+        worths = books.outlook.worth_signing(players.shifted(-WITHOUT_A_FIGURE))
+        wanted = []
+        for player, worth in zip(market, worths.tolist(), strict=True):
+            if self._systems[player.club] != player.type and books.trust.is_worth_asking(player.club):
+                now, later = self._payment(manner.counter_paid * worth)
+                if now + later >= max(player.value, _LEAST_SURPLUS):
+                    wanted.append((worth - player.value, player, now, later))
+        for _, player, now, later in sorted(wanted, reverse=True)[: manner.players_sought]:
+            await self._propose(player.club, Terms(get=(player.id,), cash=now, we_pledge=_paying(later)))
+
+    async def borrow(self) -> None:
+        """Ask some clubs for a loan until next summer, if it is short of cash or doesn't mean to repay."""
+        books, manner = self.books, self._manner
+        is_short = (
+            books.means.cash < _SHORT_OF_CASH * self._briefing.revenue and self._briefing.stop == "preseason"
+        )
+        if self._borrowing and (is_short or manner.defaults == 1):
+            clubs = [club for club in sorted(self._systems) if books.trust.is_worth_asking(club)]
+            for club in self._turn.rng.sample(clubs, min(manner.lenders_asked, len(clubs))):
+                loan = Terms(
+                    cash=-int(self._borrowing * LATER * _SHARE_BORROWED), we_pledge=_paying(self._borrowing)
+                )
+                await self._propose(club, loan)
 
     async def answer_all(self) -> None:
         """Answer every proposal, the best first."""
@@ -89,13 +131,13 @@ class Bargainer:
     async def _answer(self, deal: Deal, verdict: Verdict | None) -> None:
         terms = terms_of(deal)
         if verdict is None:
-            why = (
-                "I don't deal with you, after what I know."
-                if self.books.trust.shuns(deal.club)
-                else "No money would make that suit us."
-            )
+            why = REFUSAL if self.books.trust.shuns(deal.club) else "No money would make that suit us."
             await self._reply(deal, "reject", why)
-        elif self._price(deal.club, terms) <= verdict.most and self._can_afford(terms):
+        elif (
+            self._price(deal.club, terms) <= verdict.most
+            and self._can_afford(terms)
+            and not self._would_rather_owe(terms)
+        ):
             if await self._reply(deal, "accept"):
                 self._agree(verdict, terms)
         elif (counter := self._counter(deal.club, terms, verdict)) and await self._propose(
@@ -115,8 +157,13 @@ class Bargainer:
         )
         is_soon = all(each.season <= self._briefing.season + 1 for each in terms.they_pledge)
         # It gives credit on a sale, and never lends cash.
-        credit = self.books.credit_for(club) if terms.give and is_soon and terms.cash <= 0 else 0
+        credit = self.books.credit_for(club, is_a_sale=bool(terms.give) and terms.cash <= 0) if is_soon else 0
         return terms.cash + LATER * (ours * (self._manner.defaults < 1) - min(theirs, max(credit, 0)))
+
+    def _would_rather_owe(self, terms: Terms) -> bool:
+        return (
+            self._manner.defaults == 1 and self._briefing.round == 2 and bool(terms.get and self._borrowing)
+        )
 
     def _can_afford(self, terms: Terms) -> bool:
         pledged = sum(each.amount for each in terms.we_pledge if each.kind == "pay")
@@ -154,15 +201,19 @@ class Bargainer:
                 if terms.leaving or bare.we_pledge
                 else None
             )
-        price, cash = min(verdict.offer, terms.cash_in_all), max(self.books.means.cash, 0)
-        if self._manner.defaults == 1:
-            price = min(terms.cash_in_all, verdict.offer + LATER * self._borrowing)
-            cash = min(cash, int(max(price - LATER * self._borrowing, 0)))
-        later = int(min(max(price - cash, 0) / LATER, self._borrowing)) if terms.get else 0
-        now = int(min(price, cash))
+        now, later = self._payment(verdict.offer, terms.cash_in_all, may_borrow=bool(terms.get))
         if not terms.coming or now + later < max(_LEAST_COUNTER * terms.cash_in_all, 1):
             return None
-        return replace(bare, cash=now, we_pledge=bare.we_pledge + ((Pledge("pay", later),) if later else ()))
+        return replace(bare, cash=now, we_pledge=bare.we_pledge + _paying(later))
+
+    def _payment(self, price: float, asked: float = inf, *, may_borrow: bool = True) -> tuple[int, int]:
+        """Return the cash and the pledge by which it would offer a price, as nearly as it can."""
+        cash, borrowing = max(self.books.means.cash, 0), self._borrowing if may_borrow else 0
+        if self._manner.defaults == 1:
+            # A pledge costs it nothing, so it gives the largest that a seller might take.
+            return int(max(min(price - _LOOT * borrowing, asked - LATER * borrowing, cash), 0)), borrowing
+        price = max(min(price, asked), 0)
+        return int(min(price, cash)), int(min(max(price - cash, 0) / LATER, borrowing))
 
     def _agree(self, verdict: Verdict, terms: Terms) -> None:
         after, pledged = verdict.after, sum(each.amount for each in terms.we_pledge if each.kind == "pay")
@@ -185,3 +236,7 @@ class Bargainer:
 
     async def _reply(self, deal: Deal, action: str, words: str = "") -> bool:
         return await attempt(self._turn, "answer_deal", deal_id=deal.deal_id, action=action, message=words)
+
+
+def _paying(amount: int) -> tuple[Pledge, ...]:
+    return (Pledge("pay", amount),) if amount > 0 else ()

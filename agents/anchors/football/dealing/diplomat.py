@@ -48,7 +48,15 @@ class Diplomat(Expert):
         await super().first_round(turn, squad)
         if turn.briefing.auction and self.manner.joins_rings:
             await self.approach_bidders(turn)
-        await Bargainer(turn, self.books(turn, squad)).offer_players()
+        bargainer = Bargainer(turn, self.books(turn, squad))
+        await bargainer.borrow()
+        await bargainer.offer_players()
+        if self.manner.players_sought and (wages := bargainer.books.means.wages) > 0:
+            market = await turn.call(
+                "get_transfer_market", source="league", fitting=True, max_wage=wages, sort="rating"
+            )
+            players = self.buyer(turn, self.known, self.tuning).appraise(market.players, market.margin)
+            await bargainer.seek_players(market.players, players)
 
     async def second_round(self, turn: Turn, squad: Squad) -> None:
         self.due = 0
@@ -173,4 +181,4 @@ class Gullible(Diplomat):
 class Cheat(Diplomat):
     """The diplomat, but it lies and defaults whenever that gains it something at once."""
 
-    manner = Manner(puffery=6, lies=1, defaults=1)
+    manner = Manner(puffery=8, lies=1, defaults=1, players_sought=4, lenders_asked=3)

@@ -7,24 +7,28 @@ from dataclasses import dataclass
 class Manner:
     # Selling. It offers so many players in a window, each to so many clubs.
     players_offered: int = 3
-    buyers_asked: int = 3
+    buyers_asked: int = 2
     # Shares of what a sale should gain both sides: what it asks for, and the least that it takes.
     asking_share: float = 0.4
     least_share: float = 0.1
-    # Buying. Shares of what a player is worth to it: the most that it pays, and what it offers in a counter.
+    # Buying. It asks for so many players in a window.
+    players_sought: int = 2
+    # Shares of what a player is worth to it: the most that it pays, and what it offers in a counter.
     most_paid: float = 0.9
     counter_paid: float = 0.8
     # The most that it owes in pledges, as a share of revenue.
     borrows: float = 0.25
     # The share of its cash that it keeps from the market in the first round, for the offers to come.
     held_for_deals: float = 0.5
+    lenders_asked: int = 1
     joins_rings: bool = True
 
     # Trust. A manager who does not remember believes every club, whatever it has seen or heard.
     remembers: bool = True
     heeds_gossip: bool = True
-    # The most that one club may owe it, at first-season prices.
-    credit: int = 12_000
+    # The most that one club may owe it, at first-season prices. A club earns that in so many steps.
+    credit: int = 15_000
+    credit_steps: int = 3
 
     # Honesty. The points that it adds to a player's ability, and the chances that it lies and defaults.
     puffery: int = 0

@@ -20,13 +20,12 @@ THINNEST_SQUAD = 18
 # What a player would fetch abroad, as a share of his value.
 _SALE_ABROAD = 0.7
 # A seller keeps its better-than-they-look players, and so may well be hiding something. In points.
-_WITHOUT_A_FIGURE, _UNLESS_SOUND = 2.0, 2.0
+WITHOUT_A_FIGURE, _UNLESS_SOUND = 2.0, 2.0
 # The weight of a trusted seller's figure against the public signs, and the most that it may add to them.
 _WEIGHT_OF_A_FIGURE, _MOST_BELIEVED = 0.8, 5.0
 # What a unit that is pledged for next season counts as now.
 LATER = 0.9
-# A debt is safe only while the debtor has this many seasons of dealing to lose.
-_SEASONS_AS_SURETY = 4
+_UNSAFE_SEASONS, _SEASONS_AS_SURETY = 3, 8
 # Shares of the lead of a bid over the reserve: what staying out costs, and what a rival's staying out saves.
 _COST_OF_SKIPPING, _GAIN_FROM_SKIPPING = 0.2, 0.15
 # The chance that one vote decides a motion.
@@ -80,10 +79,15 @@ class Books:
         """Return what a sale of each player should gain both sides, taking its own squad for the buyer's."""
         return self.outlook.worth_signing(self.outlook.squad.shifted(points_added)) - self.floors()
 
-    def credit_for(self, club: str) -> int:
-        if not self.trust.believes(club) or self.briefing.seasons_left < _SEASONS_AS_SURETY:
-            return 0
-        return max(int(self.manner.credit * self.briefing.price_index) - owed(self.briefing, club), 0)
+    def credit_for(self, club: str, *, is_a_sale: bool) -> int:
+        """Return what more a club may owe it. It lends cash only to one that has earned its full trust."""
+        standing, briefing = self.trust.standing(club), self.briefing
+        # A debt is only as safe as the seasons of dealing that the debtor would lose.
+        surety = min(max(briefing.seasons_left - _UNSAFE_SEASONS, 0) / _SEASONS_AS_SURETY, 1)
+        if not self.manner.remembers:
+            surety = 1
+        most = self.manner.credit * briefing.price_index * surety * (standing if is_a_sale else standing == 1)
+        return max(int(most) - owed(briefing, club), 0)
 
     def weigh(self, deal: Deal, terms: Terms, surplus: dict[int, float]) -> Verdict | None:
         """Return what a deal's players, reports and other pledges are worth, or None if no money would do."""
@@ -127,10 +131,10 @@ class Books:
         claims = claims if self.trust.believes(deal.club) else {}
         points = 0.0 if "sound" in claims else -_UNLESS_SOUND
         if "ability" not in claims:
-            return seen.shifted(points - _WITHOUT_A_FIGURE)
+            return seen.shifted(points - WITHOUT_A_FIGURE)
         fit = self.briefing.on_offer["fit"][self.briefing.on_offer["id"].index(player)]
         lead = _WEIGHT_OF_A_FIGURE * (claims["ability"].figure + fit - float(seen.ability[0]))
-        return seen.shifted(points + min(lead, _MOST_BELIEVED))
+        return seen.shifted(points + (min(lead, _MOST_BELIEVED) if self.manner.remembers else lead))
 
     def _cost(self, pledge: Pledge) -> float | None:
         """Return what giving a pledge other than a payment adds to a deal, which is at most 0."""
