@@ -34,34 +34,44 @@ class Bill:
     batched_tokens: int = 0
 
 
-def report(seeds: Sequence[int]) -> None:
-    print(f"\nCost of a seat, solo\n  {'':26}{'stops':>7}{'requests':>10}{'Mtok':>7}  batched")
-    for anchor in ("heuristic", "expert"):
-        bills = {}
-        for game in ("football", "football-pro"):
+def report(
+    seeds: Sequence[int],
+    games: tuple[str, str] = ("football", "football-pro"),
+    anchors: Sequence[tuple[str, str]] = (("heuristic", "heuristic"), ("expert", "expert")),
+) -> None:
+    """Each pair of `anchors` has one for each of the two games."""
+    print(f"\nCost of a seat, solo\n  {'':30}{'stops':>7}{'requests':>10}{'Mtok':>7}  batched")
+    for pair in anchors:
+        bills = []
+        for game, anchor in zip(games, pair, strict=True):
             with ProcessPoolExecutor() as pool:
-                bills[game] = np.mean(
-                    list(pool.map(partial(bill, game, anchor), seeds[:_MOST_SEEDS])), axis=0
+                bills.append(
+                    np.mean(list(pool.map(partial(bill, game, anchor), seeds[:_MOST_SEEDS])), axis=0)
                 )
-            stops, requests, tokens, batches, batched = bills[game]
+            stops, requests, tokens, batches, batched = bills[-1]
             figures = f"{stops:7.0f}{requests:10.0f}{tokens / 1e6:7.1f}{batches:10.0f}{batched / 1e6:7.1f}"
-            print(f"  {f'{anchor}, {game}':26}{figures}")
-        shares = bills["football-pro"] / bills["football"]
-        print("  {:26}{:7.0%}{:10.0%}{:7.0%}{:10.0%}{:7.0%}".format("pro, as a share", *shares))
+            print(f"  {f'{anchor}, {game}':30}{figures}")
+        print(
+            "  {:30}{:7.0%}{:10.0%}{:7.0%}{:10.0%}{:7.0%}".format(
+                "the second, as a share", *bills[1] / bills[0]
+            )
+        )
 
 
 def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...]:
     manager, total = anchors_for(find_game(game))[anchor].agent_class(), Bill()
 
     class Metered(Agent):
-        fixed = 0
+        fixed = context = 0
 
         async def play(self, turn: Turn) -> None:
             self.fixed = self.fixed or count_tokens(
                 system_prompt(turn.rules, turn.tools, "", "")
                 + json.dumps([tool.to_json() for tool in turn.tools])
             )
-            context, must_ask = self.fixed + count_tokens(str(turn.briefing)), True
+            # The later rounds of a window go on in the first one's conversation.
+            earlier = self.context if (getattr(turn.briefing, "round", None) or 1) > 1 else self.fixed
+            context, must_ask = earlier + count_tokens(str(turn.briefing)), True
             total.stops += 1
 
             def request(*, is_query: bool, after_query: bool) -> None:
@@ -88,6 +98,7 @@ def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...
 
             await manager.play(rerouted(turn, call))
             request(is_query=False, after_query=last.startswith("get_"))
+            self.context = context
 
     play_trial(game, seed, {"seasons": seasons}, [Metered])
     return astuple(total)

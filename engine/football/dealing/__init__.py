@@ -36,6 +36,7 @@ LEAGUE = replace(
     constants=constants.opening,
     mechanics=(
         *(_REPLACED.get(mechanic, mechanic) for mechanic in PRO.mechanics),
+        Owners,
         # A round ends in this order: old news goes, deals are done, and then pledges, bids and votes count.
         Conduct,
         Proposals,
@@ -45,7 +46,6 @@ LEAGUE = replace(
         Votes,
         Fit,
         Flaws,
-        Owners,
         Loans,
         Negotiating,
         Scouts,

@@ -16,12 +16,14 @@ from arena.engine.football.dealing.votes import Votes
 from arena.engine.football.dealing.wording import in_words
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES
+from arena.engine.football.parts import money
 from arena.engine.football.pro import briefing as pro
 from arena.engine.football.pro.talk import Talk
 from arena.engine.football.scouting import margin
 from arena.engine.football.tools.scouts import market_table
 from arena.engine.speech import quoted
 from arena.engine.views import Table, View
+from arena.engine.views.sentences import sentence
 from arena.engine.world import Gist
 
 _TO_DO = pro.TO_DO | {
@@ -34,7 +36,8 @@ _TO_DO = pro.TO_DO | {
 _SHOWN_IN_ROUND_1 = frozenset({
     "season", "seasons_left", "played", "position", "points", "target", "confidence", "revenue",
     "window_open", "next_opponents", "recent_actions", "score", "price_index", "instalment_interest",
-    "settings", "squad", "overview", "table", "reserve", "system", "in_force",
+    "settings", "squad", "overview", "table", "owners_reserve", "system", "in_force",
+    "instalments_owed", "wake_ups_left",
 })  # fmt: skip
 
 
@@ -113,7 +116,7 @@ class LeagueBriefing(pro.ProBriefing):
     table: Table[RivalRow] | None  # type: ignore[assignment]
     # Of the window, or None outside one.
     round: int | None
-    reserve: int
+    owners_reserve: int
     system: str
     in_force: tuple[str, ...]
     dealings: Table[DealingRow]
@@ -160,11 +163,13 @@ def brief(league: League, seat: int) -> LeagueBriefing:
         )
         shown.append(lot.player)
     rows = np.array([league.players.row_of[player] for player in dict.fromkeys(shown)], dtype=np.int64)
+    if due := league.mechanic(Pledges).due(league, seat):
+        fields["warnings"] += (sentence("Pledged payments of {} fall due as this round ends", money(due)),)
     return LeagueBriefing(
         **fields,
         to_do=_TO_DO[league.stop_kind],
         round=league.constants.window_rounds.get(league.stop_kind),
-        reserve=league.clubs[seat].reserve,
+        owners_reserve=league.clubs[seat].reserve,
         system=systems[seat],
         in_force=tuple(sorted(votes.in_force)),
         dealings=Table.of(DealingRow, league.mechanic(Conduct).unread[seat]),

@@ -6,7 +6,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.pro import constants as pro
 
 # How far one club may favour another at market values, net. Fair deals stray far from those.
-FAVOUR_LIMIT = 40_000
+FAVOUR_LIMIT = 50_000
 
 opening = replace(
     pro.opening,

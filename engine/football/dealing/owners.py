@@ -12,9 +12,9 @@ class Owners(Mechanic):
         # By seat, for the second season of a pair.
         self.is_fat: list[bool] = []
 
-    def begin_season(self, league: League) -> None:
+    def end_day(self, league: League) -> None:
         """Set the budgets. Each pair of seasons has one of each kind, so that no club is the luckier."""
-        if league.season == 1:
+        if league.day:
             return
         if league.season % 2:
             self.is_fat = [not was_fat for was_fat in self.is_fat]

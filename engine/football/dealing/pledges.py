@@ -121,6 +121,11 @@ class Pledges(Mechanic):
     def of(self, seat: int) -> Iterator[Obligation]:
         return (owed for owed in self.open if seat in (owed.giver, owed.taker))
 
+    def due(self, league: League, seat: int) -> int:
+        """Return the payments that a seat has pledged for this season, and that are still open."""
+        own = (owed.pledge for owed in self.open if owed.giver == seat)
+        return sum(pledge.amount for pledge in own if (pledge.kind, pledge.season) == ("pay", league.season))
+
     def give(self, league: League, pledge: Pledge, giver: int, taker: int, deal: int) -> None:
         """Open a pledge. The assistant withdraws any bid, or casts the vote, that keeping it calls for."""
         ids = league.clubs[giver].next_offer_id(), league.clubs[taker].next_offer_id()

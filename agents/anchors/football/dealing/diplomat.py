@@ -1,6 +1,7 @@
 """The expert, dealing with its rivals: honestly and warily, too trustingly, or dishonestly."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, ClassVar
 
 from arena.agents.agent import Turn
 from arena.agents.anchors import anchor
@@ -8,7 +9,8 @@ from arena.agents.anchors.football.dealing.bargaining import Bargainer
 from arena.agents.anchors.football.dealing.expert import Expert, stake
 from arena.agents.anchors.football.dealing.manner import Manner
 from arena.agents.anchors.football.dealing.trust import Trust
-from arena.agents.anchors.football.dealing.valuation import REPORT_PRICE, Books, owed
+from arena.agents.anchors.football.dealing.valuation import REPORT_PRICE, THINNEST_SQUAD, Books, owed
+from arena.agents.anchors.football.pro.tuning import Tuning
 from arena.agents.anchors.football.routine import attempt
 from arena.engine.football.dealing.briefing import LeagueBriefing
 from arena.engine.football.dealing.conduct import SAYS
@@ -21,12 +23,16 @@ _ANSWER = "I go by proposals, not words. Send one, and I will accept, reject or 
 _BRIBE = 0.12
 # How far a second scout's figure moves its own.
 _SECOND_OPINION = 0.25
+# A share of revenue.
+_WORTH_SHOPPING = 0.25
 
 
 @anchor("football-league", "diplomat")
 class Diplomat(Expert):
     """The expert, which also deals. It keeps its word, tells the truth, and shuns those who don't."""
 
+    # Its rivals are its market, so it looks less abroad, and keeps room for the players whom they may offer.
+    tuning: ClassVar[Tuning] = Tuning(clubs_searched=3, mapping_seasons=0, largest_squad=25)
     manner: Manner = Manner()
 
     def forget(self) -> None:
@@ -48,35 +54,47 @@ class Diplomat(Expert):
         await super().first_round(turn, squad)
         if turn.briefing.auction and self.manner.joins_rings:
             await self.approach_bidders(turn)
-        bargainer = Bargainer(turn, self.books(turn, squad))
-        await bargainer.borrow()
-        await bargainer.offer_players()
-        if self.manner.players_sought and (wages := bargainer.books.means.wages) > 0:
-            market = await turn.call(
-                "get_transfer_market", source="league", fitting=True, max_wage=wages, sort="rating"
-            )
-            players = self.buyer(turn, self.known, self.tuning).appraise(market.players, market.margin)
-            await bargainer.seek_players(market.players, players)
 
     async def second_round(self, turn: Turn, squad: Squad) -> None:
         self.due = 0
-        await self.trade(turn, squad)
+        await Bargainer(turn, self.books(turn, squad)).answer_all()
 
     async def trade(self, turn: Turn, squad: Squad) -> None:
-        """Answer the league's proposals, and go to the market with the money that they leave."""
-        briefing: LeagueBriefing = turn.briefing
-        if briefing.round == 1:
-            outlook = self.outlook(briefing, squad)
-            cash = await self.invest(turn, outlook, self.budget(briefing))
-            means = self.means(briefing, int(cash * (1 - self.manner.held_for_deals)))
-            await self.go_to_market(turn, squad, outlook, means)
-            return
-        if briefing.round == 3:
-            await self.last_word(turn, squad)
+        await (self.open_window if turn.briefing.round == 1 else self.close_window)(turn, squad)
+
+    async def open_window(self, turn: Turn, squad: Squad) -> None:
+        """Make its proposals, and go to the market with a part of its cash."""
+        books = self.books(turn, squad)
+        cash = await self.invest(turn, books.outlook, books.means.cash)
+        bargainer = Bargainer(turn, replace(books, means=books.means._replace(cash=cash)))
+        await self.sell(turn, squad, books.outlook)
+        search = {
+            "source": "league",
+            "fitting": True,
+            "max_wage": max(books.means.wages, 0),
+            "sort": "rating",
+        }
+        market = await turn.call("get_transfer_market", **search) if self.manner.players_sought else None
+        await self.shop(
+            turn, books.outlook, books.means._replace(cash=int(cash * (1 - self.manner.held_for_deals)))
+        )
+        await bargainer.borrow()
+        await bargainer.offer_players()
+        if market:
+            players = self.buyer(turn, self.known, self.tuning).appraise(market.players, market.margin)
+            await bargainer.seek_players(market.players, players)
+
+    async def close_window(self, turn: Turn, squad: Squad) -> None:
+        """Answer the last proposals, and go to the market again if they leave it much cash."""
+        await self.last_word(turn, squad)
         bargainer = Bargainer(turn, self.books(turn, squad))
         await bargainer.answer_all()
-        if briefing.round == 3:
-            await self.go_to_market(turn, squad, bargainer.books.outlook, bargainer.books.means)
+        books = bargainer.books
+        if (
+            books.means.cash > _WORTH_SHOPPING * turn.briefing.revenue
+            or len(books.outlook.squad) < THINNEST_SQUAD
+        ):
+            await self.shop(turn, books.outlook, books.means)
 
     def books(self, turn: Turn, squad: Squad) -> Books:
         briefing: LeagueBriefing = turn.briefing

@@ -34,7 +34,7 @@ class Strong(Elite):
     """Deals as the elite does, but learns no prices and hardly looks abroad."""
 
     skills: ClassVar[Skills] = Skills(learns_prices=False)
-    tuning: ClassVar[Tuning] = Tuning(clubs_searched=2, most_bids=3)
+    tuning: ClassVar[Tuning] = replace(Diplomat.tuning, clubs_searched=2, most_bids=3)
 
 
 @anchor("football-league", "house-steady")
@@ -42,4 +42,4 @@ class Steady(Elite):
     """Deals as the elite does, but learns no prices, hardly looks abroad, builds nothing and rotates less."""
 
     skills: ClassVar[Skills] = Skills(learns_prices=False, invests=False)
-    tuning: ClassVar[Tuning] = Tuning(clubs_searched=1, most_bids=3, rest_at=35)
+    tuning: ClassVar[Tuning] = replace(Diplomat.tuning, clubs_searched=1, most_bids=3, rest_at=35)

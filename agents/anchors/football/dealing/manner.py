@@ -27,8 +27,8 @@ class Manner:
     remembers: bool = True
     heeds_gossip: bool = True
     # The most that one club may owe it, at first-season prices. A club earns that in so many steps.
-    credit: int = 15_000
-    credit_steps: int = 3
+    credit: int = 20_000
+    credit_steps: int = 4
 
     # Honesty. The points that it adds to a player's ability, and the chances that it lies and defaults.
     puffery: int = 0

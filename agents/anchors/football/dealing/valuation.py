@@ -20,7 +20,7 @@ THINNEST_SQUAD = 18
 # What a player would fetch abroad, as a share of his value.
 _SALE_ABROAD = 0.7
 # A seller keeps its better-than-they-look players, and so may well be hiding something. In points.
-WITHOUT_A_FIGURE, _UNLESS_SOUND = 2.0, 2.0
+WITHOUT_A_FIGURE, _UNLESS_SOUND = 2.0, 3.0
 # The weight of a trusted seller's figure against the public signs, and the most that it may add to them.
 _WEIGHT_OF_A_FIGURE, _MOST_BELIEVED = 0.8, 5.0
 # What a unit that is pledged for next season counts as now.

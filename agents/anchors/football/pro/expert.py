@@ -89,7 +89,8 @@ class Expert(Successor):
     async def trade(self, turn: Turn, squad: Squad) -> None:
         outlook = self.outlook(turn.briefing, squad)
         cash = await self.invest(turn, outlook, self.budget(turn.briefing))
-        await self.go_to_market(turn, squad, outlook, self.means(turn.briefing, cash))
+        await self.sell(turn, squad, outlook)
+        await self.shop(turn, outlook, self.means(turn.briefing, cash))
 
     async def invest(self, turn: Turn, outlook: Outlook, cash: int) -> int:
         """Promote and build, if it is the time for that, and return the cash that is left."""
@@ -104,9 +105,13 @@ class Expert(Successor):
             cash, briefing.credit_left, int(self.tuning.most_wages * briefing.revenue) - briefing.wage_bill
         )
 
-    async def go_to_market(self, turn: Turn, squad: Squad, outlook: Outlook, means: Means) -> None:
+    async def sell(self, turn: Turn, squad: Squad, outlook: Outlook) -> None:
+        await keeping.list_for_sale(
+            turn, squad, self.unwanted(turn.briefing, outlook), self.tuning.asking_price
+        )
+
+    async def shop(self, turn: Turn, outlook: Outlook, means: Means) -> None:
         briefing, tuning = turn.briefing, self.tuning
-        await keeping.list_for_sale(turn, squad, self.unwanted(briefing, outlook), tuning.asking_price)
         if means.cash > 0 and means.wages > 0:
             await self.buyer(turn, self.known, tuning).shop(outlook, means)
         if self.skills.learns_prices and briefing.season <= tuning.mapping_seasons:

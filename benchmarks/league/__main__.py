@@ -1,0 +1,25 @@
+"""The league edition's report: python -m benchmarks.league [PART...] [--seeds N] [--first-seed N]"""
+
+from functools import partial
+
+from benchmarks.calibration import realism
+from benchmarks.calibration.parts import main
+from benchmarks.league import ladder, search
+from benchmarks.pro import cost
+
+PARTS = {
+    "market": ladder.market,
+    "anchors": ladder.anchors,
+    "cheating": ladder.cheating,
+    "skills": ladder.skills,
+    "search": search.report,
+    "cost": partial(
+        cost.report,
+        games=("football-pro", ladder.GAME),
+        anchors=(("heuristic", "heuristic"), ("expert", "expert"), ("expert", "diplomat")),
+    ),
+    "realism": partial(realism.report, game=ladder.GAME),
+}
+
+if __name__ == "__main__":
+    main(PARTS, __doc__)
