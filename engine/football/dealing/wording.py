@@ -18,7 +18,7 @@ def in_words(league: League, terms: Terms, we: str = "you", they: str = "they") 
                 goods.append(sentence("{} {}{} {}", who, verb, ending, players))
         if side.cash > 0:
             payments.append(sentence("{} pay{} {}", who, ending, money(side.cash)))
-        payments += [sentence("{} pledge{} {}", who, ending, _pledged(pledge)) for pledge in side.we_pledge]
+        payments += [sentence("{} pledge{} {}", who, ending, pledged(pledge)) for pledge in side.we_pledge]
     clauses = goods + payments
     return sentence(", ".join("{}" for _ in clauses), *clauses) if clauses else "nothing changes hands"
 
