@@ -43,6 +43,8 @@ _SECONDS_TO_NAME_A_NODE = 10
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # With more than a few jobs and questions open, calls are kept this far apart, so that messages share them.
 _FEW_JOBS, _SECONDS_BETWEEN_CALLS = 5, 0.008
+# After a quiet spell, calls may run this far ahead of that pace. So seats with slow models seldom wait.
+_SECONDS_OF_CREDIT = 0.1
 
 
 class Invoke(NamedTuple):
@@ -69,7 +71,7 @@ class _Endpoint:
     def __init__(self) -> None:
         self._outbox: list[Message] = []
         self._has_messages = asyncio.Event()
-        self._taken_at = 0.0
+        self._next_call_at = 0.0
         self._numbers = itertools.count()
         self._awaited: dict[int, asyncio.Future[Any]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
@@ -103,10 +105,13 @@ class _Endpoint:
             async with asyncio.timeout(timeout_seconds):
                 await self._has_messages.wait()
             if self.is_busy:
-                await asyncio.sleep(self._taken_at + _SECONDS_BETWEEN_CALLS - time.monotonic())
+                await asyncio.sleep(self._next_call_at - time.monotonic())
 
     def take_messages(self) -> list[Message]:
-        self._taken_at = time.monotonic()
+        if self._outbox:
+            now = time.monotonic()
+            self._next_call_at = min(max(self._next_call_at, now - _SECONDS_OF_CREDIT), now)
+            self._next_call_at += _SECONDS_BETWEEN_CALLS
         self._has_messages.clear()
         messages, self._outbox = self._outbox, []
         return messages
