@@ -11,8 +11,9 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
@@ -49,6 +50,7 @@ _LOCAL_ONLY = {
 }
 _CONNECT_SECONDS = 10
 _RESEND_SECONDS = 0.05
+_SECONDS_BETWEEN_LOOKS = 0.02
 # A socket's path may have 103 bytes on macOS, and Ray adds up to 64 to its folder's.
 _LONGEST_TEMP_DIR = 39
 _SHORT_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
@@ -101,11 +103,25 @@ def no_api_server() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _not_started(method: str) -> Iterator[None]:
+def _not_started(method: str) -> AbstractContextManager[None]:
     """Skip the method by which a new node starts one of Ray's processes."""
+    return _replaced(method, lambda *_, **__: None)
+
+
+def _start_and_wait(start: Callable[[Any], None], node: Any) -> None:
+    """Start a node's processes, and return as soon as it is up. Ray itself looks only once a second."""
+    start(node)
+    # After this long, Ray is left to wait on, and to say what went wrong.
+    until = time.monotonic() + _CONNECT_SECONDS
+    while not node.get_gcs_client().get_all_node_info(_CONNECT_SECONDS) and time.monotonic() < until:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+@contextmanager
+def _replaced(method: str, substitute: Callable[..., None]) -> Iterator[None]:
+    """Have a method of Ray's nodes call `substitute`, with the original method as its first argument."""
     node, original = _private("ray._private.node:Node"), _private(f"ray._private.node:Node.{method}")
-    setattr(node, method, lambda *_, **__: None)
+    setattr(node, method, lambda *arguments, **options: substitute(original, *arguments, **options))
     try:
         yield
     finally:
@@ -151,6 +167,7 @@ def _start_local(ray: ModuleType, temp_dir: str | None, wants_gpus: bool, shows_
         # This is the autoscaler, which one machine has no use for.
         _not_started("start_monitor"),
         nullcontext() if shows_output else _not_started("start_log_monitor"),
+        _replaced("start_ray_processes", _start_and_wait),
         _own_sigterm_handler(),
         _no_lost_signals(),
     ):
