@@ -2,6 +2,7 @@
 
 import heapq
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -50,19 +51,18 @@ def predict(costs: Costs, load: Load) -> float:
     """Return the requests a second, allowing for the time that seats wait for the driver."""
 
     def spare_seats(rate: float) -> float:
-        return load.seats - rate * (load.latency + _wait_for_driver(costs, load, rate))
+        return load.seats - rate * _seconds_for_a_request(costs, load, rate)
 
     return min(brentq(spare_seats, 1, (1 - 1e-9) / costs.driver), *limits(costs, load).values())
 
 
-def _wait_for_driver(costs: Costs, load: Load, rate: float) -> float:
-    """Return the seconds that a request waits for the driver, which goes round all the workers.
-
-    Batches grow until a round's calls fit in the time that storing leaves. A request's first message waits
-    half a round on average, and each later one has just missed its turn.
-    """
+def _seconds_for_a_request(costs: Costs, load: Load, rate: float) -> float:
+    """Return a request's mean seconds, with its waits for the driver, which goes round all the workers."""
+    # Batches grow until a round's calls fit in the time that storing leaves.
     one_round = load.cores * _CALLS_FOR_A_BATCH * costs.call / (1 - rate * costs.driver)
-    return (costs.messages - 0.5) * one_round
+    # A reply is taken in the first round after it comes. Each other message has just missed its turn.
+    rounds_for_a_reply = 1 / (1 - math.exp(-one_round / load.latency))
+    return (rounds_for_a_reply + costs.messages - 1) * one_round
 
 
 def simulate(costs: Costs, load: Load) -> float:
