@@ -106,11 +106,14 @@ export function choiceField(draft, name, label, options, { text = words, note } 
 export const group = (label, controls, note) =>
   h("fieldset", {}, h("legend", {}, label), h("div", { class: "choices" }, controls), h("small", {}, note));
 
-// Whether `item` is in the list `name`.
-export function tick(draft, name, item, label) {
+// Whether `item` is in the list `name`. Ticking it takes it out of the list `excludes`.
+export function tick(draft, name, item, label, { excludes } = {}) {
   const onchange = ({ target }) => {
-    const others = (draft.values[name] ?? []).filter((each) => each !== item);
-    draft.set({ [name]: target.checked ? [...others, item] : others });
+    const others = (list) => (draft.values[list] ?? []).filter((each) => each !== item);
+    draft.set({
+      ...(excludes && { [excludes]: others(excludes) }),
+      [name]: target.checked ? [...others(name), item] : others(name),
+    });
   };
   // Enter would submit the whole form.
   const onkeydown = (event) => {

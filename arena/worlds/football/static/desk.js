@@ -1,7 +1,9 @@
 // A football manager's desk. Each tab makes the queries that a model would, on the same budget.
 import { club } from "./club.js";
+import { dealCautions, deals } from "./deals.js";
 import { h } from "./dom.js";
 import { draft } from "./draft.js";
+import { isLeague } from "./fit.js";
 import { count, words } from "./format.js";
 import { inbox } from "./inbox.js";
 import { lineup } from "./lineup.js";
@@ -15,6 +17,7 @@ import { seat } from "./seat.js";
 import { squad } from "./squad.js";
 
 const TABS = { inbox, squad, lineup, market, table, finances, club };
+const LEAGUE_TABS = { inbox, deals, ...TABS };
 const DRAFT_TABS = { draft, notes: notesCard };
 
 function standing({ position, target, points, confidence, cash, spendable, wage_bill: wages, revenue, score }) {
@@ -33,15 +36,17 @@ function standing({ position, target, points, confidence, cash, spendable, wage_
 
 export function page() {
   const { briefing } = seat.server;
-  const tabs = briefing.stop === "draft" ? DRAFT_TABS : TABS;
+  const isDraft = briefing.stop === "draft";
+  const tabs = isDraft ? DRAFT_TABS : isLeague() ? LEAGUE_TABS : TABS;
   // Asked for first, so that no amount of scouting can lock the squad and the lineup.
-  if (tabs === TABS) for (const get of [getSquad, getClub]) get();
+  if (!isDraft) for (const get of [getSquad, getClub]) get();
   const current = Object.hasOwn(tabs, location.hash.slice(1)) ? location.hash.slice(1) : Object.keys(tabs)[0];
   const link = (name) => h("a", { href: `#${name}`, "aria-current": name === current && "page" }, words(name));
   const seasons = briefing.season + briefing.seasons_left;
-  const eyebrow = `Season ${briefing.season} of ${seasons} · ${briefing.date} · ${words(briefing.stop)}`;
+  const stop = briefing.round ? `Round ${briefing.round} of 3` : words(briefing.stop);
+  const eyebrow = `Season ${briefing.season} of ${seasons} · ${briefing.date} · ${stop}`;
   return [
-    hero(briefing.club, tabs === TABS ? standing(briefing) : {}, { eyebrow }),
+    hero(briefing.club, isDraft ? {} : standing(briefing), { eyebrow }),
     h("nav", { class: "tabs" }, Object.keys(tabs).map(link)),
     h("div", { key: current }, tabs[current]()),
   ];
@@ -59,6 +64,7 @@ function cautions() {
       briefing.sponsors.length > 0 &&
       "You have chosen no sponsor, so the board will settle for less.",
     unanswered > 0 && `${count(unanswered, "offer has", "offers have")} no answer, and will lapse.`,
+    ...(isLeague() ? dealCautions() : []),
   ].filter(Boolean);
 }
 

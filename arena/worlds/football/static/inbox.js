@@ -1,8 +1,11 @@
 // What has happened and what awaits an answer: offers, sponsors, news and other managers' words.
+import { aboutRound, dealingsCard, waitingCard } from "./deals.js";
 import { h } from "./dom.js";
+import { isLeague } from "./fit.js";
 import { count, words } from "./format.js";
 import { Draft, selectField, submitButton, textField, withoutBlanks } from "./forms.js";
-import { messageField, openBids } from "./market.js";
+import { openBids } from "./market.js";
+import { messageField } from "./messages.js";
 import { exact, money, moneyField, payments, shortfall, sum } from "./money.js";
 import { decision, moveForm, notesCard, play } from "./moves.js";
 import { answered, button, card, columns, dialogCard, empty, flag, grid, list, pairs, remark } from "./parts.js";
@@ -86,7 +89,8 @@ function offersCard(offers) {
 function sponsorsCard(sponsors) {
   const accept = ({ offer_id }) => button("Accept", () => play([["respond_to_offer", { offer_id, action: "accept" }]]));
   const cells = { Yearly: sum("yearly"), "Per win": sum("per_win"), Seasons: "seasons", "": accept };
-  return sponsors.length > 0 && card("Sponsors", "Accept one by 1 August. It is final.", grid(sponsors, cells));
+  const hint = `Accept one by ${isLeague() ? "round 3" : "1 August"}. It is final.`;
+  return sponsors.length > 0 && card("Sponsors", hint, grid(sponsors, cells));
 }
 
 function older(page) {
@@ -148,7 +152,9 @@ export function inbox() {
     openBids(),
     columns(
       [
-        card("Inbox", archive, list([HINTS[stop]], "hint"), list(warnings, "warnings"), list(news)),
+        isLeague() && waitingCard(),
+        card("Inbox", archive, list([aboutRound() ?? HINTS[stop]], "hint"), list(warnings, "warnings"), list(news)),
+        isLeague() && dealingsCard(),
         sponsorsCard(briefing.sponsors),
         "send_message" in tools && talk(),
       ],

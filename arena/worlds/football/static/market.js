@@ -1,32 +1,18 @@
 // Searching for players, bidding for them, and the bids that are open.
 import { h } from "./dom.js";
-import {
-  Draft,
-  form,
-  numberField,
-  numberOrBlank,
-  selectField,
-  submitButton,
-  textField,
-  withoutBlanks,
-} from "./forms.js";
+import { Draft, form, numberField, numberOrBlank, selectField, submitButton, withoutBlanks } from "./forms.js";
 import { demands, lengthField, lengths, usualLength } from "./contracts.js";
+import { aboutFit, isLeague, isLent } from "./fit.js";
+import { messageField } from "./messages.js";
 import { exact, money, moneyField, payments, shortfall, sum } from "./money.js";
 import { decision, play } from "./moves.js";
 import { answered, button, card, flag, grid, pairs, remark } from "./parts.js";
 import { playerColumns } from "./players.js";
+import { askFor, whyNoProposal } from "./proposal.js";
 import { ask, openDialog, seat } from "./seat.js";
 
 const NUMBERS = ["max_value", "max_wage", "max_age", "min_ability"];
 const openBid = (player) => seat.server.facts.bids.find((bid) => bid.player_id === player.id);
-
-export function messageField(draft, club) {
-  const { tools, facts } = seat.server;
-  const isRead = "send_message" in tools && facts.rules.clubs.includes(club);
-  return (
-    isRead && textField(draft, "message", "A word to their manager, if you wish", { most: facts.rules.longest_message })
-  );
-}
 
 function bid(player) {
   const { briefing, facts } = seat.server;
@@ -131,6 +117,7 @@ function filters(shown) {
     selectField(draft, "position", "Position", properties.position.enum, any),
     selectField(draft, "source", "Source", properties.source.enum, any),
     properties.club && selectField(draft, "club", "Club", clubs, any),
+    properties.fitting && selectField(draft, "fitting", "Type", [true], { ...any, text: () => "Fits your system" }),
     moneyField(draft, "max_value", "Max value", optional),
     moneyField(draft, "max_wage", "Max wage", optional),
     numberField(draft, "max_age", "Max age", { ...optional, max: 100 }),
@@ -144,8 +131,16 @@ function approach(player) {
   const { window_open: isOpen, stop } = seat.server.briefing;
   const [label, dialog, may] =
     player.club === "free" ? ["Offer terms", signing, !["follow_up", "alert"].includes(stop)] : ["Bid", bid, isOpen];
-  const props = { disabled: !may, "aria-label": `${label} for ${player.name}` };
-  return [button(label, () => openDialog(() => dialog(player)), props), " ", openBid(player) && flag("open")];
+  const props = { disabled: !may || isLent(player), "aria-label": `${label} for ${player.name}` };
+  const deal =
+    isLeague() &&
+    seat.server.facts.rules.clubs.includes(player.club) &&
+    button("Deal", () => askFor(player), {
+      disabled: isLent(player) || Boolean(whyNoProposal(player.club)),
+      title: whyNoProposal(player.club),
+      "aria-label": `Propose a deal for ${player.name}`,
+    });
+  return [button(label, () => openDialog(() => dialog(player)), props), deal, " ", openBid(player) && flag("open")];
 }
 
 export function market() {
@@ -179,5 +174,6 @@ export function market() {
       button("Back to the first search", () => shown.discard()),
     );
   const hint = `${seat.server.briefing.window_open ? "Bids are sealed" : "No bids can be made at this stop"}. Each page costs a query.`;
-  return [openBids(), card("Transfer market", hint, filters(shown), answered(found, results), back)];
+  const fit = isLeague() && ` ${aboutFit()}`;
+  return [openBids(), card("Transfer market", [hint, fit], filters(shown), answered(found, results), back)];
 }

@@ -1,5 +1,6 @@
 // How the desk shows a player: ability as the band within which the scouts place it.
 import { h } from "./dom.js";
+import { fitFacts, isLeague, marks, typeCell } from "./fit.js";
 import { count } from "./format.js";
 import { exact } from "./money.js";
 import { answered, button, dialogCard, pairs } from "./parts.js";
@@ -26,21 +27,26 @@ const range = (player, margin) => `${player.ability - margin}–${Math.min(playe
 function band(player, margin) {
   const at = (points) => Math.min(Math.max((100 * (points - LEAST)) / (MOST - LEAST), 0), 100);
   const [low, high] = [at(player.ability - margin), at(player.ability + margin)];
-  const marks = [
+  const bar = [
     h("i", { style: `left: ${low}%; width: ${high - low}%` }),
     h("b", { style: `left: ${at(player.potential)}%` }),
   ];
-  return [h("span", { class: "ends" }, range(player, margin)), h("span", { class: "band" }, marks)];
+  return [h("span", { class: "ends" }, range(player, margin)), h("span", { class: "band" }, bar)];
 }
 
 export function playerColumns(margin, { isLinked = true } = {}) {
   const link = (player) =>
     button(player.name, () => openDialog(() => report(player)), { class: "link", title: "His report, for one query" });
   return {
-    Player: (player) => [h("span", { class: `pos ${player.pos}` }, player.pos), isLinked ? link(player) : player.name],
+    Player: (player) => [
+      h("span", { class: `pos ${player.pos}` }, player.pos),
+      isLinked ? link(player) : player.name,
+      marks(player),
+    ],
     Age: "age",
     Ability: (player) => band(player, margin),
     Potential: "potential",
+    ...(isLeague() && seat.server.briefing.stop !== "draft" && { Type: typeCell }),
   };
 }
 
@@ -48,6 +54,7 @@ function report(player) {
   const facts = (found) => {
     const asks = found.asks_by_years.map((wage, at) => `${exact(wage)} for ${count(at + 1, "season")}`);
     const terms = {
+      ...(isLeague() && fitFacts(found)),
       Injured: found.injured && count(found.injured, "day"),
       Wage: found.wage && `${exact(found.wage)} a year`,
       Contract: found.until && `To the end of season ${found.until}`,

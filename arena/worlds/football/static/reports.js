@@ -1,5 +1,6 @@
 // The pages that are only read: the table, fixtures and finances.
 import { h } from "./dom.js";
+import { isLeague, systemOf } from "./fit.js";
 import { count, words } from "./format.js";
 import { money, sum } from "./money.js";
 import { answered, button, card, columns, dialogCard, grid, pairs } from "./parts.js";
@@ -28,10 +29,13 @@ const transfers = ({ transfers }) =>
 export function table() {
   const { club, table: rivals, played } = seat.server.briefing;
   const tactics = (row) =>
-    rivals.filter((each) => each.club === row.club && each.style).map((each) => `${each.style}, ${each.pressing} press`);
+    rivals
+      .filter((each) => each.club === row.club && each.style)
+      .map((each) => `${each.style}, ${each.pressing} press`);
   const cells = {
     "#": "position",
     Club: "club",
+    ...(isLeague() && { System: (row) => words(systemOf(row.club)) }),
     Goals: goals,
     Points: "points",
     ...(rivals && { "Last played": tactics }),
@@ -57,6 +61,9 @@ export function finances() {
   const standing = ({ accounts, instalments_due: bills, sponsor, price_index: index, ...sums }) => [
     pairs({
       ...Object.fromEntries(Object.entries(sums).map(([name, value]) => [words(name), money(value)])),
+      ...(isLeague() && {
+        "Owners' reserve": `${money(seat.server.briefing.reserve)}. It counts in net worth, but only the owners move it, each summer.`,
+      }),
       Sponsor: sponsor ?? "None",
       "Price index": index.toFixed(2),
     }),

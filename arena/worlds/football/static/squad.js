@@ -1,5 +1,6 @@
 // The club's own players: renewing, listing and releasing them.
 import { h } from "./dom.js";
+import { aboutFit, isBorrowed, isLeague } from "./fit.js";
 import { count } from "./format.js";
 import { Draft, numberField, numberOrBlank, selectField, tick, withoutBlanks } from "./forms.js";
 import { demands, lengthField, lengths, usualLength } from "./contracts.js";
@@ -9,7 +10,7 @@ import { answered, button, card, figures, flag, grid, list, pairs, remark } from
 import { BANDS, getSquad, isTired, playerColumns } from "./players.js";
 import { openDialog, seat } from "./seat.js";
 
-const renewable = (player) => lengths(player, player.until);
+const renewable = (player) => (isBorrowed(player) ? [] : lengths(player, player.until));
 
 function renewal(player) {
   const options = renewable(player);
@@ -119,10 +120,10 @@ function actions(player) {
       renewal,
       !renewable(player).length && { disabled: true, title: "His contract can't be made longer now" },
     ),
-    opens(isListed ? "Reprice" : "List", listing),
+    opens(isListed ? "Reprice" : "List", listing, { disabled: isBorrowed(player) }),
     isListed && button("Unlist", unlist, { "aria-label": `Unlist ${player.name}` }),
     seat.server.facts.starts_owed && opens("Starts", starts),
-    opens("Release", release),
+    opens("Release", release, { disabled: isBorrowed(player) }),
   ];
 }
 
@@ -151,12 +152,30 @@ function table({ margin, players, next_eleven: eleven }) {
   return grid(players, cells, (player) => (eleven.includes(player.id) ? "starter" : ""));
 }
 
+function loans() {
+  const { lent } = seat.server.facts;
+  const hint = "They come back after the season's last fixture.";
+  return lent.length > 0 && card("Out on loan", hint, list(lent.map(({ name, club }) => `${name}, at ${club}`)));
+}
+
+function legend() {
+  const { briefing, facts } = seat.server;
+  const flaws = briefing.squad.flawed.length > 0 && ` A flaw costs ${facts.rules.flaw_loss} points next summer.`;
+  return remark(aboutFit(), flaws);
+}
+
 export function squad() {
   const several = "renew_contracts" in seat.server.tools && button("Renew several", () => openDialog(renewals));
   const result = seat.server.made.findLast(({ tool, view }) => tool === "renew_contracts" && view);
   const [summary, ...answers] = result?.text.split("\n") ?? [];
   return [
     result && h("div", { class: "newest", key: result.text }, card("Your offers", summary, list(answers))),
-    card("Squad", [h("span", {}, `${BANDS} Starters are bold. `), several], answered(getSquad(), table)),
+    card(
+      "Squad",
+      [h("span", {}, `${BANDS} Starters are bold. `), several],
+      isLeague() && legend(),
+      answered(getSquad(), table),
+    ),
+    isLeague() && loans(),
   ];
 }
