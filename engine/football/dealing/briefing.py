@@ -129,6 +129,10 @@ class LeagueBriefing(pro.ProBriefing):
     letters: Table[LetterRow]
     scout_margin: int
 
+    def in_full(self) -> str:
+        """Return the text with nothing left out, for a reader who has not seen the window's first round."""
+        return str(replace(self, round=None))
+
     def _text_of(self, name: str) -> str:
         if name in ("round", "letters", "scout_margin") or (
             (self.round or 1) > 1 and name in _SHOWN_IN_ROUND_1
