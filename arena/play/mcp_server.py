@@ -2,7 +2,7 @@
 
 import asyncio
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from mcp import types
 from mcp.server.lowlevel import Server
@@ -29,6 +29,13 @@ _INSTRUCTIONS = f"You have a seat in a game. Call {_RULES} first, and read all o
 # For the rest of a batch to arrive, before the next briefing goes out.
 _BATCH_SECONDS = 0.05
 _DROPPED = ("stop_ended", "match_over")
+
+
+@runtime_checkable
+class _Abridged(Protocol):
+    """A briefing whose text may leave out what the same conversation was shown at an earlier stop."""
+
+    def in_full(self) -> str: ...
 
 
 async def serve_mcp(guest: GuestSeat) -> None:
@@ -60,7 +67,7 @@ async def serve_mcp(guest: GuestSeat) -> None:
         meant_for = shown
         await guest.ready()
         if params.name in _DESCRIPTIONS:
-            return _result(rules if params.name == _RULES else _briefing(guest))
+            return _result(rules if params.name == _RULES else _briefing(guest, in_full=True))
         before = guest.opening
         try:
             answer = await guest.call(params.name, params.arguments or {}, meant_for)
@@ -88,9 +95,12 @@ async def serve_mcp(guest: GuestSeat) -> None:
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def _briefing(guest: GuestSeat) -> str:
+def _briefing(guest: GuestSeat, *, in_full: bool = False) -> str:
+    """Return what opens the stop, or the result. `in_full` is for a client that may have just connected."""
     if opening := guest.opening:
-        return prompt.opening(str(opening.briefing), opening.memory)
+        briefing = opening.briefing
+        text = briefing.in_full() if in_full and isinstance(briefing, _Abridged) else str(briefing)
+        return prompt.opening(text, opening.memory)
     if match := guest.finished_match:
         if match.void:
             return f"The match is void, and counts for nothing. {match.void.reason}"

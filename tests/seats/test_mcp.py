@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from subprocess import PIPE, Popen
 
 from mcp import Client, StdioServerParameters
@@ -89,6 +90,33 @@ def test_a_client_plays_one_seat_of_a_hidden_role_game_and_then_the_next_seed(tm
     assert api.verify(tmp_path).verified.all()
     assert arena_here("publish", tmp_path, "--site", tmp_path.with_name("guest-site")).returncode == 0
     assert "mine" in arena_here("status", tmp_path).stdout
+
+
+def test_a_client_deals_through_a_window_and_is_briefed_in_full_when_it_reconnects(tmp_path):
+    def field(briefing, name):
+        return re.search(rf"^{name}: (.*)", briefing, re.MULTILINE)[1]
+
+    async def first(client, use):
+        round_1 = (await use("advance"))[1][-1]
+        rival = next(club for club in ("Ashford", "Dunmere") if club != field(round_1, "club"))
+        assert not (await use("propose_deal", club=rival, we_pledge=["pay 1000"]))[0]
+        round_2 = (await use("advance"))[1][-1]
+        assert field(round_2, "to_do").startswith("Round 2 of 3")
+        assert "\nsquad:" not in round_2
+        return round_1, round_2, rival
+
+    async def second(client, use):
+        (whole,) = (await use("get_briefing"))[1]
+        assert set(round_2.splitlines()) < set(whole.splitlines())
+        assert field(whole, "system") == field(round_1, "system")
+        assert re.search(r"\nsquad:\n.*\ntable:\n[^\n]*\|system\n", whole, re.DOTALL)
+        assert f"to {rival}: you pledge" in field(whole, "recent_actions")
+        round_3 = (await use("advance"))[1][-1]
+        assert field(round_3, "to_do").startswith("Round 3 of 3")
+        assert field((await use("advance"))[1][-1], "date") != field(round_3, "date")
+
+    round_1, round_2, rival = session(first, "football-league", tmp_path, "--option", "seasons=2")
+    session(second, "football-league", tmp_path)
 
 
 def test_calls_batched_behind_the_end_of_a_stop_are_dropped(tmp_path):

@@ -119,7 +119,7 @@ def test_a_person_deals_through_a_window_and_then_breaks_a_pledge_and_votes(page
     expect(page.locator(".bar-line .problem")).to_contain_text("can't spend 900.0M")
     field(page, "You pay").fill("1000")
     press(page, "Send proposal")
-    expect(card(page, "Your proposals")).to_contain_text(f"You pay 1.0M, they give {wanted}.")
+    expect(card(page, "Your proposals")).to_contain_text(f"They give {wanted}, you pay 1.0M.")
     assert is_plain(page)
 
     go_on(page)
@@ -133,7 +133,7 @@ def test_a_person_deals_through_a_window_and_then_breaks_a_pledge_and_votes(page
     sold = offer.locator("button.link").inner_text()
     binding, pledged, claimed, sealed, words = offer.locator("dd").all_inner_texts()
     assert (binding, pledged) == (
-        f"You pay 3.0M, they give {sold}.",
+        f"They give {sold}, you pay 3.0M.",
         "They pledge to pay 1.234M in season 2.",
     )
     assert (claimed, words) == (f"{sold} has ability 91.", WORDS)
@@ -160,9 +160,11 @@ def test_a_person_deals_through_a_window_and_then_breaks_a_pledge_and_votes(page
 
     go_on(page)
     expect(card(page, "Inbox")).to_contain_text(
-        f"Deal done with {rival}: you pay 1.5M, you pledge to pay 2.5M"
+        f"Deal done with {rival}: they give {wanted}, you pay 1.5M, you pledge to pay 2.5M"
     )
-    expect(card(page, "Inbox")).to_contain_text(f"Deal done with {script.seller}: you pay 2.0M")
+    expect(card(page, "Inbox")).to_contain_text(
+        f"Deal done with {script.seller}: they give {sold}, you pay 2.0M"
+    )
     tab(page, "Squad")
     assert {wanted, sold} <= set(page.locator("button.link").all_inner_texts())
 
@@ -278,4 +280,4 @@ def test_loans_pledges_and_claims_are_picked_and_an_auction_is_won(page, script)
     tab(page, "Table")
     assert page.locator(".ours [data-of=System]").inner_text() == kind.split()[0]
     tab(page, "Finances")
-    expect(card(page, "Finances")).to_contain_text("Owners' reserve")
+    expect(card(page, "Finances")).to_contain_text(re.compile(r"Owners' reserve\d"))

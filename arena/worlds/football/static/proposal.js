@@ -97,9 +97,9 @@ function summary(club, { give, lend, get, borrow }, cash) {
   const clauses = [
     give.length > 0 && `you give ${names(give)}`,
     lend.length > 0 && `you lend ${names(lend)}`,
-    cash > 0 && `you pay ${exact(cash)}`,
     get.length > 0 && `they give ${names(get)}`,
     borrow.length > 0 && `they lend ${names(borrow)}`,
+    cash > 0 && `you pay ${exact(cash)}`,
     cash < 0 && `they pay ${exact(-cash)}`,
   ];
   const worth = (players, paid) => money(players.reduce((all, player) => all + player.value, Math.max(paid, 0)));
