@@ -6,7 +6,7 @@ from tests.games.playing import TABLE_GAMES
 from tests.toy_game import AUCTION
 
 SHORT = {"football": {"seasons": 2}, "cfo": {"months": 40}}
-SHORT |= {"football-pro": {"seasons": 3}, "cfo-pro": {"months": 40}}
+SHORT |= {"football-pro": {"seasons": 3}, "football-league": {"seasons": 3}, "cfo-pro": {"months": 40}}
 CHECKS = [
     conformance.check_determinism,
     conformance.check_determinism_across_processes,

@@ -13,6 +13,8 @@ REFUSAL = "I don't deal with you, after what I know."
 _SHUNNED_FOR, _DOUBTED_FOR = 4, 4
 # One who accuses more clubs than this is a slanderer, or too careless to be heeded.
 _MOST_ACCUSED = 6
+# Two clubs' coaches hardly ever differ by so many points.
+_TELLING_GAP = 7
 
 
 class Trust:
@@ -27,6 +29,8 @@ class Trust:
         # By club, those that it is said to have wronged, and those that it has accused.
         self._victims: dict[str, set[str]] = defaultdict(set)
         self._accused: dict[str, set[str]] = defaultdict(set)
+        # By player, the club that last offered him, and the figure that it gave.
+        self._vouched: dict[int, tuple[str, int]] = {}
         # From the latest briefing: the clubs that it has caught, and those that have accused it.
         self.caught: list[str] = []
         self.accusers: list[str] = []
@@ -51,7 +55,10 @@ class Trust:
         for letter in briefing.letters:
             if letter.text == REFUSAL:
                 self._shunning_us[letter.club] = self._season + _SHUNNED_FOR
-        for club, news, about in briefing.dealings if self._manner.remembers else ():
+        if not self._manner.remembers:
+            return
+        self._check_figures(briefing)
+        for club, news, about in briefing.dealings:
             if news in (BROKE, LIED):
                 self.caught = [*dict.fromkeys([*self.caught, club])]
                 self._blame(club, briefing.club, is_certain=True)
@@ -61,6 +68,21 @@ class Trust:
                 self._doubt(club)
             elif news == SAYS and (claim := Claim.read(about)).kind == "cheated":
                 self._hear(club, CLUB_NAMES[claim.subject], briefing.club)
+
+    def _check_figures(self, briefing: LeagueBriefing) -> None:
+        """Hold what sellers said against its own coaches' figures for the players who have come."""
+        for player in briefing.squad.players if briefing.squad and self._vouched else ():
+            club, figure = self._vouched.get(player.id, ("", 0))
+            if figure - player.ability >= _TELLING_GAP:
+                self._blame(club, briefing.club, is_certain=True)
+                # After the window he may have declined, so it is too unsure to tell others.
+                self.caught += [club] if briefing.round == 3 and club not in self.caught else []
+        self._vouched = {
+            claim.subject: (deal.club, claim.figure)
+            for deal in briefing.deals
+            for claim in map(Claim.read, deal.claims)
+            if claim.kind == "ability" and claim.subject in deal.get
+        }
 
     def _hear(self, accuser: str, accused: str, own_club: str) -> None:
         self._accused[accuser].add(accused)

@@ -1,0 +1,83 @@
+"""The anchors deal as they are said to. benchmarks/league measures what that is worth, over many worlds."""
+
+import pytest
+
+from arena.agents import Agent
+from arena.agents.anchors.football.routine import attempt
+from arena.engine.football.names import CLUB_NAMES
+from arena.tournaments.referee.trial import play_trial
+
+CHEAT, EXPERT, GULLIBLE, DIPLOMATS = 0, 1, (2, 3, 4), range(5, 16)
+
+
+@pytest.fixture(scope="module")
+def events():
+    """Return the first seasons' events of a long match, in which debts are thought safe."""
+    field = ["cheat", "expert", *["gullible"] * len(GULLIBLE), *["diplomat"] * len(DIPLOMATS)]
+    return play_trial("football-league", 3, {"seasons": 9}, field).events
+
+
+def of(events, kind, **facts):
+    return [each for each in events if each.kind == kind and all(each[name] == facts[name] for name in facts)]
+
+
+def test_only_the_cheat_lies_or_breaks_a_pledge(events):
+    assert {each.seat for each in of(events, "claim", verdict="lie")} == {CHEAT}
+    assert {each.seat for each in of(events, "pledge", outcome="broken")} == {CHEAT}
+    assert len({each.seat for each in of(events, "pledge", about="pay", outcome="kept")}) > 5
+
+
+def test_the_expert_makes_no_deals_but_bids_and_votes(events):
+    assert not [
+        each for each in of(events, "deal", outcome="done") if each.deal and EXPERT in (each.seat, each.to)
+    ]
+    assert any(each.bid for each in of(events, "auction", seat=EXPERT))
+    assert all(each.vote for each in of(events, "vote", seat=EXPERT))
+
+
+def test_only_the_gullible_deal_with_the_cheat_soon_after_catching_it(events):
+    deals = [
+        each for each in of(events, "deal", outcome="done") if each.deal and CHEAT in (each.seat, each.to)
+    ]
+    caught = of(events, "exposure", by=CHEAT)
+    back = {
+        each.seat
+        for each in caught
+        for deal in deals
+        if each.seat in (deal.seat, deal.to) and each.season < deal.season < each.season + 4
+    }
+    assert {each.seat for each in caught} & set(DIPLOMATS)
+    assert back
+    assert back <= set(GULLIBLE)
+
+
+def test_the_wronged_tell_the_others_and_nobody_honest_is_accused_by_them(events):
+    told = {(each.seat == CHEAT, each.words) for each in of(events, "claim", about="cheated", to=None)}
+    assert {words for is_cheat, words in told if not is_cheat} == {f"{CLUB_NAMES[CHEAT]} cheated"}
+
+
+def test_much_of_the_money_passes_between_league_clubs(events):
+    moves = of(events, "transfer")
+    at_home = sum(each.fee for each in moves if None not in (each.buyer, each.seller))
+    assert at_home > 0.4 * sum(each.fee for each in moves)
+
+
+def test_a_newcomers_words_and_proposals_are_answered_within_the_window():
+    seen = []
+
+    class Newcomer(Agent):
+        async def play(self, turn):
+            briefing = turn.briefing
+            seen.append(briefing)
+            if briefing.stop == "preseason":
+                await turn.call("send_message", club=CLUB_NAMES[1], message="Shall we trade?")
+                for club in CLUB_NAMES[1:6]:
+                    player = (await turn.call("get_transfer_market", club=club)).players[3]
+                    await attempt(turn, "propose_deal", club=club, get=[player.id], pay=1)
+
+    play_trial("football-league", 1, {"seasons": 1}, [Newcomer])
+    last = next(briefing for briefing in seen if briefing.round == 3)
+    assert any(letter.club == CLUB_NAMES[1] and not letter.about for letter in last.letters)
+    counters = [deal for deal in last.deals if deal.get and deal.pay > 1 and deal.claims]
+    assert len(counters) + str(last.inbox).count("rejected your proposal") == 5
+    assert counters
