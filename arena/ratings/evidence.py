@@ -45,6 +45,7 @@ def gather(sources: Sequence[Source], settings: Settings) -> Evidence:
             # The whole, since it is no fault that the part to be rated lacks the game that has this score.
             scores.check_score(whole.seats, settings.score)
             record = replace(whole, seats=rows_with(whole.seats, settings.where))
+            record.seats = scores.with_conduct(record)
             cap = max(run.most_seeds_in_waves() for run, _ in record.runs)
             asked = settings.basis or _basis_of_runs(record)
             by_role = settings.by == "role"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 import pandas as pd
 
-from arena.ratings.scores import defaulting
+from arena.ratings.scores import defaulting, details
 from arena.results.pooling import Record
 
 FLAGS = {
@@ -16,6 +16,7 @@ FLAGS = {
     "disconnected": "rated within its own group only",
     "partial": "played only some of the games, so it is ranked in those and not overall",
     "defaulting": "left over a fifth of its stops to the default, so its rating is not all its own play",
+    "fed": "gained much from other entrants' one-sided deals, so its rating is not all its own play",
     "cached": "took replies from the reply cache, which say nothing of the model as it is today",
     "substituted": "was answered by another model than the one that it asked for, or by several",
     "truncated": "its server reported far fewer tokens than were sent, so it may have missed the rules",
@@ -41,15 +42,24 @@ def flags_of(name: str, marked: Mapping[str, Collection[str]]) -> str:
 def marked_in_runs(record: Record, labels: Mapping[str, str]) -> dict[str, set[str]]:
     """Return, by flag, the entrants that their runs flag in the table with these labels."""
     seats = record.seats
+    in_table = seats.loc[seats[list(labels)].eq(list(labels.values())).all(axis=1)] if labels else seats
     defaulters = defaulting(seats)
     if labels:
-        defaulters |= defaulting(seats.loc[seats[list(labels)].eq(list(labels.values())).all(axis=1)])
+        defaulters |= defaulting(in_table)
     return record.marked | {
+        **_marked_by_conduct(in_table),
         "defaulting": defaulters,
         "cached": set(seats.loc[seats["from_cache"] > 0, "entrant"]),
         "privileged": set(seats.loc[seats["privileged"] == 1, "entrant"]),
         "withdrawn": set(seats.loc[seats["status"] == "withdrawn", "entrant"]),
     }
+
+
+def _marked_by_conduct(seats: pd.DataFrame) -> dict[str, set[str]]:
+    if (measures := details(seats, lambda adapter: adapter.flags)).empty:
+        return {}
+    means = measures.groupby(seats["entrant"]).mean()
+    return {str(flag): set(means.index[means[flag] >= 1]) for flag in means}
 
 
 def partial(comparisons: pd.DataFrame) -> set[str]:

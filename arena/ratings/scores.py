@@ -11,6 +11,7 @@ from arena.ratings.settings import other_scores
 from arena.ratings.units import room_to_fall
 from arena.results.adapters.base import Adapter
 from arena.results.adapters.registry import adapter_for
+from arena.results.pooling import Record
 from arena.tournaments.store.rows import Spend
 
 _FIGURES = [
@@ -95,6 +96,23 @@ def with_deciding_score(seats: pd.DataFrame, asked: str | None) -> pd.DataFrame:
         .mask(seats["scored_by"] != "score", pd.Series(results, other.index, float))
     )
     return seats
+
+
+def with_conduct(record: Record) -> pd.DataFrame:
+    """Return the record's seats, with what each adapter measures of their conduct among their `details`."""
+    seats = record.seats
+    rated = set(seats["match"])
+    measured = {
+        (numbers[match.id], seat): measures
+        for run, numbers in record.runs
+        for match in run.finished()
+        if numbers.get(match.id) in rated
+        for seat, measures in adapter_for(match.game).conduct(match).items()
+    }
+    if not measured:
+        return seats
+    rows = seats[["match", "seat", "details"]].itertuples(index=False)
+    return seats.assign(details=[own | measured.get((match, seat), {}) for match, seat, own in rows])
 
 
 def defaulting(seats: pd.DataFrame) -> set[str]:

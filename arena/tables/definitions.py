@@ -87,7 +87,7 @@ def _table(name: str, adapters: list[Adapter]) -> TableDefinition:
 def _event_rows(tables: dict[Adapter, EventTable], columns: Columns, run: Run) -> Iterator[Row]:
     for match in run.matches():
         if table := tables.get(adapter_of(match)):
-            for event in match.events(table.kind):
+            for event in table.read(match) if table.read else match.events(table.kind):
                 for column, seat in table.entrants.items():
                     at = event.get(seat, 0) if column in table.columns else None
                     event[column] = None if at is None else match.seats[at].entrant

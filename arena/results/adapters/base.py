@@ -16,7 +16,7 @@ from arena.formats.sections import Column, Section
 from arena.results.adapters.desk import Desk
 from arena.results.adapters.reviewer import Reviewer
 from arena.tournaments.store.exports import Columns
-from arena.tournaments.store.stored_match import StoredMatch
+from arena.tournaments.store.stored_match import StoredEvent, StoredMatch
 
 # By name. A measure that can't be computed is None, never zero.
 Measures = dict[str, float | None]
@@ -55,6 +55,8 @@ class EventTable:
         columns: Each column's type. Its name is a field of the event, or `stop`, or a key of `entrants`.
         entrants: The columns that name an entrant, each with the field that holds its seat. An event without
             that field counts as seat 0's.
+        read: Given a match, returns its events of this kind with further fields. By default they are
+            taken as stored.
     """
 
     kind: str
@@ -62,6 +64,7 @@ class EventTable:
     columns: Columns
     # The columns that name an entrant, each with the field that holds its seat. Without one, that is seat 0.
     entrants: Mapping[str, str] = field(default_factory=lambda: {"entrant": "seat"})
+    read: Callable[[StoredMatch], Iterable[StoredEvent]] | None = None
 
 
 class Provisional(NamedTuple):
@@ -195,8 +198,11 @@ class Adapter:
     scores: ClassVar[Mapping[str, str]] = {}
     # The result that decides unless --score names another: "score", or one of `scores`.
     default_score: ClassVar[str] = "score"
-    # The details whose means are shown beside the score.
+    # The details, and the measures of `conduct`, whose means are shown beside the score.
     figures: ClassVar[Mapping[str, Column]] = {}
+    # The flags of the rating table for which `conduct` gives a measure of the same name. An entrant has the
+    # flag if the mean of that measure over its seats is 1 or more.
+    flags: ClassVar[Sequence[str]] = ()
     # Sentences for the ratings' notes while the score decides, and for the site's Method page.
     score_note: ClassVar[str] = ""
     # In Elo: how far a rating from `arena enter` typically falls from a full round-robin's.
@@ -225,6 +231,13 @@ class Adapter:
             options: The game's options, as the run stores them.
         """
         return None
+
+    def conduct(self, match: StoredMatch) -> Mapping[int, Measures]:
+        """Return, by seat, the measures for `figures` and `flags` that come from a finished match's record.
+
+        None of them enters a rating.
+        """
+        return {}
 
     def compare(self, results: Results, basis: str) -> pd.DataFrame | None:
         """Return who beat whom, as `pair_off` gives it, or None to leave that to the scores.
