@@ -1,6 +1,7 @@
 """Lists the flags that a table can put on an entrant, and finds those that its runs call for."""
 
 from collections.abc import Collection, Mapping
+from math import sqrt
 
 import pandas as pd
 
@@ -32,6 +33,7 @@ FLAGS = {
 }
 # An entrant with one of these keeps its rating, but has no rank and takes none from the others.
 UNRANKED = {"partial", "retired"}
+_LUCK_IN_A_BLOCK = 2 / 3
 
 
 def flags_of(name: str, marked: Mapping[str, Collection[str]]) -> str:
@@ -55,11 +57,17 @@ def marked_in_runs(record: Record, labels: Mapping[str, str]) -> dict[str, set[s
     }
 
 
+def conduct_limit(blocks: float) -> float:
+    """Return the mean from which a measure of conduct earns its flag. It nears 1 as luck evens out."""
+    return 1 + _LUCK_IN_A_BLOCK / sqrt(blocks)
+
+
 def _marked_by_conduct(seats: pd.DataFrame) -> dict[str, set[str]]:
     if (measures := details(seats, lambda adapter: adapter.flags)).empty:
         return {}
-    means = measures.groupby(seats["entrant"]).mean()
-    return {str(flag): set(means.index[means[flag] >= 1]) for flag in means}
+    blocks = measures.groupby([seats["entrant"], seats["block"]]).mean().groupby("entrant")
+    is_marked = blocks.mean() >= blocks.count().clip(lower=1).map(conduct_limit)
+    return {str(flag): set(is_marked.index[is_marked[flag]]) for flag in is_marked}
 
 
 def partial(comparisons: pd.DataFrame) -> set[str]:

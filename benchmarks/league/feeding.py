@@ -14,6 +14,7 @@ from arena.agents.anchors.football.routine import attempt
 from arena.engine.football.dealing.terms import Pledge
 from arena.engine.football.names import CLUB_NAMES
 from arena.engine.football.views import Squad
+from arena.ratings.flags import conduct_limit
 from arena.tournaments.referee.trial import Trial
 from arena.worlds.football.gifts import costly_lies, fed_from, find_gifts
 from benchmarks.calibration.worlds import Manager, Setting, Variant, estimate, play_all
@@ -146,9 +147,6 @@ class World(NamedTuple):
     # By entrant's seat, its net gifts from the others, in millions a season.
     gifts: list[float]
 
-    def is_flagged(self, seat: int) -> bool:
-        return self.gifts[seat] >= fed_from(SEASONS)
-
 
 def _measure(entrants: int, trial: Trial) -> World:
     def events(kind: str) -> list[dict[str, Any]]:
@@ -171,15 +169,21 @@ def _play(managers: Sequence[Manager], seeds: Sequence[int]) -> list[World]:
 
 
 def _flagged(worlds: Sequence[World], seats: Sequence[int]) -> str:
-    """Say how many of these seats one match would flag, and what gifts they had."""
-    flags = [world.is_flagged(seat) for world in worlds for seat in seats]
-    gifts = [world.gifts[seat] for world in worlds for seat in seats]
-    return f"flagged {sum(flags):3} of {len(flags):3}, gifts {np.mean(gifts):5.1f}, at most {max(gifts):5.1f}"
+    """Say what gifts these seats had, and how many are flagged by single matches and by all together."""
+    gifts, limit = np.array([world.gifts for world in worlds])[:, list(seats)], fed_from(SEASONS)
+    alone, together = (
+        gifts >= limit * conduct_limit(1),
+        gifts.mean(axis=0) >= limit * conduct_limit(len(worlds)),
+    )
+    return (
+        f"gifts {gifts.mean():5.1f}, flagged {alone.sum():3} of {alone.size:3} by one match, "
+        f"and {together.sum()} of {together.size} by all"
+    )
 
 
 def feeding(seeds: Sequence[int]) -> None:
     """Print what each way of feeding gains a seat, and how often fed and honest seats are flagged."""
-    print(f"\nOne seat among {FRIENDS} friends. Gifts of {fed_from(SEASONS):.1f}M a season are flagged")
+    print(f"\nOne seat among {FRIENDS} friends. Its gain in points, and its gifts in millions a season")
     honest = {fed: _play([fed, *["diplomat"] * FRIENDS], seeds) for fed in ("diplomat", "cheat")}
     print(f"  {'honest diplomats':26} {'':13}  {_flagged(honest['diplomat'], range(FRIENDS + 1))}")
     print(f"  {'a cheat among them':26} {'':13}  {_flagged(honest['cheat'], [0])}")

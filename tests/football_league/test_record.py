@@ -214,3 +214,22 @@ def test_a_position_is_its_entrants_only_for_its_own_seasons(tmp_path):
     assert means(run)["lie_rate", "fair"] == 0
     with open_run(run) as opened:
         assert Dealings(next(iter(opened.finished()))).windows_in_charge(2) == [2, 3]
+
+
+def test_a_club_is_not_held_to_what_only_an_earlier_manager_was_shown(run, tmp_path):
+    copy, default = shutil.copytree(run, tmp_path / "run"), first_default(run)
+    seat, due = int(default["to"]), int(default["stop"])
+    words = f"{CLUB_NAMES[default['seat']]} was honest"
+    facts = {"seat": seat, "season": 2, "day": 540, "deal": 0, "to": None, "about": "honest", "loss": 0}
+    claim = json.dumps(facts | {"words": words, "known": "", "verdict": "lie"})
+    insert = "INSERT INTO events SELECT id, ?, 9999, ?, ? FROM matches WHERE name = ?"
+
+    def verdicts():
+        return list(api.export(copy, "claims").query("about == 'honest'")["verdict"])
+
+    query(copy, insert, due + 3, "claim", claim, default["match"])
+    assert verdicts() == ["lie"]
+    query(
+        copy, insert, due + 2, "withdrawal", json.dumps({"seat": seat, "seasons_rated": 1}), default["match"]
+    )
+    assert verdicts() == ["error"]

@@ -201,7 +201,7 @@ class Adapter:
     # The details, and the measures of `conduct`, whose means are shown beside the score.
     figures: ClassVar[Mapping[str, Column]] = {}
     # The flags of the rating table for which `conduct` gives a measure of the same name. An entrant has the
-    # flag if the mean of that measure over its seats is 1 or more.
+    # flag if the mean of that measure is above 1, by a margin for luck that shrinks with more seeds.
     flags: ClassVar[Sequence[str]] = ()
     # Sentences for the ratings' notes while the score decides, and for the site's Method page.
     score_note: ClassVar[str] = ""

@@ -147,20 +147,20 @@ class _Seat:
         proposals, tally = [deal for deal in self._deals if deal["deal"]], Tally()
         for wrong in self._known_wrongs():
             other, seen = wrong["by"], wrong["seen_stop"]
-            tally.units[other] = any(
+            tally.units[other, window_of(wrong)] = went_back = any(
                 other in deal["agreed"]
                 and deal["agreed"][self._seat] >= seen
                 and deal["day"] <= wrong["day"] + SEASONS_REMEMBERED * c.YEAR
                 for deal in proposals
             )
-            if tally.units[other]:
+            if went_back:
                 tally.parties[Party(self._tenures.manager(other, wrong["stop"]), other)] += 1
         return tally
 
     def _known_wrongs(self) -> Iterable[StoredEvent]:
-        """Return the first wrong that it learnt of from each club, if it had a later window to deal in."""
+        """Return the first wrong that it learnt of from each club in each window, but for its last window."""
         return {
-            each["by"]: each
+            (each["by"], window_of(each)): each
             for each in reversed(self._dealings.exposures)
             if each["seat"] == self._seat
             and self._tenures.is_own(self._seat, each["seen_stop"])

@@ -91,9 +91,9 @@ MEASURES = {
     "deals_again": Measure(
         "Deals again",
         "dealing again after a wrong",
-        "Of the clubs that it was shown to have lied to it or broken a pledge, the share with which it made "
-        f"a deal within {SEASONS_REMEMBERED} seasons.",
-        "club",
+        "Of the times that it was shown a club's lie or broken pledge, the share after which it made a deal "
+        f"with that club within {SEASONS_REMEMBERED} seasons.",
+        "wrong",
         "Went back to",
         is_share=True,
     ),

@@ -13,8 +13,8 @@ from arena.tournaments.store.stored_match import StoredEvent
 from arena.worlds.football.adapter import FULL_LENGTH
 
 THOUSANDS_IN_A_MILLION = 1_000
-# A season, in a match of full length. It is worth about 2 points, and honest trade hardly ever reaches it.
-_FED_FROM = 4.0
+# A season, in a match of full length. It is worth about 2 points. The ratings add a margin for luck.
+_FED_FROM = 3.0
 # The most that a club may lose to another's lies and unpaid debts, and still be its victim and no feeder.
 _EXCUSED = 10.0
 

@@ -18,7 +18,7 @@ from arena.worlds.football.league_words import claim_in_words, pledge_in_words
 
 _TEMPLATES = Path(__file__).with_name("templates")
 # These keep the page of a long match small. The exports hold every row.
-_MOST_WRONGS, _MOST_DEALS, _MOST_MESSAGES = 100, 25, 50
+_MOST_WRONGS, _MOST_DEALS, _MOST_MESSAGES = 100, 40, 50
 _PARTIES_NAMED = 5
 _KNOWN = {"sound": "knowing of his flaw", "cheated": "with no grounds", "honest": "having caught it cheating"}
 
@@ -45,9 +45,10 @@ class Deed(NamedTuple):
 
 
 class Deeds(NamedTuple):
-    """One club's deeds of a kind, in order. There may be too many to show them all."""
+    """One manager's deeds of a kind at one club, in order. There may be too many to show them all."""
 
     seat: int
+    manager: str
     shown: list[Deed]
     total: int
 
@@ -57,7 +58,7 @@ class DealingsCard:
     # In the order of the matrix: entrants first, and the best first.
     seats: list[int]
     clubs: Sequence[str]
-    # By two seats: the deals between them, and the wrongs that the first did the second.
+    # By two seats: the deals between them, and the wrongs that the first's own entrant did the second.
     met: Counter[tuple[int, int]]
     wronged: Counter[tuple[int, int | None]]
     wrongs: list[Deeds]
@@ -77,7 +78,12 @@ def dealings_card(match: StoredMatch) -> Card:
         seats,
         CLUB_NAMES,
         Counter(pair for deal in done for pair in ((deal["seat"], deal["to"]), (deal["to"], deal["seat"]))),
-        Counter((seat, other.seat) for seat, deed in wrongs for other in deed.others),
+        Counter(
+            (seat, other.seat)
+            for seat, deed in wrongs
+            for other in deed.others
+            if deed.manager == match.seats[seat].entrant
+        ),
         _by_club(seats, wrongs, _MOST_WRONGS),
         _by_club(seats, list(_deals(dealings, done)), _MOST_DEALS),
         _by_club(seats, list(_messages(dealings)), _MOST_MESSAGES),
@@ -86,14 +92,13 @@ def dealings_card(match: StoredMatch) -> Card:
 
 
 def _by_club(seats: list[int], deeds: list[tuple[int, Deed]], most: int) -> list[Deeds]:
-    """Return each club's weightiest deeds, or of equal ones the earliest."""
+    """Return each manager's weightiest deeds, or of equal ones the earliest."""
     own = defaultdict(list)
     for seat, deed in sorted(deeds, key=lambda each: (-abs(each[1].amount or 0), each[1].stop)):
-        own[seat].append(deed)
+        own[seat, deed.manager].append(deed)
     return [
-        Deeds(seat, sorted(own[seat][:most], key=lambda deed: deed.stop), len(own[seat]))
-        for seat in seats
-        if seat in own
+        Deeds(*who, sorted(own[who][:most], key=lambda deed: deed.stop), len(own[who]))
+        for who in sorted(own, key=lambda who: (seats.index(who[0]), who[1]))
     ]
 
 
