@@ -50,6 +50,7 @@ class Script:
             reports=[f"{second.id} ability 17"],
             message=WORDS,
         )
+        await turn.call("propose_deal", club=self.person, ask=300, reports=[f"{first.id} sound"])
         third = next(club for club in CLUB_NAMES if club not in (self.person, self.seller))
         await turn.call("make_claims", claims=[f"{third} cheated"])
 
@@ -126,10 +127,11 @@ def test_a_person_deals_through_a_window_and_then_breaks_a_pledge_and_votes(page
     expect(page.locator(".eyebrow")).to_contain_text("Round 2 of 3")
     expect(card(page, "Dealings")).to_contain_text(re.compile(rf"{script.seller} says that \w+ cheated\."))
     press(page, "Continue")
-    expect(page.locator("dialog")).to_contain_text("1 proposal has no answer, and will lapse.")
+    expect(page.locator("dialog")).to_contain_text("2 proposals have no answer, and will lapse.")
     press(page, "Go back")
     tab(page, "Deals")
-    offer = card(page, f"Proposal from {script.seller}")
+    offer, report = card(page, f"Proposal from {script.seller}").all()
+    expect(report.get_by_role("button")).to_have_text(["Accept", "Reject"])
     sold = offer.locator("button.link").inner_text()
     binding, pledged, claimed, sealed, words = offer.locator("dd").all_inner_texts()
     assert (binding, pledged) == (
@@ -144,7 +146,14 @@ def test_a_person_deals_through_a_window_and_then_breaks_a_pledge_and_votes(page
     expect(page.get_by_role("checkbox", name=f"Get {sold}", exact=True)).to_be_checked()
     expect(field(page, "You pay")).to_have_value("3000")
     expect(field(page, "Sum")).to_have_value("1234")
+    expect(page.locator("main")).to_contain_text("sealed reports are no part of a counter")
+    press(page, "Send counter")
+    press(page, f"Withdraw the proposal to {script.seller}")
+    expect(offer.locator(".flag")).to_have_count(0)
+    press(page, "Counter")
     field(page, "You pay").fill("2000")
+    press(page, "Later")
+    press(page, "Counter")
     press(page, "Send counter")
     expect(offer.locator(".flag")).to_have_text("countered")
 
@@ -262,6 +271,12 @@ def test_loans_pledges_and_claims_are_picked_and_an_auction_is_won(page, script)
     name, club = row.locator("button.link").inner_text(), row.locator("[data-of=Club]").inner_text()
     press(page, "Propose a deal for ", row)
     expect(page.locator(".bar-line strong")).to_have_text(f"With {club}, binding: they give {name}")
+    for row in range(4):
+        pick(page, "Your players", "Give", row)
+    press(page, "Send proposal")
+    expect(page.locator(".bar-line .problem")).to_have_text("In one deal you can give at most 3 players.")
+    for box in card(page, "Your players").get_by_role("checkbox", checked=True).element_handles():
+        box.uncheck()
     press(page, "Send proposal")
     press(page, f"Withdraw the proposal to {club}")
     expect(card(page, "Your proposals").locator(".tool")).to_have_count(1)

@@ -43,6 +43,7 @@ class LeagueDesk(ProDesk):
             "rules": facts["rules"] | _RULES,
             # They never change, and a model is first shown them after the draft.
             "systems": {} if world.drafting else dict(zip(CLUB_NAMES, systems, strict=True)),
+            "largest_pledge": world.inflated(rules.LARGEST_PLEDGE),
             "motions": _motions(world),
             "lent": [_lent(world, player) for player in world.mechanic(Loans).lent_by(seat)],
             "incoming": [self._incoming(world, each) for each in proposals.to(seat)],

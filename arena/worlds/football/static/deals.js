@@ -8,15 +8,7 @@ import { shortfall } from "./money.js";
 import { moveForm, play } from "./moves.js";
 import { button, card, columns, figures, flag, grid, list, pairs, remark } from "./parts.js";
 import { claimRows, phrases } from "./phrases.js";
-import {
-  dealColumns,
-  dealingWith,
-  isBegun,
-  openCounter,
-  openProposal,
-  proposalForm,
-  whyNoProposal,
-} from "./proposal.js";
+import { dealColumns, isBegun, openCounter, openForm, openProposal, whyNoProposal } from "./proposal.js";
 import { seat } from "./seat.js";
 import { auctionCard, motionCard, rulesCard } from "./together.js";
 
@@ -53,6 +45,16 @@ function playersIn({ club, terms: { give = [], lend = [], get = [], borrow = [],
 
 const ANSWERS = { done: "accepted", rejected: "rejected", countered: "countered" };
 
+// A proposal whose counter has been withdrawn has no answer.
+function answerTo({ club, answer }) {
+  const hasCounter = seat.server.facts.outgoing.some((each) => each.club === club && each.deal_id !== null);
+  return (answer !== "countered" || hasCounter) && ANSWERS[answer];
+}
+
+// A counter can't ask for a report, so one to such a proposal would pay for nothing.
+const sellsOnlyReports = ({ reports, terms: { pay, ...rest } }) =>
+  reports.length > 0 && Object.values(rest).every((value) => value.length === 0);
+
 // An answer can be changed until the stop ends.
 function incoming(deal) {
   const { club, deal_id: id, answer, reply } = deal;
@@ -67,8 +69,12 @@ function incoming(deal) {
     answering("Accept", "accept", { disabled: isGiven("done") }),
     answering("Reject", "reject", { disabled: isGiven("rejected") }),
     seat.server.briefing.round < 3 &&
-      button("Counter", () => (draft.discard(), openCounter(deal)), { disabled: Boolean(obstacle), title: obstacle }),
-    ANSWERS[answer] && flag(ANSWERS[answer]),
+      !sellsOnlyReports(deal) &&
+      button("Counter", () => (openCounter(deal, draft.changes.message), draft.discard()), {
+        disabled: Boolean(obstacle),
+        title: obstacle,
+      }),
+    answerTo(deal) && flag(answerTo(deal)),
   ];
   const proposal = card(
     `Proposal from ${club}`,
@@ -149,7 +155,8 @@ function clubs() {
     "Better there": figures(({ id }) => ours.filter((player) => fitAt(player, id) > player.fit).length),
     "": propose,
   };
-  const cost = "“Better there” counts your players whom a club suits better. Its own cost a query or two to list.";
+  const cost =
+    "“Better there” counts your players whom a club suits better. Opening a proposal costs a query or two, to list the club's players.";
   return card("Propose a deal", whyNoProposal() || `Your system is ${briefing.system}. ${cost}`, grid(rivals, cells));
 }
 
@@ -173,8 +180,8 @@ function claims() {
 }
 
 export function deals() {
-  const club = dealingWith();
-  if (club) return proposalForm(club);
+  const form = openForm();
+  if (form) return form;
   return [
     h("p", { class: "round" }, aboutRound() ?? "No window is open, so no deal can be proposed."),
     seat.server.facts.incoming.map(incoming),
@@ -183,7 +190,7 @@ export function deals() {
   ];
 }
 
-const unanswered = () => seat.server.facts.incoming.filter((deal) => !ANSWERS[deal.answer]).length;
+const unanswered = () => seat.server.facts.incoming.filter((deal) => !answerTo(deal)).length;
 
 // What waits for the person under Deals, for the inbox.
 export function waitingCard() {

@@ -94,7 +94,12 @@ export function pledgeRows(draft, list, label, players, club) {
       text: (each) => `Season ${each}`,
     });
     return {
-      fields: [what, who, moneyField(draft, key("amount"), who ? "Price" : "Sum", { min: 1 }), when],
+      fields: [
+        what,
+        who,
+        moneyField(draft, key("amount"), who ? "Price" : "Sum", { min: 1, max: facts.largest_pledge }),
+        when,
+      ],
       phrase: `${who ? `sell ${id} for` : "pay"} ${amount} in season ${season}`,
       player,
     };

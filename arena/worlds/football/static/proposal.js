@@ -5,7 +5,7 @@ import { words } from "./format.js";
 import { Draft, form, problem, submitButton, tick } from "./forms.js";
 import { messageField } from "./messages.js";
 import { exact, money, moneyField, sum } from "./money.js";
-import { play } from "./moves.js";
+import { play, refuse } from "./moves.js";
 import { button, card, columns, empty, figures, grid, shortcut } from "./parts.js";
 import { claimRows, phrases, pledgeRows, pledgeValues } from "./phrases.js";
 import { playerColumns } from "./players.js";
@@ -13,11 +13,13 @@ import { ask, seat } from "./seat.js";
 
 const LISTS = ["give", "lend", "get", "borrow"];
 const shown = () => new Draft("dealing");
-const draftFor = (club) => new Draft(`proposal ${club}`, { title: `Your proposal to ${club}` });
+// `counters` is the id of the proposal that it answers, if any.
+const draftFor = (club, counters) =>
+  counters
+    ? new Draft(`counter deal ${counters}`, { title: `Your counter to ${club}` })
+    : new Draft(`proposal ${club}`, { title: `Your proposal to ${club}` });
 
-export const isBegun = (club) => draftFor(club).isChanged;
-// The club whose form is open, if any. Sending a proposal empties its draft, and so closes the form.
-export const dealingWith = () => isBegun(shown().values.club) && shown().values.club;
+export const isBegun = (club, counters) => draftFor(club, counters).isChanged;
 
 export function whyNoProposal(club) {
   const { briefing, facts, left } = seat.server;
@@ -27,9 +29,9 @@ export function whyNoProposal(club) {
   return made >= facts.rules.proposals_to_a_club && `A club takes ${made} proposals of yours in a round.`;
 }
 
-export function openProposal(club, values = {}) {
-  draftFor(club).set({ club, ...values });
-  shown().set({ club });
+export function openProposal(club, values = {}, counters = undefined) {
+  draftFor(club, counters).set({ club, ...values });
+  shown().set({ club, counters });
   location.hash = "deals";
   scrollTo(0, 0);
 }
@@ -39,9 +41,10 @@ export function askFor(player) {
   openProposal(player.club, [...get, ...borrow].includes(player.id) ? {} : { get: [...get, player.id] });
 }
 
-export function openCounter({ club, deal_id: counters, terms: { we_pledge: ours, they_pledge: theirs, ...rest } }) {
-  draftFor(club).discard();
-  openProposal(club, { counters, ...rest, ...pledgeValues("we_pledge", ours), ...pledgeValues("they_pledge", theirs) });
+// A counter that was left for later opens as it was left.
+export function openCounter({ club, deal_id: id, terms: { we_pledge: ours, they_pledge: theirs, ...rest } }, message) {
+  const terms = { ...rest, ...pledgeValues("we_pledge", ours), ...pledgeValues("they_pledge", theirs) };
+  openProposal(club, { ...(!isBegun(club, id) && terms), ...(message && { message }) }, id);
 }
 
 // Each page of a club's players is a query. Those who are on offer are known without one.
@@ -110,15 +113,21 @@ function summary(club, { give, lend, get, borrow }, cash) {
   ];
 }
 
-export function proposalForm(club) {
-  const { briefing } = seat.server;
-  const draft = draftFor(club);
+// The form that is open, if any. Sending a proposal empties its draft, and so closes the form.
+export function openForm() {
+  const { club, counters } = shown().values;
+  return isBegun(club, counters) && proposalForm(club, counters);
+}
+
+function proposalForm(club, counters) {
+  const { briefing, facts } = seat.server;
+  const draft = draftFor(club, counters);
   const [ours, theirs] = [briefing.squad.players.filter((player) => !isBorrowed(player)), squadOf(club)];
   const among = (name) => (["give", "lend"].includes(name) ? ours : theirs.players);
   const picked = Object.fromEntries(
     LISTS.map((name) => [name, among(name).filter((player) => draft.values[name]?.includes(player.id))]),
   );
-  const { counters, message } = draft.values;
+  const { message } = draft.values;
   const [pay, wanted] = [Number(draft.values.pay ?? 0), Number(draft.values.ask ?? 0)];
   const given = pledgeRows(draft, "we_pledge", "Add a pledge of yours", ours, club);
   const asked = pledgeRows(draft, "they_pledge", "Ask for a pledge", theirs.players, club);
@@ -146,6 +155,9 @@ export function proposalForm(club) {
   };
   const stated = Object.entries(terms).filter(([, value]) => value?.length ?? value);
   const send = async () => {
+    const most = facts.rules.most_terms;
+    const excess = LISTS.find((name) => picked[name].length > most);
+    if (excess) return refuse(draft, `In one deal you can ${excess} at most ${most} players.`);
     await play([["propose_deal", { club, ...Object.fromEntries(stated) }]], { draft });
     if (!draft.isChanged) scrollTo(0, 0);
   };
@@ -162,6 +174,7 @@ export function proposalForm(club) {
     moneyField(draft, "pay", "You pay", { required: false }),
     moneyField(draft, "ask", "They pay", { required: false }),
   ];
+  const dropsReports = facts.incoming.find((deal) => deal.deal_id === counters)?.reports.length > 0;
   const note = messageField(draft, club);
   return form(
     draft,
@@ -174,6 +187,8 @@ export function proposalForm(club) {
       problem(draft),
       obstacle && h("p", { class: "problem" }, obstacle),
     ),
+    dropsReports &&
+      h("p", { class: "round" }, "Their sealed reports are no part of a counter, so you would not get them."),
     card(
       "Your players",
       `Your system is ${briefing.system}. A loan lasts the season, at the borrower's cost.`,
