@@ -69,3 +69,4 @@ def test_dealings_read_as_sentences(bench):
         f"Tell every club that {player.name} has ability 70, and that {club} cheated",
         "Invest: stadium",
     ]
+    assert f"deal_id=[from {club}: we pay 1.5M" in reviewer.describe(moves[:1])

@@ -48,6 +48,15 @@ class LeagueReviewer(ProReviewer):
         plain = super().in_words
         return [self._dealing(tool, given) or plain([(tool, given)])[0] for tool, given in moves]
 
+    def _named(self, key: str, value: Any, names: Mapping[Any, str]) -> Any:
+        if key in ("deal_id", "counters") and value in self._deals:
+            club, terms = self._deals[value]
+            return f"[from {club}: {self._terms(terms)}]"
+        if key == "pledge_id" and value in self._pledges:
+            whose, pledge = self._pledges[value]
+            return f"[{whose}: {pledge_in_words(pledge, names)}]"
+        return super()._named(key, value, names)
+
     def _dealing(self, tool: str, given: Mapping[str, Any]) -> str | None:
         """Return a call in words, if it is one of the league's own."""
         names = self._club_account.plain_names
