@@ -61,6 +61,7 @@ nav:
           - how-to/add-a-world.md
   - Games:
       - games/index.md
+      - games/football-league.md
       - games/football-pro.md
       - games/football.md
       - games/cfo.md
