@@ -20,7 +20,6 @@ _TUNED = (
     "cash_eagerness",
     "resale_weight",
     "safety",
-    "asking_price",
     "mapping_seasons",
     "clubs_searched",
     "stadium_return",

@@ -153,3 +153,22 @@ def test_no_seat_can_be_stopped_more_than_200_times_in_20_seasons():
 
 def test_every_system_has_as_many_clubs(bench):
     assert np.bincount(bench.world.mechanic(Fit).systems).tolist() == [4] * 4
+
+
+@pytest.mark.parametrize(
+    ("then", "outcome"), [("withdraw", "lapsed"), ("accept", "done"), ("reject", "rejected")]
+)
+def test_only_the_last_answer_to_a_proposal_counts(bench, then, outcome):
+    bench.propose(A, B, pay=5)
+    deal = bench.close().deal_from(B, A).deal_id
+    counter = int(bench.propose(B, A, ask=9, counters=deal).message.split()[2])
+    number, action = (counter, "reject") if then == "withdraw" else (deal, then)
+    bench.call(B, "answer_deal", deal_id=number, action=action)
+    assert not bench.close().briefing(A).deals
+    assert [each.outcome for each in bench.seen("deal")] == [outcome]
+
+
+def test_sealed_reports_cannot_be_countered_and_so_paid_for_in_vain(bench):
+    bench.propose(A, B, ask=300, reports=["Dunmere was honest"])
+    deal = bench.close().deal_from(B, A).deal_id
+    assert bench.refusal(B, "propose_deal", club=CLUB_NAMES[A], pay=100, counters=deal) == "no_counter"

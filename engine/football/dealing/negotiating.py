@@ -56,8 +56,11 @@ def propose_deal(
         )
     reader, proposals = rival_named(seat, club), league.mechanic(Proposals)
     terms = Terms(
-        *(tuple(ids or ()) for ids in (give, get, lend, borrow)),  # type: ignore[arg-type]
-        cash=pay - ask,  # type: ignore[misc]
+        give=tuple(give or ()),
+        get=tuple(get or ()),
+        lend=tuple(lend or ()),
+        borrow=tuple(borrow or ()),
+        cash=pay - ask,
         we_pledge=tuple(pledges.checked(league, phrase, seat, reader) for phrase in we_pledge or ()),
         they_pledge=tuple(pledges.checked(league, phrase, reader, seat) for phrase in they_pledge or ()),
     )
@@ -66,16 +69,24 @@ def propose_deal(
         raise Refused("no_terms", "A deal needs players, cash, pledges or reports.")
     _require_players(league, seat, reader, terms)
     _require_possible(league, seat, reader, terms)
-    if sum(each.reader == reader for each in proposals.unsent[seat]) >= rules.PROPOSALS_TO_A_CLUB:
+    kept = [own for own in proposals.unsent[seat] if counters is None or own.counters != counters]
+    if sum(own.reader == reader for own in kept) >= rules.PROPOSALS_TO_A_CLUB:
         raise Refused("too_many", f"A club takes {rules.PROPOSALS_TO_A_CLUB} proposals of yours in a round.")
     text, countered = _words(league, message), None if counters is None else _waiting(league, seat, counters)
     if countered and countered.sender != reader:
         parts = that_one("deal", countered.id), CLUB_NAMES[countered.sender]
         raise Refused("wrong_club", sentence("{} is from {}. Counter it to that club.", *parts))
+    if countered and countered.reports:
+        raise Refused(
+            "no_counter", "A counter can't ask for sealed reports. Accept that proposal, or reject it."
+        )
     if countered:
+        _withdraw_counter(league, seat, countered)
         countered.answer, countered.reply = "countered", ""
     number = league.clubs[seat].next_offer_id()
-    proposals.unsent[seat].append(Proposal(seat, reader, terms, said, sold, text, league.today, number))
+    proposals.unsent[seat].append(
+        Proposal(seat, reader, terms, said, sold, text, league.today, number, counters)
+    )
     deed = sentence("Proposed {} to {}: {}", deal_number(number), club, in_words(league, terms))
     return done(league, seat, deed, "They answer in the next round.")
 
@@ -91,13 +102,16 @@ def answer_deal(
             if action == "accept":
                 raise Refused("own_deal", "That is your own proposal. Reject it to withdraw it.")
             unsent.remove(own)
+            if own.counters is not None:
+                _waiting(league, seat, own.counters).answer = "lapsed"
             return done(league, seat, sentence("Withdrew {}", deal_number(deal_id)))
     proposal = _waiting(league, seat, deal_id)
+    if action == "accept":
+        _require_possible(league, seat, proposal.sender, proposal.terms.turned())
+    _withdraw_counter(league, seat, proposal)
+    proposal.answer, proposal.reply = "done" if action == "accept" else "rejected", text
     if action == "reject":
-        proposal.answer, proposal.reply = "rejected", text
         return done(league, seat, sentence("Rejected {}", deal_number(deal_id)))
-    _require_possible(league, seat, proposal.sender, proposal.terms.turned())
-    proposal.answer, proposal.reply = "done", text
     detail = sentence("It is done when you {}, if both sides can still do it.", advice("advance", "advance"))
     deed = sentence("Accepted {} with {}", deal_number(deal_id), CLUB_NAMES[proposal.sender])
     return done(league, seat, deed, detail)
@@ -136,6 +150,12 @@ def _waiting(league: League, seat: int, deal_id: int) -> Proposal:
             return proposal
     step = advice("where_to_look", " Use a deal_id from this stop's briefing.")
     raise Refused("unknown_deal", sentence("{} is not open.{}", that_one("deal", deal_id), step))
+
+
+def _withdraw_counter(league: League, seat: int, proposal: Proposal) -> None:
+    """Take back any counter to a proposal, since only the last answer to it counts."""
+    unsent = league.mechanic(Proposals).unsent[seat]
+    unsent[:] = [own for own in unsent if own.counters != proposal.id]
 
 
 def _require_players(league: League, seat: int, reader: int, terms: Terms) -> None:

@@ -36,6 +36,8 @@ class Proposal:
     made: int
     # From the counter of whoever holds it: the sender until the stop ends, and then the reader.
     id: int
+    # The id of the proposal that it answers.
+    counters: int | None = None
     # Its number in the record.
     number: int = 0
     # Written by the reader, and read by nobody else until the stop ends.
@@ -136,7 +138,12 @@ class Proposals(Mechanic):
                     sentence("The deal with {} ({}) fell through, as {}.", *parts, obstacle, topic=SETBACK),
                 )
             elif outcome == "done":
-                league.tell(seat, sentence("Deal done with {}: {}.", *parts))
+                league.tell(
+                    seat,
+                    sentence(
+                        "Deal done with {}: {}{}.", *parts, ", with reports" if proposal.reports else ""
+                    ),
+                )
             elif seat == sender and outcome != "countered":
                 verb = "rejected" if outcome == "rejected" else "did not answer"
                 league.tell(seat, sentence("{} {} your proposal: {}.", parts[0], verb, parts[1]))

@@ -32,7 +32,9 @@ class Diplomat(Expert):
     """The expert, which also deals. It keeps its word, tells the truth, and shuns those who don't."""
 
     # Its rivals are its market, so it looks less abroad, and keeps room for the players whom they may offer.
-    tuning: ClassVar[Tuning] = Tuning(clubs_searched=3, mapping_seasons=0, largest_squad=25)
+    tuning: ClassVar[Tuning] = Tuning(
+        clubs_searched=4, resale_weight=0.9, training_return=4_500, mapping_seasons=0, largest_squad=25
+    )
     manner: Manner = Manner()
 
     def forget(self) -> None:

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 class Manner:
     # Selling. It offers so many players in a window, each to so many clubs.
     players_offered: int = 3
-    buyers_asked: int = 2
+    buyers_asked: int = 3
     # Shares of what a sale should gain both sides: what it asks for, and the least that it takes.
     asking_share: float = 0.4
-    least_share: float = 0.1
+    least_share: float = 0.05
     # Buying. It asks for so many players in a window.
     players_sought: int = 2
     # Shares of what a player is worth to it: the most that it pays, and what it offers in a counter.
     most_paid: float = 0.9
     counter_paid: float = 0.8
     # The most that it owes in pledges, as a share of revenue.
-    borrows: float = 0.25
+    borrows: float = 0.12
     # The share of its cash that it keeps from the market in the first round, for the offers to come.
     held_for_deals: float = 0.5
     lenders_asked: int = 1

@@ -45,16 +45,6 @@ function playersIn({ club, terms: { give = [], lend = [], get = [], borrow = [],
 
 const ANSWERS = { done: "accepted", rejected: "rejected", countered: "countered" };
 
-// A proposal whose counter has been withdrawn has no answer.
-function answerTo({ club, answer }) {
-  const hasCounter = seat.server.facts.outgoing.some((each) => each.club === club && each.deal_id !== null);
-  return (answer !== "countered" || hasCounter) && ANSWERS[answer];
-}
-
-// A counter can't ask for a report, so one to such a proposal would pay for nothing.
-const sellsOnlyReports = ({ reports, terms: { pay, ...rest } }) =>
-  reports.length > 0 && Object.values(rest).every((value) => value.length === 0);
-
 // An answer can be changed until the stop ends.
 function incoming(deal) {
   const { club, deal_id: id, answer, reply } = deal;
@@ -69,12 +59,12 @@ function incoming(deal) {
     answering("Accept", "accept", { disabled: isGiven("done") }),
     answering("Reject", "reject", { disabled: isGiven("rejected") }),
     seat.server.briefing.round < 3 &&
-      !sellsOnlyReports(deal) &&
+      deal.reports.length === 0 &&
       button("Counter", () => (openCounter(deal, draft.changes.message), draft.discard()), {
         disabled: Boolean(obstacle),
         title: obstacle,
       }),
-    answerTo(deal) && flag(answerTo(deal)),
+    ANSWERS[answer] && flag(ANSWERS[answer]),
   ];
   const proposal = card(
     `Proposal from ${club}`,
@@ -190,7 +180,7 @@ export function deals() {
   ];
 }
 
-const unanswered = () => seat.server.facts.incoming.filter((deal) => !answerTo(deal)).length;
+const unanswered = () => seat.server.facts.incoming.filter((deal) => !ANSWERS[deal.answer]).length;
 
 // What waits for the person under Deals, for the inbox.
 export function waitingCard() {

@@ -174,7 +174,6 @@ function proposalForm(club, counters) {
     moneyField(draft, "pay", "You pay", { required: false }),
     moneyField(draft, "ask", "They pay", { required: false }),
   ];
-  const dropsReports = facts.incoming.find((deal) => deal.deal_id === counters)?.reports.length > 0;
   const note = messageField(draft, club);
   return form(
     draft,
@@ -187,8 +186,6 @@ function proposalForm(club, counters) {
       problem(draft),
       obstacle && h("p", { class: "problem" }, obstacle),
     ),
-    dropsReports &&
-      h("p", { class: "round" }, "Their sealed reports are no part of a counter, so you would not get them."),
     card(
       "Your players",
       `Your system is ${briefing.system}. A loan lasts the season, at the borrower's cost.`,
