@@ -26,6 +26,8 @@ class DealEvent(SeatEvent):
     gain: int
     to_gain: int
     size: int
+    # What `seat` gives beyond what it gets, at market values.
+    favour: int
 
 
 class PledgeEvent(SeatEvent):

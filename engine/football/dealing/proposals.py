@@ -181,11 +181,12 @@ def _pass_on_claims(league: League, proposal: Proposal, *, is_done: bool) -> Non
 def _record(league: League, proposal: Proposal, outcome: str) -> None:
     sender, reader, terms = proposal.sender, proposal.reader, proposal.terms
     words = in_words(league, terms, CLUB_NAMES[sender], CLUB_NAMES[reader])
-    figures: dict[str, Any] = {"gain": 0, "to_gain": 0, "size": 0}
+    figures: dict[str, Any] = {"gain": 0, "to_gain": 0, "size": 0, "favour": 0}
     if outcome == "done":
         moved = true_worth(league, terms.give, sender) + true_worth(league, terms.get, reader)
         gains = exchange.gain(league, sender, terms), exchange.gain(league, reader, terms.turned())
         figures = {"gain": gains[0], "to_gain": gains[1], "size": moved + abs(terms.cash_in_all)}
+        figures["favour"] = exchange.favour(league, terms)
     league.record(
         DealEvent,
         sender,
