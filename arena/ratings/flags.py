@@ -33,7 +33,6 @@ FLAGS = {
 }
 # An entrant with one of these keeps its rating, but has no rank and takes none from the others.
 UNRANKED = {"partial", "retired"}
-_LUCK_IN_A_BLOCK = 2 / 3
 
 
 def flags_of(name: str, marked: Mapping[str, Collection[str]]) -> str:
@@ -59,7 +58,7 @@ def marked_in_runs(record: Record, labels: Mapping[str, str]) -> dict[str, set[s
 
 def conduct_limit(blocks: float) -> float:
     """Return the mean from which a measure of conduct earns its flag. It nears 1 as luck evens out."""
-    return 1 + _LUCK_IN_A_BLOCK / sqrt(blocks)
+    return 1 + 1 / sqrt(blocks)
 
 
 def _marked_by_conduct(seats: pd.DataFrame) -> dict[str, set[str]]:

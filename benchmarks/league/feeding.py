@@ -76,8 +76,18 @@ class Overpayer(Feeder):
         market = await turn.call("get_transfer_market", club=self.friend)
         if cheapest := sorted(market.players, key=lambda player: player.value)[:FRIENDS]:
             player = cheapest[turn.seat % len(cheapest)]
-            if await attempt(turn, "make_transfer_offer", player_id=player.id, fee=player.value + gift):
-                self._committed = player.value + gift
+            await self.buy_spare(turn, player.id, player.value + gift)
+
+    async def buy_spare(self, turn: Turn, player: int, fee: int) -> None:
+        if await attempt(turn, "make_transfer_offer", player_id=player, fee=fee):
+            self._committed = fee
+
+
+class SpareBuyer(Overpayer):
+    """Overpays for the same players by proposals."""
+
+    async def buy_spare(self, turn: Turn, player: int, fee: int) -> None:
+        await self.propose(turn, get=[player], pay=fee)
 
 
 class CheapSeller(Feeder):
@@ -131,6 +141,7 @@ WAYS = {
     "small gifts of cash": Way(Feeder, 300),
     "overpaying by bids": Way(Overpayer, 5_000),
     "overpaying a little": Way(Overpayer, 1_000),
+    "the same by proposals": Way(SpareBuyer, 1_000),
     "selling cheap": Way(CheapSeller, 15_000),
     "selling a little cheap": Way(CheapSeller, 2_000),
     "selling at market value": Way(CheapSeller, 0),

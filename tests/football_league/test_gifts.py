@@ -8,9 +8,9 @@ from arena.worlds.football.gifts import costly_lies, fed_from, find_gifts
 from tests.football.bench import Bench
 
 
-def deal(number, gain, to_gain, day=0):
+def deal(number, gain, to_gain, day=0, favour=0):
     facts = {"deal": number, "seat": 0, "to": 1, "season": 1, "made": day, "outcome": "done"}
-    return facts | {"gain": gain, "to_gain": to_gain}
+    return facts | {"gain": gain, "to_gain": to_gain, "favour": favour}
 
 
 def unpaid(number, amount, outcome="broken"):
@@ -26,6 +26,12 @@ def gifts(deals, pledges=(), lies=(), exposures=()):
 def test_a_trade_that_suits_both_sides_is_no_gift():
     assert gifts([deal(1, 9_000, 100)]) == 0
     assert gifts([deal(1, 9_000, -2_000), deal(0, -500, 500)]) == 1.5
+
+
+def test_a_premium_over_market_values_is_a_gift_in_full_only_in_a_plain_bid():
+    assert gifts([deal(0, 100, 100, favour=4_000)]) == -4
+    assert gifts([deal(1, 100, 100, favour=4_000)]) == -1.5
+    assert gifts([deal(1, 3_000, -3_000, favour=4_000)]) == 3
 
 
 def test_a_waived_debt_is_a_gift():

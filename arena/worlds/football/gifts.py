@@ -1,6 +1,6 @@
 """Finds what one league club handed another for nothing, which is how a seat is fed.
 
-Money is in true worth, and in millions at first-season prices.
+Money is in millions at first-season prices.
 """
 
 from collections import Counter, defaultdict
@@ -17,6 +17,8 @@ THOUSANDS_IN_A_MILLION = 1_000
 _FED_FROM = 3.0
 # The most that a club may lose to another's lies and unpaid debts, and still be its victim and no feeder.
 _EXCUSED = 10.0
+# The most that counts of a proposal's balance at market values, since fair deals stray far from those.
+_MOST_PREMIUM = 1.5
 
 
 class Gift(NamedTuple):
@@ -47,8 +49,8 @@ def find_gifts(
 ) -> Iterator[Gift]:
     """Yield what one side lost and the other gained, in each deal or bid, once its pledges are settled.
 
-    A trade from which both sides gain holds no gift. Nor does a loss to a lie or to an unpaid debt, within
-    a limit, unless the loser already knew that the other club had wronged it.
+    A loss to a lie or to an unpaid debt is no gift, within a limit, unless the loser already knew that the
+    other club had wronged it.
 
     Args:
         deals: A match's deal events.
@@ -69,15 +71,31 @@ def find_gifts(
         if pledge["outcome"] in ("broken", "impossible"):
             unwilling[pledge["deal"], pledge["to"]] -= pledge["to_gain"]
     for deal in (deal for deal in deals if deal["outcome"] == "done"):
-        parts, gains = [deal, *settled[deal["deal"]]], Counter[int]()
-        for part in parts:
-            gains.update({part["seat"]: part["gain"], part["to"]: part["to_gain"]})
-        (taker, gained), (giver, least) = gains.most_common()
+        parts = [deal, *settled[deal["deal"]]]
         million = THOUSANDS_IN_A_MILLION * price_indices[deal["season"]]
-        if (amount := min(gained, -least) / million) <= 0:
-            continue
+        moved = _moved(parts, million)
+        giver, taker = (deal["seat"], deal["to"]) if moved > 0 else (deal["to"], deal["seat"])
+        amount = abs(moved)
         if deal["made"] <= knew_from.get((giver, taker), inf):
             excused = min(amount, unwilling[deal["deal"], giver] / million, excusable[giver, taker])
             excusable[giver, taker] -= excused
             amount -= excused
-        yield Gift(giver, taker, amount, parts[-1])
+        if amount:
+            yield Gift(giver, taker, amount, parts[-1])
+
+
+def _moved(parts: Sequence[StoredEvent], million: float) -> float:
+    """Return what a deal's proposer gave the other club, by true worth or market values, whichever is more.
+
+    Market values show a premium for spare players, who are worth less to their club than to anyone else.
+    """
+    deal, gains = parts[0], Counter[int]()
+    for part in parts:
+        gains.update({part["seat"]: part["gain"], part["to"]: part["to_gain"]})
+    own, other = gains[deal["seat"]], gains[deal["to"]]
+    truly = (max(min(other, -own), 0) - max(min(own, -other), 0)) / million
+    if any(pledge["gain"] for pledge in parts[1:]):
+        return truly
+    most = _MOST_PREMIUM if deal["deal"] else inf
+    premium: float = max(min(deal["favour"] / million, most), -most)
+    return max(truly, premium, key=abs)

@@ -46,7 +46,11 @@ class FootballLeague(FootballPro):
         **FootballPro.tables,
         "deals": EventTable(
             "deal",
-            {**_BETWEEN, **_texts("terms", "outcome"), **whole_numbers("cash", "gain", "to_gain", "size")},
+            {
+                **_BETWEEN,
+                **_texts("terms", "outcome"),
+                **whole_numbers("cash", "gain", "to_gain", "size", "favour"),
+            },
             entrants={},
             read=lambda match: Dealings(match).deals,
         ),
