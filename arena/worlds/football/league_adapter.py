@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section
@@ -13,7 +13,7 @@ from arena.results.analysis.arithmetic import ratio
 from arena.tournaments.store.exports import Columns, Kind
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.football import league_pages, pages
-from arena.worlds.football.adapter import whole_numbers
+from arena.worlds.football.adapter import FULL_LENGTH, whole_numbers
 from arena.worlds.football.conduct import measure_conduct
 from arena.worlds.football.conduct_tables import MEASURES, conduct_sections
 from arena.worlds.football.dealings import Dealings
@@ -99,6 +99,9 @@ class FootballLeague(FootballPro):
             read=lambda match: Dealings(match).votes,
         ),
     }
+
+    def spread(self, options: Mapping[str, Any]) -> float:
+        return float(13 * (options["seasons"] / FULL_LENGTH) ** 0.8)
 
     def conduct(self, match: StoredMatch) -> dict[int, Measures]:
         limit = fed_from(match.options["seasons"])
