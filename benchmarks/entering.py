@@ -26,6 +26,11 @@ CASES: dict[str, tuple[dict[str, Any], list[str], list[str]]] = {
         ["heuristic", "random"],
         ["expert", "heuristic", "greedy", "idle"],
     ),
+    "football-league": (
+        {"games": ["football-league"], "seeds": 10, "options": {"football-league": _SEASONS}},
+        ["heuristic", "random"],
+        ["diplomat", "expert", "heuristic", "idle"],
+    ),
     "small-games": (
         {"games": ["social/*"], "seeds": 2},
         ["heuristic", "random"],

@@ -17,7 +17,16 @@ from arena.website.leaderboard import Leaderboard, make_leaderboard
 from arena.website.matches import MATCHES_A_PAGE
 from arena.website.pages import Site
 
-_FLAGS_IN_A_CELL = {"defaulting", "cached", "substituted", "truncated", "linked", "submitted", "retired"}
+_FLAGS_IN_A_CELL = {
+    "defaulting",
+    "cached",
+    "substituted",
+    "truncated",
+    "linked",
+    "submitted",
+    "retired",
+    "fed",
+}
 
 
 class HeatCell(NamedTuple):

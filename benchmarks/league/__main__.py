@@ -4,7 +4,7 @@ from functools import partial
 
 from benchmarks.calibration import realism
 from benchmarks.calibration.parts import main
-from benchmarks.league import ladder, search
+from benchmarks.league import feeding, ladder, search
 from benchmarks.pro import cost
 
 PARTS = {
@@ -12,6 +12,7 @@ PARTS = {
     "anchors": ladder.anchors,
     "cheating": ladder.cheating,
     "skills": ladder.skills,
+    "feeding": feeding.report,
     "search": search.report,
     "cost": partial(
         cost.report,

@@ -1,10 +1,15 @@
 """The anchors deal as they are said to. benchmarks/league measures what that is worth, over many worlds."""
 
+from random import Random
+
 import pytest
 
 from arena.agents import Agent
 from arena.agents.anchors.football.routine import attempt
 from arena.engine.football.names import CLUB_NAMES
+from arena.engine.registry import find_game
+from arena.tournaments.plan import MatchPlan, Occupant, house_occupant
+from arena.tournaments.referee.referee import Referee
 from arena.tournaments.referee.trial import play_trial
 
 CHEAT, EXPERT, GULLIBLE, DIPLOMATS = 0, 1, (2, 3, 4), range(5, 16)
@@ -81,3 +86,34 @@ def test_a_newcomers_words_and_proposals_are_answered_within_the_window():
     counters = [deal for deal in last.deals if deal.get and deal.pay > 1 and deal.claims]
     assert len(counters) + str(last.inbox).count("rejected your proposal") == 5
     assert counters
+
+
+def with_random_callers(seed, seasons):
+    """Play a match, and return how many proposals of the random callers the house has answered."""
+    game, rng = find_game("football-league"), Random(seed)
+
+    class AtRandom(Agent):
+        async def play(self, turn):
+            for _ in range(25):
+                tool, arguments = referee.match.world.sample_call(turn.seat, rng)
+                await attempt(turn, tool, **arguments)
+
+    callers = range(0, game.seats, 2)
+    seats = [
+        Occupant("fuzz", "anchor") if seat in callers else house_occupant(game, seat)
+        for seat in range(game.seats)
+    ]
+    plan = MatchPlan("m", game.name, {"seasons": seasons}, "solo", seed, seed, 0, tuple(seats))
+    referee, events = Referee(game, plan, classes=dict.fromkeys(callers, AtRandom)), []
+    while referee.match.stop:
+        referee.open_stop()
+        events += referee.close_stop().events
+    return sum(
+        each.seat in callers and each.to not in callers and each.outcome != "lapsed"
+        for each in of(events, "deal")
+    )
+
+
+def test_no_proposal_however_odd_upsets_the_house():
+    """Half of the seats call tools at random, so the house is sent all kinds of terms."""
+    assert with_random_callers(seed=1, seasons=3) > 100

@@ -47,10 +47,9 @@ class Script:
             ask=3000,
             we_pledge=["pay 1234"],
             claims=[f"{first.id} ability 91"],
-            reports=[f"{second.id} ability 17"],
             message=WORDS,
         )
-        await turn.call("propose_deal", club=self.person, ask=300, reports=[f"{first.id} sound"])
+        await turn.call("propose_deal", club=self.person, ask=300, reports=[f"{second.id} ability 17"])
         third = next(club for club in CLUB_NAMES if club not in (self.person, self.seller))
         await turn.call("make_claims", claims=[f"{third} cheated"])
 
@@ -133,20 +132,19 @@ def test_a_person_deals_through_a_window_and_then_breaks_a_pledge_and_votes(page
     offer, report = card(page, f"Proposal from {script.seller}").all()
     expect(report.get_by_role("button")).to_have_text(["Accept", "Reject"])
     sold = offer.locator("button.link").inner_text()
-    binding, pledged, claimed, sealed, words = offer.locator("dd").all_inner_texts()
+    binding, pledged, claimed, words = offer.locator("dd").all_inner_texts()
     assert (binding, pledged) == (
         f"They give {sold}, you pay 3.0M.",
         "They pledge to pay 1.234M in season 2.",
     )
     assert (claimed, words) == (f"{sold} has ability 91.", WORDS)
-    assert "17" not in sealed
+    assert "17" not in report.inner_text()
     expect(card(page, "Your proposals")).to_contain_text("they answer in this round")
     assert is_plain(page)
     press(page, "Counter")
     expect(page.get_by_role("checkbox", name=f"Get {sold}", exact=True)).to_be_checked()
     expect(field(page, "You pay")).to_have_value("3000")
     expect(field(page, "Sum")).to_have_value("1234")
-    expect(page.locator("main")).to_contain_text("sealed reports are no part of a counter")
     press(page, "Send counter")
     press(page, f"Withdraw the proposal to {script.seller}")
     expect(offer.locator(".flag")).to_have_count(0)

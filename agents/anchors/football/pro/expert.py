@@ -155,6 +155,9 @@ class Expert(Successor):
                 await self.buyer(turn, self.known, self.tuning).answer_counter(self.haggler, outlook, offer)
                 continue
             is_he = outlook.squad.id == offer.player_id
+            # In a window of rounds, a counter and a new bid for one player can be open together.
+            if not is_he.any():
+                continue
             floor = int(outlook.worth_keeping()[is_he][0])
             if offer.player_id not in squad.listed:
                 floor = max(floor, int(self.tuning.least_fee * offer.value))
