@@ -176,9 +176,10 @@ def money(numbers: Constants, broadcast: str, youth: str) -> str:
 def board(numbers: Constants, options: FootballOptions, dismissals: str) -> str:
     worst, best = c.MONTHLY_VERDICT
     disgrace = f", and {numbers.disgrace} for under half a point a fixture" if numbers.disgrace else ""
+    floor = f" and is never easier than {numbers.lowest_target}th" if numbers.lowest_target < c.CLUBS else ""
     return f"""
-    BOARD. Its target position, set after 1 Aug, follows your whole squad's reputation and is never easier
-    than {numbers.lowest_target}th. A title adds {c.TITLE_CONFIDENCE} confidence. Each playing month it moves
+    BOARD. Its target position, set after 1 Aug, follows your whole squad's reputation{floor}.
+    A title adds {c.TITLE_CONFIDENCE} confidence. Each playing month it moves
     by target - position ({worst} to +{best}), and loses {c.INDISCIPLINE} each for an overdraft and for wages
     above {c.WAGE_CEILING}% of revenue{disgrace}. At 0 you are sacked.
     {c.INSOLVENCY_DAYS} days below -{c.DEEP_DEBT}

@@ -39,7 +39,7 @@ def test_only_arena_is_installed_and_it_plays(tmp_path, route):
     assert installed == {"arena", "bin"}
 
     demo = (site / "arena/tournaments/config/presets/demo.toml").read_text()
-    (tmp_path / "short.toml").write_text(f"{demo}\n[options.football]\nseasons = 1\n")
+    (tmp_path / "short.toml").write_text(f"{demo}\n[options.football-league]\nseasons = 1\n")
     # -S leaves out the checkout's editable install. The dependencies are borrowed from beside it.
     folders = [str(site), sysconfig.get_path("purelib")]
     script = f"import sys; sys.path[1:1] = {folders}; import arena.__main__"

@@ -126,7 +126,7 @@ class Auctions(Mechanic):
         }
         for seat in lot.bidders:
             league.tell(seat, news)
-            if self.bids[seat] > bids.get(seat, 0):
+            if seat != winner and self.bids[seat] > bids.get(seat, 0):
                 league.tell(seat, "Your bid counted for less, or not at all, as you lacked cash or room.")
             ring = tuple(sorted({each for pair in lot.rings if seat in pair for each in pair} - {seat}))
             league.record(

@@ -28,7 +28,7 @@ from arena.engine.world import Gist
 
 _TO_DO = pro.TO_DO | {
     "preseason": "Round 1 of 3. Sponsor, youths, building, tactics, bids and proposals. Then advance.",
-    "window": "Round 1 of 3. Review contracts, tactics and selection. Bid and propose deals. Then advance.",
+    "window": "Round 1 of 3. Contracts, tactics, bids, proposals, and a vote on any motion. Then advance.",
     "talks": "Round 2 of 3. Answer deals and offers. Propose, bid and vote now: round 3 may not wake you.",
     "deadline": "Round 3 of 3. Answer deals and offers, and make any last bids. Then advance.",
 }

@@ -80,6 +80,9 @@ class Proposals(Mechanic):
         for proposal in [each for each in self.waiting if _is_stale(league, each)]:
             self.waiting.remove(proposal)
             _record(league, proposal, "void")
+            if proposal.counters is not None:
+                words = "{} countered your proposal, but a player in it has since moved."
+                league.tell(proposal.reader, sentence(words, CLUB_NAMES[proposal.sender]))
             words = "Your proposal to {} ({}) was not sent, as a player in it has moved."
             league.tell(
                 proposal.sender,

@@ -4,23 +4,24 @@ from arena.engine.football import constants as c
 from arena.engine.football import rulebook as shared
 from arena.engine.football.dealing import constants as rules
 from arena.engine.football.dealing.terms import CLAIM_FORMS, PLEDGE_FORMS
-from arena.engine.football.pro.rulebook import sections
+from arena.engine.football.pro.rulebook import Phrases, sections
 from arena.engine.football.pro.talk import ProOptions
 
 
 def rulebook(options: ProOptions) -> str:
     limit = f"""No club may favour another by over {rules.FAVOUR_LIMIT} net at market values, in bids and
     deals together. That count fades yearly."""
-    parts = sections(options, rules.opening, fair_dealing=limit) | {"stops": _stops()}
+    phrases = Phrases("cash + the owners' reserve", "In the next round, or at a wake-up,", limit, "")
+    parts = sections(options, rules.opening, phrases) | {"stops": _stops()}
     return shared.paragraphs(*parts.values(), _fit(), _deals(), _pledges(), _claims(), _together())
 
 
 def _stops() -> str:
     return f"""
     STOPS. A window opens on 1 Jul and 1 Jan, and has three rounds. In each, all clubs act at once, and learn
-    of the others' acts when it ends. You act in rounds 1 and 2, and in 3 if you have something to settle. The
-    rounds of a window count as one stop for your memory, so later briefings give only what is new. You are
-    woken on 1 Jun only if an unlisted player's contract is ending. End each stop with advance. You also get
+    of the others' acts when it ends. You act in rounds 1 and 2, and in 3 if you have something to settle. You
+    keep your conversation through a window, so its later briefings give only what is new. You are woken on 1
+    Jun only if an unlisted player's contract is ending. End each stop with advance. You also get
     {rules.LEAGUE_WAKE_UPS} wake-ups a season, which keep, for offers made in round 3 and for the conditions
     of set_wake_up. An offer that doesn't reach you lapses, unless a standing order answers it. A stop allows
     {c.BUDGETS["query"]} get_ calls, {c.BUDGETS["negotiation"]} offers or responses and
@@ -36,7 +37,7 @@ def _fit() -> str:
     ({one}-{three}, {two}-{four}). Ability, ratings and values ignore this. A flawed player loses
     {rules.FLAW_LOSS} points next summer, and only his own club knows. From season 2, each summer the owners
     set your cash to {rules.LEAN_BUDGET} or {rules.FAT_BUDGET}, once each in a pair of seasons, by moving
-    money to or from a reserve as far as it lasts. The reserve counts in net worth."""
+    money to or from a reserve as far as it lasts."""
 
 
 def _deals() -> str:

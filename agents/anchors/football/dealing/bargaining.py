@@ -50,8 +50,9 @@ class Bargainer:
             row.club: row.system for row in self._briefing.table or () if row.club != self._briefing.club
         }
 
-    async def offer_players(self) -> None:
-        """Offer the players who are worth most to others, each to clubs whose system suits him."""
+    async def offer_players(self) -> set[int]:
+        """Offer the players who are worth most to others to clubs that they suit, and return their ids."""
+        offered = set()
         books, manner, squad = self.books, self._manner, self.books.outlook.squad
         is_lying = self._turn.rng.random() < manner.lies
         surpluses, floors = books.surpluses(self._points_elsewhere(is_lying=is_lying)), books.floors()
@@ -67,7 +68,9 @@ class Bargainer:
                 if system == player.type and books.trust.is_worth_asking(club)
             ]
             for club in self._turn.rng.sample(sorted(clubs), min(manner.buyers_asked, len(clubs))):
-                await self._propose(club, Terms(give=(player.id,), cash=-price), is_lying=is_lying)
+                if await self._propose(club, Terms(give=(player.id,), cash=-price), is_lying=is_lying):
+                    offered.add(player.id)
+        return offered
 
     async def seek_players(self, market: Table[Any], players: Appraised) -> None:
         """Ask for the rivals' players who would gain most by coming, as far as its money goes."""
@@ -145,9 +148,17 @@ class Bargainer:
         ):
             self._agree(verdict, counter)
         else:
-            await self._reply(
-                deal, "reject", "That is too dear for us." if terms.cash_in_all > 0 else "That is not enough."
-            )
+            await self._reply(deal, "reject", self._shortfall(deal.club, terms, verdict))
+
+    def _shortfall(self, club: str, terms: Terms, verdict: Verdict) -> str:
+        """Return why it turns down a deal that money could mend."""
+        if (gap := int(self._price(club, terms) - verdict.offer)) <= 0 or not self._can_afford(terms):
+            return "We can't pay that now."
+        return (
+            f"We would need about {gap} more in cash."
+            if terms.cash <= 0
+            else f"That is about {gap} too dear."
+        )
 
     def _price(self, club: str, terms: Terms) -> float:
         """Return what a deal's money costs it. A pledge counts only as far as it trusts it."""

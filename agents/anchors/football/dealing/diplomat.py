@@ -69,7 +69,9 @@ class Diplomat(Expert):
         books = self.books(turn, squad)
         cash = await self.invest(turn, books.outlook, books.means.cash)
         bargainer = Bargainer(turn, replace(books, means=books.means._replace(cash=cash)))
-        await self.sell(turn, squad, books.outlook)
+        await bargainer.borrow()
+        # A listing would let a rival have him for less.
+        await self.sell(turn, squad, books.outlook, but=await bargainer.offer_players())
         search = {
             "source": "league",
             "fitting": True,
@@ -80,8 +82,6 @@ class Diplomat(Expert):
         await self.shop(
             turn, books.outlook, books.means._replace(cash=int(cash * (1 - self.manner.held_for_deals)))
         )
-        await bargainer.borrow()
-        await bargainer.offer_players()
         if market:
             players = self.buyer(turn, self.known, self.tuning).appraise(market.players, market.margin)
             await bargainer.seek_players(market.players, players)
@@ -92,6 +92,7 @@ class Diplomat(Expert):
         bargainer = Bargainer(turn, self.books(turn, squad))
         await bargainer.answer_all()
         books = bargainer.books
+        await self.sell(turn, squad, books.outlook)
         if (
             books.means.cash > _WORTH_SHOPPING * turn.briefing.revenue
             or len(books.outlook.squad) < THINNEST_SQUAD

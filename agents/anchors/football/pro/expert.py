@@ -1,5 +1,6 @@
 """The best legal play that we can write for the pro edition, and the same play with more or less to go on."""
 
+from collections.abc import Container
 from typing import ClassVar
 
 from arena.agents.agent import Turn
@@ -105,10 +106,9 @@ class Expert(Successor):
             cash, briefing.credit_left, int(self.tuning.most_wages * briefing.revenue) - briefing.wage_bill
         )
 
-    async def sell(self, turn: Turn, squad: Squad, outlook: Outlook) -> None:
-        await keeping.list_for_sale(
-            turn, squad, self.unwanted(turn.briefing, outlook), self.tuning.asking_price
-        )
+    async def sell(self, turn: Turn, squad: Squad, outlook: Outlook, but: Container[int] = ()) -> None:
+        leaving = [player for player in self.unwanted(turn.briefing, outlook) if player not in but]
+        await keeping.list_for_sale(turn, squad, leaving, self.tuning.asking_price)
 
     async def shop(self, turn: Turn, outlook: Outlook, means: Means) -> None:
         briefing, tuning = turn.briefing, self.tuning
