@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Protocol
 from arena.agents.errors import Filtered
 from arena.agents.models.messages import Message, Reply, Request
 from arena.agents.models.settings import ModelSettings
+from arena.agents.rounds import Conversation
 from arena.engine import ToolSpec, View
 from arena.engine.streams import derive_seed
 
@@ -58,7 +59,15 @@ class Turn:
     """One seat's part in one stop."""
 
     def __init__(
-        self, seating: Seating, stop: int, briefing: View, memory: str, backend: TurnBackend
+        self,
+        seating: Seating,
+        stop: int,
+        briefing: View,
+        memory: str,
+        backend: TurnBackend,
+        round: int = 1,
+        rounds: int = 1,
+        earlier_conversation: Conversation | None = None,
     ) -> None:
         self.match = seating.match
         self.game = seating.game
@@ -67,6 +76,12 @@ class Turn:
         self.tools = seating.tools
         # Counts this seat's own stops from 1: the match's count would show how often others were woken.
         self.stop = stop
+        # The stop's place in its exchange, such as a transfer window, and the most stops that this can have.
+        self.round = round
+        self.rounds = rounds
+        # The tool loop goes on from the first of these, and leaves the second for the record.
+        self.earlier_conversation = earlier_conversation
+        self.conversation: Conversation | None = None
         # Typed as Any, like the replies of `call`, because each game has its own view classes.
         self.briefing: Any = briefing
         self.memory = memory

@@ -29,6 +29,8 @@ class Handover(NamedTuple):
     seasons: int = 0
     # With it, the luck from there on is drawn anew.
     reseed: int | None = None
+    # The seats whose entrants are as they were, and so go on in the conversation of an earlier round.
+    conversations: tuple[int, ...] = ()
 
 
 class Origin(NamedTuple):

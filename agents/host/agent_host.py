@@ -154,7 +154,10 @@ class AgentHost:
             uses_reply_cache=self._spec.uses_reply_cache,
             always_reserves=self._spec.budgeted or self._spec.on_trial,
         )
-        playing = asyncio.create_task(self._play(line, opening, backend), name=task_name(opening.seating))
+        turn = opening.turn(backend)
+        playing = asyncio.create_task(
+            self._play(line, opening, backend, turn), name=task_name(opening.seating)
+        )
         backend.playing = playing
         timer = asyncio.create_task(clock.run_out())
         racing: list[asyncio.Future[Any]] = [playing, timer, backend.halted]
@@ -184,7 +187,13 @@ class AgentHost:
         ):
             outcome = replace(outcome, state=own.state())
         detail = storable(self._blank(outcome.detail)[-_LONGEST_TRACEBACK:])
-        return replace(outcome, detail=detail, mistakes=dict(backend.mistakes), remembered=backend.remembered)
+        return replace(
+            outcome,
+            detail=detail,
+            mistakes=dict(backend.mistakes),
+            remembered=backend.remembered,
+            conversation=turn.conversation,
+        )
 
     async def forget(self, match: str) -> None:
         self._agents.forget(match)
@@ -202,16 +211,17 @@ class AgentHost:
     def _blank(self, text: str) -> str:
         return blank_keys(text, self._spec.secret_variables)
 
-    async def _play(self, line: Line, opening: Opening, backend: HostedBackend) -> Closing | Exception:
+    async def _play(
+        self, line: Line, opening: Opening, backend: HostedBackend, turn: Turn
+    ) -> Closing | Exception:
         try:
             own = self._agents.take(opening)
         except (PastWanted, Paused) as not_yet:
             return not_yet
         except (Exception, SystemExit) as error:
             return _outcome_of(error)
-        seating, agent = opening.seating, own.agent
+        agent = own.agent
         try:
-            turn = Turn(seating, opening.stop, opening.briefing, opening.memory, backend)
             if self._memory_runner and opening.past:
                 backend.remembered = await self._memory_runner.remember(
                     line, opening, backend, partial(_ask, agent, turn)

@@ -48,12 +48,14 @@ class MemoryRunner:
         now = Moment(past.season, opening.stop, past.gist, ask)
         if past.episode:
             await memory.record(past.episode, now)
+        # A conversation that goes on holds its memory already, so a search would be paid for and not shown.
+        recalled = await memory.recall(now) if past.shown is None else ()
         # By number, so that the prompt holds just what the log says was kept.
-        shown = fitting((store.items[item.number] for item in await memory.recall(now)), self._spec.tokens)
+        shown = fitting((store.items[item.number] for item in recalled), self._spec.tokens)
         if self._embedder:
             await store.index()
         read = tuple(Recall(item.number, store.relevance.get(item.number)) for item in shown)
-        return Remembered(render(shown), store.written, read)
+        return Remembered(past.shown or render(shown), store.written, read)
 
     def forget(self, match: str) -> None:
         self._stores.pop(match, None)

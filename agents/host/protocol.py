@@ -9,9 +9,10 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from arena.agents.agent import Seating
+from arena.agents.agent import Seating, Turn, TurnBackend
 from arena.agents.memory.episodes import Episode, Kept, Remembered
 from arena.agents.models.stored_calls import ModelCall, storable
+from arena.agents.rounds import Conversation
 from arena.engine import Gist, View
 
 MOST_CALLS_A_STOP = 200
@@ -33,6 +34,8 @@ class Past:
     episode: Episode | None
     # How many items are on record.
     kept: int
+    # What it showed in the earlier round, if this stop goes on in that round's conversation.
+    shown: str | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,15 @@ class Opening:
     is_past: bool = False
     # Once those have been played: how the agent departed from the record, or "" if it did not.
     departure: str | None = None
+    round: int = 1
+    rounds: int = 1
+    # The conversation of the seat's earlier round, if it can go on.
+    conversation: Conversation | None = None
+
+    def turn(self, backend: TurnBackend) -> Turn:
+        """Return the turn through which an agent plays this stop."""
+        shown = self.briefing, self.memory
+        return Turn(self.seating, self.stop, *shown, backend, self.round, self.rounds, self.conversation)
 
 
 @dataclass(frozen=True)
@@ -67,6 +79,7 @@ class Closing:
     mistakes: dict[str, int] = field(default_factory=dict)
     state: str | None = None
     remembered: Remembered | None = None
+    conversation: Conversation | None = None
 
 
 class Line(Protocol):

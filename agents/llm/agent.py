@@ -15,7 +15,10 @@ from arena.agents.models.own_client import current_call
 
 
 class LLMAgent(Agent):
-    """Plays each stop as a fresh conversation: the rules and tools, then the briefing and its notes."""
+    """Plays each stop as a fresh conversation: the rules and tools, then the briefing and its notes.
+
+    The later rounds of an exchange go on in the conversation of the first.
+    """
 
     @classmethod
     def has_own_client(cls) -> bool:

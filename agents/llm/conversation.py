@@ -1,11 +1,13 @@
-"""Keeps one stop's conversation with a model, and shortens or repairs it when a provider refuses it."""
+"""Keeps a seat's conversation with a model, and shortens or repairs it when a provider refuses it."""
 
+import json
 from dataclasses import dataclass, replace
 
 from arena.agents.llm import prompt
 from arena.agents.llm.call_formats import Answer, ToolProtocol
 from arena.agents.models.messages import Message, Reply, Request, is_signed
 from arena.agents.models.usage import BYTES_PER_TOKEN
+from arena.agents.rounds import Conversation
 
 # Shortening spoils the provider's cache and may take a failed request, so each time should free real room.
 _SHARE_KEPT = 0.75
@@ -44,6 +46,28 @@ class History:
         self._retold = 0
         self._has_dropped_steps = False
         self._tokens_per_byte = 1 / BYTES_PER_TOKEN
+        # The earlier rounds' messages, ending with this round's news. They stand in place of the opening.
+        self._carried: list[Message] = []
+        self._news = ""
+
+    def go_on_from(self, earlier: Conversation) -> None:
+        """Continue an earlier round's conversation, for as long as that fits and is accepted."""
+        *sent, last = map(json.loads, earlier.messages)
+        self._news = prompt.news(self._briefing, "" if self._memory == earlier.memory else self._memory)
+        # The news rides on the last result. Mistral refuses a user message after a tool's, and others drop
+        # the reasoning that came before one.
+        self._carried = [*sent, last | {"content": prompt.paragraphs(last["content"], self._news)}]
+        self._tokens_per_byte = earlier.tokens_per_byte
+
+    @property
+    def news(self) -> str:
+        """What opens this round in the earlier rounds' conversation. It is empty in a fresh one."""
+        return self._news if self._carried else ""
+
+    def to_carry(self, news: str) -> Conversation:
+        """Return the whole conversation, for the next round to go on from."""
+        *messages, _tools = self.request().parts
+        return Conversation(news, not self._carried, tuple(messages), self._memory, self._tokens_per_byte)
 
     def add(self, step: Step) -> None:
         self._steps.append(step)
@@ -54,7 +78,7 @@ class History:
             self._messages(self._steps),
             self._protocol.schemas,
             can_shorten=self._may_clip_opening,
-            can_repair=bool(self._steps),
+            can_repair=bool(self._steps or self._carried),
         )
 
     def learn_token_rate(self, request: Request, reply: Reply) -> None:
@@ -64,6 +88,8 @@ class History:
 
     def fit(self, tokens: int) -> None:
         """Shorten the conversation to this many tokens by our estimate. Of the opening, only old moves go."""
+        if self._carried and self.request().size * self._tokens_per_byte > tokens:
+            self._start_afresh()
         while self._steps and self.request().size * self._tokens_per_byte > tokens:
             self._drop_from_steps(_SHARE_KEPT)
         if self._has_old_moves:
@@ -71,8 +97,10 @@ class History:
             self._briefing_room -= max(excess, 0)
 
     def shorten(self) -> bool:
-        """Drop a share of what the stop has added, or else of its opening. False if nothing can go."""
-        if self._steps:
+        """Drop the earlier rounds, or else a share of the steps or the opening. False if nothing can go."""
+        if self._carried:
+            self._start_afresh()
+        elif self._steps:
             self._drop_from_steps(_SHARE_KEPT)
         elif not self._can_clip_opening:
             return False
@@ -86,7 +114,9 @@ class History:
     def repair(self) -> bool:
         """Take the next step against a rejection, the mildest first. False if none is left."""
         sent = self._steps[self._retold :]
-        if any(step.reply != _plain(step.reply) for step in sent):
+        if self._carried:
+            self._start_afresh()
+        elif any(step.reply != _plain(step.reply) for step in sent):
             for step in sent:
                 step.reply = _plain(step.reply)
         elif sent:
@@ -101,21 +131,24 @@ class History:
     def _can_clip_opening(self) -> bool:
         return self._may_clip_opening and (bool(self._memory) or self._briefing_room > _SHORTEST_BRIEFING)
 
+    def _start_afresh(self) -> None:
+        """Open with the whole briefing, and retell this round's steps, which followed the old opening."""
+        self._carried, self._retold = [], len(self._steps)
+
     def _messages(self, steps: list[Step]) -> list[Message]:
-        retold = steps[: self._retold]
+        messages = [*self._carried] or self._opening(steps[: self._retold])
+        for step in steps[self._retold :]:
+            messages += self._protocol.messages_for(step.reply, step.answers, step.note)
+        return messages
+
+    def _opening(self, retold: list[Step]) -> list[Message]:
         opening = prompt.paragraphs(
             prompt.opening(prompt.clipped(self._briefing, self._briefing_room), self._memory),
             prompt.DROPPED_STEPS if self._has_dropped_steps else "",
             prompt.recap([answer for step in retold for answer in step.answers]),
             retold[-1].note if retold else "",
         )
-        messages: list[Message] = [
-            {"role": "system", "content": self._system},
-            {"role": "user", "content": opening},
-        ]
-        for step in steps[self._retold :]:
-            messages += self._protocol.messages_for(step.reply, step.answers, step.note)
-        return messages
+        return [{"role": "system", "content": self._system}, {"role": "user", "content": opening}]
 
     def _drop_from_steps(self, share_kept: float) -> None:
         """Drop results and then whole steps, oldest first, until `share_kept` of their size is left."""

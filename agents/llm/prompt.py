@@ -18,6 +18,7 @@ NUDGES = {
     "malformed_call": "Your tool call could not be read. Call the tool again, with valid JSON arguments.",
 }
 CUT_OFF_CALL = "Not run: your reply was cut off at the length limit. Be briefer, and call again."
+CALL_AFTER_END = "Not run: the stop had ended."
 DROPPED_RESULT = "(Dropped to fit your context window.)"
 DROPPED_STEPS = (
     "(Your earliest calls of this stop were dropped to fit your context window. They still stand.)"
@@ -42,6 +43,11 @@ def headed_by(playbook: str, system: str) -> str:
 def opening(briefing: str, memory: str) -> str:
     """Return a stop's first message: the briefing, and then the seat's notes."""
     return paragraphs(briefing or "Your move.", memory and f"Your notes:\n{memory}")
+
+
+def news(briefing: object, changed_memory: str) -> str:
+    """Return what opens a later round in the same conversation: what is new, and the notes if they are."""
+    return opening(briefing.abridged() if isinstance(briefing, View) else str(briefing), changed_memory)
 
 
 def around_history(briefing: object) -> tuple[str, str]:

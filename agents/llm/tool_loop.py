@@ -13,6 +13,7 @@ from arena.agents.models.messages import Reply, ToolCall
 from arena.agents.models.own_client import Send
 from arena.agents.models.pricing import REPLY_SHARE_OF_WINDOW
 from arena.agents.models.rejections import control_for
+from arena.agents.rounds import Conversation
 from arena.engine import Refused
 
 _STEPS_WITH_REMINDER = 3
@@ -42,6 +43,10 @@ class ToolLoop:
             turn.memory,
             is_first=turn.stop == 1,
         )
+        if turn.earlier_conversation:
+            self._history.go_on_from(turn.earlier_conversation)
+        # This round's news, once the model has answered it.
+        self._news_read = ""
         self._ends_by_call = any(tool.ends_stop for tool in turn.tools)
         self._tries = 0
         # From a reply with no call until a usable one, the server is asked to enforce a call.
@@ -51,21 +56,34 @@ class ToolLoop:
         """Play the stop. Raise `GaveUp` if the model runs out of steps or tries, or the prompt is refused."""
         for steps_left in reversed(range(self._settings.max_steps)):
             reply = await self._ask()
+            self._note_reply()
             self._tries += 1
             if calls := self._protocol.calls_in(reply):
                 step = await self._run_calls(reply, calls)
             elif _slip_in(reply) == "prose" and not self._ends_by_call:
-                return
+                return self._end_with(Step(reply, []))
             else:
                 step = self._nudge(reply)
             if self._turn.ended:
-                return
+                return self._end_with(step)
             if self._tries >= self._settings.max_tries:
                 raise GaveUp(f"The model gave {self._tries} unusable replies in a row (max_tries).")
             if steps_left <= _STEPS_WITH_REMINDER:
                 step.note = prompt.paragraphs(step.note, prompt.reminder(steps_left, self._turn.tools))
             self._history.add(step)
         raise GaveUp(f"The model did not end the stop in {self._settings.max_steps} steps (max_steps).")
+
+    def _note_reply(self) -> None:
+        """Put on record how the model was briefed in a round, in case the stop is then lost."""
+        if self._turn.rounds > 1:
+            self._news_read = self._news_read or self._history.news
+            self._turn.conversation = Conversation(self._news_read, is_fresh=not self._history.news)
+
+    def _end_with(self, step: Step) -> None:
+        """Leave the conversation for the next round, if there can be one."""
+        if self._turn.round < self._turn.rounds:
+            self._history.add(step)
+            self._turn.conversation = self._history.to_carry(self._news_read)
 
     async def _ask(self) -> Reply:
         if window := self._settings.context_window:
@@ -95,6 +113,7 @@ class ToolLoop:
         for call in calls:
             if self._turn.ended:
                 self._turn.count("call_after_end")
+                step.answers.append((call, prompt.CALL_AFTER_END))
             elif call is calls[-1] and self._may_be_cut_short(reply, call):
                 self._turn.count("cut_off")
                 step.answers.append((call, prompt.CUT_OFF_CALL))

@@ -65,9 +65,14 @@ def to_model_call(exchange: Exchange, stored: Container[str] = ()) -> tuple[Mode
 
 def split_request(request: Request) -> tuple[str, dict[str, str]]:
     """Return an outline that names the request's parts by digest, and those parts by their digests."""
-    digests = [blake2b(body.encode(), digest_size=12).hexdigest() for body in request.parts]
+    digests = list(map(digest_of, request.parts))
     outline = {"messages": digests[:-1], "tools": digests[-1], "parameters": request.parameters}
     return compact_json(outline), dict(zip(digests, request.parts, strict=True))
+
+
+def digest_of(body: str) -> str:
+    """Return the name under which a message, or a list of tools, is stored."""
+    return blake2b(body.encode(), digest_size=12).hexdigest()
 
 
 def without_parameters(outline: str, names: Container[str]) -> str:

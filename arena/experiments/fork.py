@@ -72,7 +72,7 @@ def make_fork(
         tournament = _tournament(run, match, game, sorted(set(names.values())), given, changes.budget_usd)
         seats = {seat: occupant_of(tournament, game, name) for seat, name in names.items()}
         handover = Handover(with_seats(plan.seats, seats | stand_ins), stop, reseed=changes.reseed)
-        start, warnings = _start(run, tournament, plan, handover)
+        start, warnings = _start(run, match, tournament, plan, handover)
     return from_starts(tournament, [start]), warnings
 
 
@@ -119,7 +119,7 @@ def _entrant(name: str, own: Tournament, given: Tournament | None, game: Game) -
 
 
 def _start(
-    run: Run, tournament: Tournament, plan: MatchPlan, handover: Handover
+    run: Run, match: StoredMatch, tournament: Tournament, plan: MatchPlan, handover: Handover
 ) -> tuple[MatchPlan, list[str]]:
     assert plan.timeline is not None
     assert plan.timeline.origin is not None
@@ -142,6 +142,9 @@ def _start(
         for name in sorted(after.keys() & before.keys())
         if (changed := differences(before[name], after[name]))
     ]
+    talking = {seat for stop, seat in match.conversations() if stop < handover.stop}
+    unchanged = talking.intersection(seats_alike_in(*identity({})))
+    handover = handover._replace(conversations=tuple(sorted(unchanged)))
     timeline = replace(plan.timeline, handovers=(*plan.timeline.handovers, handover), origin=origin)
     check_takeovers(tournament.games[plan.game], timeline)
     return replace(plan, seats=handover.seats, timeline=timeline), warnings

@@ -2,7 +2,7 @@
 
 import asyncio
 from importlib.metadata import version
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from mcp import types
 from mcp.server.lowlevel import Server
@@ -29,13 +29,6 @@ _INSTRUCTIONS = f"You have a seat in a game. Call {_RULES} first, and read all o
 # For the rest of a batch to arrive, before the next briefing goes out.
 _BATCH_SECONDS = 0.05
 _DROPPED = ("stop_ended", "match_over")
-
-
-@runtime_checkable
-class _Abridged(Protocol):
-    """A briefing whose text may leave out what the same conversation was shown at an earlier stop."""
-
-    def in_full(self) -> str: ...
 
 
 async def serve_mcp(guest: GuestSeat) -> None:
@@ -98,8 +91,8 @@ async def serve_mcp(guest: GuestSeat) -> None:
 def _briefing(guest: GuestSeat, *, in_full: bool = False) -> str:
     """Return what opens the stop, or the result. `in_full` is for a client that may have just connected."""
     if opening := guest.opening:
-        briefing = opening.briefing
-        text = briefing.in_full() if in_full and isinstance(briefing, _Abridged) else str(briefing)
+        goes_on = not in_full and guest.referee.earlier_round(guest.seat)
+        text = opening.briefing.abridged() if goes_on else str(opening.briefing)
         return prompt.opening(text, opening.memory)
     if match := guest.finished_match:
         if match.void:

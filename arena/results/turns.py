@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from arena.agents.models.rejections import REMARKS
 from arena.agents.models.stored_calls import ENFORCED_BY, ModelCall
+from arena.agents.rounds import Conversation
 from arena.tournaments.store.rows import CallRow, TurnRow
 from arena.tournaments.store.stored_match import StoredMatch
 
@@ -31,9 +32,21 @@ def read_turn(match: StoredMatch, stop: int, seat: int, *, tracebacks: bool = Tr
     # The sort is stable, so a reply comes before the calls that it led to.
     parts = [part for _, step in sorted(steps, key=lambda step: step[0]) for part in step]
     if turn:
-        parts = [("briefing", turn.briefing), ("notes", turn.memory), *parts, *_from_ending(turn, tracebacks)]
+        conversation = match.conversations(seat=seat, stop=stop).get((stop, seat), Conversation())
+        parts = [*_from_opening(turn, conversation), *parts, *_from_ending(turn, tracebacks)]
     kept = [(kind, text.rstrip()) for kind, text in parts if text.strip()]
     return TurnText(stop, seat, turn.label if turn else "", kept)
+
+
+def _from_opening(turn: TurnRow, conversation: Conversation) -> Iterator[tuple[Kind, str]]:
+    if conversation.news:
+        yield "remark", "The conversation goes on from the seat's last stop."
+        yield "briefing", conversation.news
+    if conversation.news and conversation.is_fresh:
+        yield "remark", "Later in this stop it was begun afresh, with the whole briefing."
+    if conversation.is_fresh:
+        yield "briefing", turn.briefing
+        yield "notes", turn.memory
 
 
 def _from_model(row: ModelCall) -> Iterator[tuple[Kind, str]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.agents import Reply, Request
 from arena.agents.anchors import anchors_for
-from arena.agents.host.protocol import Closing, Ending
+from arena.agents.host.protocol import Closing
 from arena.agents.models.messages import Message
 from arena.agents.models.replies import read_message, tidy
 from arena.agents.models.settings import ModelSettings
@@ -52,6 +52,8 @@ class ChatEnv(Episodes):
             raise BadInput(f"An environment takes no {unknown[0]!r}. {suggest(unknown[0], _SETTINGS)}")
         self._settings = validate(ModelSettings, settings)
         self._waiting: list[SeatTurn] = []
+        # Whether the last step ended its seat's stop.
+        self.stop_ended = False
         # Whether the last step ended a stop by using up `max_steps` or `max_tries`.
         self.gave_up = False
 
@@ -62,7 +64,7 @@ class ChatEnv(Episodes):
 
     @property
     def messages(self) -> list[Message]:
-        """The conversation that the seat is to answer. Each stop begins a new one."""
+        """The conversation that the seat is to answer. Each stop but a later round begins a new one."""
         return deepcopy(self._asked.messages)
 
     @property
@@ -72,7 +74,7 @@ class ChatEnv(Episodes):
 
     @property
     def new_stop(self) -> bool:
-        """Whether `messages` opens a conversation."""
+        """Whether `messages` opens a conversation. A later round of an exchange goes on in the same one."""
         return not self._asked.has_history
 
     def reset(self, seed: int | None = None, *, position: Mapping[str, Any] | None = None) -> None:
@@ -93,9 +95,10 @@ class ChatEnv(Episodes):
         read = tidy(_as_reply(reply), self._asked)
         self._steps.append(("step", read))
         self._loop.answer(read)
+        self.stop_ended = self._loop.ending is not None
         self.gave_up = self._loop.ending == "gave_up"
         if self._loop.ending:
-            self._finish(self._loop.ending)
+            self._finish(self._loop.closing)
         return self._pay()
 
     def end_stop(self, anchor: str | None = None) -> dict[int, float]:
@@ -115,7 +118,7 @@ class ChatEnv(Episodes):
             referee.scripted.stand_in(turn.seat, anchor, referee.sheet.stops[turn.seat])
             call = partial(referee.take_call, turn)
             referee.scripted.play(turn, anchor, referee.seatings[turn.seat], referee.match, call)
-        self._finish("done" if anchor else "gave_up")
+        self._finish(Closing("done" if anchor else "gave_up"))
         return self._pay()
 
     @property
@@ -134,9 +137,9 @@ class ChatEnv(Episodes):
         if turns:
             self._loop = SeatLoop(self._referee, turns[0], self._settings)
 
-    def _finish(self, ending: Ending) -> None:
+    def _finish(self, closing: Closing) -> None:
         turn, *rest = self._waiting
-        self._referee.finish(turn, Closing(ending))
+        self._referee.finish(turn, closing)
         if rest:
             self._open(rest)
         else:

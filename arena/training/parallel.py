@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.agents import Reply
-from arena.agents.host.protocol import Closing
 from arena.agents.llm import prompt
 from arena.agents.llm.call_formats import TextProtocol
 from arena.agents.models.settings import ModelSettings
@@ -145,7 +144,7 @@ class ArenaEnv(Episodes, ParallelEnv):  # type: ignore[misc]
         loop.answer(Reply(text=split_reply(action)[0]))
         if not loop.ending:
             return _latest(loop)
-        self._referee.finish(turn, Closing(loop.ending))
+        self._referee.finish(turn, loop.closing)
         del self._acting[turn.seat]
         # The loop sends no request after its last reply, so those results are only in the log.
         return prompt.paragraphs(*(f"Result of {row.tool}:\n{row.reply}" for row in turn.log[earlier:]))

@@ -5,10 +5,17 @@ from collections.abc import Coroutine, Generator
 from dataclasses import dataclass
 from typing import Any
 
-from arena.agents import LLMAgent, Reply, Request, Turn
+from arena.agents import LLMAgent, Reply, Request
 from arena.agents.agent import Endpoint, Send
 from arena.agents.errors import GaveUp
-from arena.agents.host.protocol import LONGEST_NAME, MOST_CALLS_A_STOP, Ending, encode_arguments, short
+from arena.agents.host.protocol import (
+    LONGEST_NAME,
+    MOST_CALLS_A_STOP,
+    Closing,
+    Ending,
+    encode_arguments,
+    short,
+)
 from arena.agents.models.settings import ModelSettings
 from arena.engine import View
 from arena.tournaments.referee.referee import Referee
@@ -23,10 +30,8 @@ class SeatLoop:
     def __init__(self, referee: Referee, turn: SeatTurn, settings: ModelSettings) -> None:
         self.turn = turn
         self.ending: Ending | None = None
-        stop, backend = referee.sheet.stops[turn.seat] + 1, _Backend(referee, turn, settings)
-        self._loop: Coroutine[Request, Any, None] = LLMAgent().play(
-            Turn(referee.seatings[turn.seat], stop, turn.briefing, turn.memory, backend)
-        )
+        self._played = referee.opening(turn).turn(_Backend(referee, turn, settings))
+        self._loop: Coroutine[Request, Any, None] = LLMAgent().play(self._played)
         self.request = self._loop.send(None)
 
     def answer(self, reply: Reply) -> None:
@@ -37,6 +42,12 @@ class SeatLoop:
             self.ending = "done"
         except GaveUp:
             self.ending = "gave_up"
+
+    @property
+    def closing(self) -> Closing:
+        """How the loop ended, with its conversation for the next round."""
+        assert self.ending is not None
+        return Closing(self.ending, conversation=self._played.conversation)
 
     def close(self) -> None:
         self._loop.close()

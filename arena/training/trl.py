@@ -63,7 +63,7 @@ class Stops:
         for env, paid, completion in self._branches(completions, seed, turns):
             seat = env.seat
             paid = [*paid, env.step(completion)]
-            if not (env.done or env.new_stop):
+            if not env.stop_ended:
                 paid.append(env.end_stop())
             while not env.done:
                 paid.append(env.end_stop(self._anchor))
@@ -80,7 +80,7 @@ class Stops:
         scores = []
         for env, _paid, completion in self._branches(completions, seed, turns):
             env.step(completion)
-            scores.append(float((env.done or env.new_stop) and not env.gave_up))
+            scores.append(float(env.stop_ended and not env.gave_up))
         return scores
 
     def _branches(

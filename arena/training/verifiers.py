@@ -60,7 +60,7 @@ class ArenaEnvironment(vf.MultiTurnEnv):  # type: ignore[misc]
         match: list[Any] = []
         for step in state["trajectory"]:
             prompt = step["prompt"]
-            # A request that goes on from the last reply adds what follows that. Any other opens a stop.
+            # A request that goes on from the last reply adds what follows that. Any other is new.
             replies = [at for at, message in enumerate(prompt) if message.role == "assistant"]
             opening = 1 if match else len(state["prompt"])
             start = replies[-1] + 1 if replies else opening

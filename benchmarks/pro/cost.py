@@ -70,8 +70,11 @@ def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...
                 + json.dumps([tool.to_json() for tool in turn.tools])
             )
             # The later rounds of a window go on in the first one's conversation.
-            earlier = self.context if (getattr(turn.briefing, "round", None) or 1) > 1 else self.fixed
-            context, must_ask = earlier + count_tokens(str(turn.briefing)), True
+            if turn.round > 1 and self.context:
+                context = self.context + count_tokens(turn.briefing.abridged())
+            else:
+                context = self.fixed + count_tokens(str(turn.briefing))
+            must_ask = True
             total.stops += 1
 
             def request(*, is_query: bool, after_query: bool) -> None:
@@ -98,7 +101,7 @@ def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...
 
             await manager.play(rerouted(turn, call))
             request(is_query=False, after_query=last.startswith("get_"))
-            self.context = context
+            self.context = context if turn.round < turn.rounds else 0
 
     play_trial(game, seed, {"seasons": seasons}, [Metered])
     return astuple(total)

@@ -54,6 +54,14 @@ class View:
         """
         return "", ""
 
+    def abridged(self) -> str:
+        """Return a briefing's text for a reader who still has the exchange's earlier rounds before it.
+
+        By default that is the whole text. An override may leave out what those rounds showed, but `str()`
+        must stay whole, since any round may have to open a new conversation.
+        """
+        return str(self)
+
     def __str__(self) -> str:
         """Return a line for each field. Empty ones are left out, since users pay for each token."""
         return "\n".join(filter(None, map(self._text_of, self.keys())))

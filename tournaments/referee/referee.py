@@ -12,16 +12,18 @@ It does no I/O and never waits. Live play and replay run the same code, so they 
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.agents import Agent
 from arena.agents.agent import Seating
-from arena.agents.host.protocol import Closing, Past, to_json
+from arena.agents.host.protocol import Closing, Opening, Past, to_json
 from arena.agents.memory.episodes import Episode, Remembered
 from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS, Notebook, note_tools
 from arena.agents.models.reading import as_meant
+from arena.agents.rounds import Conversation
 from arena.engine import Game, Match, Options, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
 from arena.engine.streams import derive_seed
@@ -41,6 +43,14 @@ def seat_tools(game: Game, options: Options, memory: str = "notebook") -> tuple[
 
 def _names_of_tools(seatings: list[Seating]) -> list[set[str]]:
     return [{spec.name for spec in seating.tools} for seating in seatings]
+
+
+class EarlierRound(NamedTuple):
+    """What a hosted seat's last stop leaves for the next round of the same exchange."""
+
+    memory: str
+    # None unless the tool loop played the round to its end.
+    conversation: Conversation | None
 
 
 class Referee:
@@ -76,6 +86,9 @@ class Referee:
         self._anchors_from_log = anchors_from_log
         # What it takes to come this far again.
         self._log = History(calls=dict(history.calls), turns=dict(history.turns)) if history else History()
+        if history:
+            self._log.conversations = dict(history.conversations)
+        self._earlier_rounds: dict[int, EarlierRound] = {}
         self._tool_names = _names_of_tools(self.seatings)
         self._notebooks = [Notebook(occupant.memory) for occupant in self.occupants]
         self._episodes: dict[int, Episode] = {}
@@ -90,6 +103,8 @@ class Referee:
         """
         assert self.match.stop is not None
         self.make_handovers()
+        if self.match.stop.round == 1 < self.match.stop.rounds:
+            self._earlier_rounds.clear()
         left = []
         for turn in map(self._begin, self.match.stop.seats):
             logged = self._log.turns.get((self.match.stop_number, turn.seat))
@@ -103,7 +118,9 @@ class Referee:
                 # What a memory retrieved depends on an embedding model, so it is taken as logged.
                 remembered = Remembered(logged.memory) if self._has_episodes(turn.seat) else None
                 mistakes = json.loads(logged.mistakes)
-                self.finish(turn, Closing(logged.ending, logged.detail, mistakes, remembered=remembered))
+                closing = Closing(logged.ending, logged.detail, mistakes, remembered=remembered)
+                conversation = self._log.conversations.get((logged.stop, logged.seat))
+                self.finish(turn, replace(closing, conversation=conversation))
             else:
                 left.append(turn)
         return left
@@ -153,6 +170,11 @@ class Referee:
         memory = closing.remembered.text if closing.remembered else turn.memory
         ending = closing.ending, closing.detail, to_json(closing.mistakes)
         turn.row = TurnRow(number, seat, self.match.stop.label, str(turn.briefing), memory, *ending)
+        self._earlier_rounds.pop(seat, None)
+        if self.match.stop.round < self.match.stop.rounds:
+            left = closing.conversation
+            can_go_on = closing.ending == "done" and left and left.messages
+            self._earlier_rounds[seat] = EarlierRound(memory, left if can_go_on else None)
         # Without the long texts, which a replay makes anew.
         self._log.turns[number, seat] = turn.row._replace(briefing="", memory="")
         if closing.ending != "withdrawn":
@@ -181,12 +203,33 @@ class Referee:
     def results(self) -> list[ResultRow]:
         return self.sheet.results(self.match.world.outcomes())
 
+    def earlier_round(self, seat: int) -> EarlierRound | None:
+        """Return what a hosted seat's last stop left, if that was an earlier round of the open exchange."""
+        assert self.match.stop is not None
+        return self._earlier_rounds.get(seat) if self.match.stop.round > 1 else None
+
+    def opening(self, turn: SeatTurn) -> Opening:
+        """Return what a hosted seat's agent is given at the open stop, apart from any record of its own."""
+        stop, seat, earlier = self.match.stop, turn.seat, self.earlier_round(turn.seat)
+        assert stop is not None
+        return Opening(
+            self.seatings[seat],
+            self.sheet.stops[seat] + 1,
+            turn.briefing,
+            turn.memory,
+            state=None,
+            round=stop.round,
+            rounds=stop.rounds,
+            conversation=earlier.conversation if earlier else None,
+        )
+
     def past(self, turn: SeatTurn, kept: int) -> Past | None:
         """Return what a seat's memory needs at this stop, or None unless that memory is made of episodes."""
         if not self._has_episodes(turn.seat):
             return None
-        season = self._notebooks[turn.seat].season
-        return Past(season, self.game.gist(turn.briefing), self._episodes.get(turn.seat), kept)
+        season, earlier = self._notebooks[turn.seat].season, self.earlier_round(turn.seat)
+        shown = earlier.memory if earlier and earlier.conversation else None
+        return Past(season, self.game.gist(turn.briefing), self._episodes.get(turn.seat), kept, shown)
 
     def freeze(self) -> bytes:
         """Return the match as it stands between two stops, for `thaw`. The world must pickle.
@@ -222,6 +265,8 @@ class Referee:
         ):
             handover, self._handed_over_in = self._handovers.pop(0), season
             self.hand_over(handover.seats)
+            for seat in self._earlier_rounds.keys() - set(handover.conversations):
+                del self._earlier_rounds[seat]
             if handover.reseed is not None:
                 self.reseed(handover.reseed)
 

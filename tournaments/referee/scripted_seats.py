@@ -43,7 +43,11 @@ class ScriptedSeats:
             agent_class = own or self._anchors[str(anchor) if turn.counted else self._game.house[0]]
             self._agents[seat, turn.counted] = agent_class()
         self._stops[seat] += 1
-        played = Turn(seating, self._stops[seat], turn.briefing, turn.memory, _Backend(match, seat, call))
+        stop, backend = match.stop, _Backend(match, seat, call)
+        assert stop is not None
+        played = Turn(
+            seating, self._stops[seat], turn.briefing, turn.memory, backend, stop.round, stop.rounds
+        )
         # Any other exception is a bug in an anchor. Hiding it as a default would corrupt the ladder.
         with suppress(StopEnded):
             self.run(self._agents[seat, turn.counted].play(played))

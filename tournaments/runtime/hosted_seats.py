@@ -109,14 +109,10 @@ class HostedSeats:
 
     async def _try(self, host: Host, turn: SeatTurn, paid_for: list[ModelCall]) -> Closing:
         seat = turn.seat
-        own_stop = self._referee.sheet.stops[seat] + 1
-        opening = Opening(
-            self._referee.seatings[seat],
-            own_stop,
-            turn.briefing,
-            turn.memory,
-            self._states.get(seat),
-            tuple(paid_for),
+        opening = replace(
+            self._referee.opening(turn),
+            state=self._states.get(seat),
+            recorded=tuple(paid_for),
             afresh=seat not in self._in_step,
             past=self._referee.past(turn, self._kept[seat]),
             has_unsaved_past=seat in self._unsaved,

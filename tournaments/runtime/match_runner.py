@@ -79,6 +79,8 @@ class _Playing:
         if closing.remembered:
             self._batch.memories += [(row.seat, row.stop, *item) for item in closing.remembered.written]
             self._batch.recalls += [(row.seat, row.stop, *recall) for recall in closing.remembered.read]
+        if closing.conversation:
+            self._batch.conversations.append((row.stop, row.seat, closing.conversation))
         if closing.state is not None:
             self._batch.states.append((row.seat, row.stop, closing.state))
         await self._send()

@@ -7,11 +7,11 @@ nothing is sent, paid for or recorded.
 import asyncio
 import json
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from arena.agents.errors import Paused, StopEnded
-from arena.agents.host.protocol import Closing, Host, Line, Opening
+from arena.agents.host.protocol import Closing, Host, Line
 from arena.engine import View
 from arena.engine.errors import quote
 from arena.tournaments.plan import MatchPlan
@@ -58,16 +58,13 @@ async def _play_stop(
     seat, number = turn.seat, referee.match.stop_number
     logged, calls = history.turns[number, seat], history.calls.get((number, seat), [])
     replies = await record.model_calls(seat, number)
-    own_stop = referee.sheet.stops[seat] + 1
-    opening = Opening(
-        referee.seatings[seat], own_stop, turn.briefing, logged.memory, None, replies, is_past=True
-    )
+    opening = replace(referee.opening(turn), memory=logged.memory, recorded=replies, is_past=True)
     line, beyond = _PastLine(referee, turn, calls), ""
     try:
         await host.play(cast(Line, line), opening)
     except Paused as unanswered:
         beyond = str(unanswered)
-    referee.finish(turn, Closing(logged.ending))
+    referee.finish(turn, Closing(logged.ending, conversation=history.conversations.get((number, seat))))
     if line.departure or len(turn.log) < len(calls):
         return line.departure or beyond or f"did not call {quote(calls[len(turn.log)].tool)}"
     # A stop that ran out of time was cut short, and so is this one.

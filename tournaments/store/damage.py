@@ -18,6 +18,7 @@ _JSON_COLUMNS = {
     "turns": "mistakes",
     "agent_states": "state",
     "past_states": "state",
+    "conversations": "messages",
     "courses": "course",
     "calls": "arguments",
     "events": "data",

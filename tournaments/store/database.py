@@ -13,7 +13,7 @@ from pathlib import Path
 from arena.engine.errors import BadInput
 
 DATABASE = "run.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RECOVERY = (
     f"Restore the folder from a backup, or try `sqlite3 {DATABASE} .recover`, which writes out as SQL every "
     "row that can still be read."

@@ -2,13 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, Self
 
 from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS
 from arena.agents.models.meter import DROPPED
+from arena.agents.models.rejections import REMARKS
 from arena.agents.models.stored_calls import ENFORCED_BY, QUEUED, read_reply
 from arena.engine.world import VOID
 
@@ -47,6 +49,24 @@ def _entrant_in(table: str) -> tuple[Kind, str]:
     )
 
 
+class _Exchange(NamedTuple):
+    """A stored request, as the digests of its parts, and its reply as JSON."""
+
+    stop: int
+    messages: list[str]
+    tools: str
+    reply: str
+
+    @classmethod
+    def of(cls, stop: int, request: str, reply: str) -> Self:
+        outline = json.loads(request)
+        return cls(stop, outline["messages"], outline["tools"], reply)
+
+    @property
+    def was_turned_down(self) -> bool:
+        return json.loads(self.reply)["finish_reason"] in REMARKS
+
+
 def _transcripts(db: sqlite3.Connection) -> Iterator[Row]:
     def text(digest: str) -> Any:
         return json.loads(db.execute("SELECT body FROM texts WHERE digest = ?", (digest,)).fetchone()[0])
@@ -57,23 +77,49 @@ def _transcripts(db: sqlite3.Connection) -> Iterator[Row]:
            WHERE NOT embedding AND json_extract(sent, '$.{DROPPED}') ISNULL
            ORDER BY match, stop, seat, model_calls.id"""
     )
-    for turn, rows in groupby(calls, key=lambda row: row[:4]):
-        exchanges = [(json.loads(request), reply) for *_, request, reply in rows]
-        for number, (request, reply) in enumerate(_last_of_each_conversation(exchanges)):
-            messages = [*map(text, request["messages"]), read_reply(reply)[0].to_message()]
+    for seat, exchanges in _with_rounds_joined(db, calls):
+        begun_at: Counter[int] = Counter()
+        for last in _last_of_each_conversation(exchanges):
+            own = [each for each in exchanges if last.messages[: len(each.messages)] == each.messages]
+            stop = own[0].stop
+            messages = [*map(text, last.messages), read_reply(last.reply)[0].to_message()]
             # Some chat templates fail on a null content.
             messages = [each | {"content": each.get("content") or ""} for each in messages]
-            tools, logprobs = text(request["tools"]), _logprobs(request["messages"], exchanges)
-            yield *turn, number, *map(json.dumps, (messages, tools, logprobs))
+            yield *seat, stop, begun_at[stop], *map(json.dumps, (messages, text(last.tools), _logprobs(own)))
+            begun_at[stop] += 1
 
 
-def _logprobs(history: list[str], exchanges: list[tuple[Any, str]]) -> list[dict[str, Any]]:
-    """Return the log-probabilities of each reply that has them, with its index in the conversation."""
-    replies = {
-        len(asked): reply
-        for request, reply in exchanges
-        if (asked := request["messages"]) == history[: len(asked)]
-    }
+def _with_rounds_joined(
+    db: sqlite3.Connection, calls: Iterable[Row]
+) -> Iterator[tuple[Row, list[_Exchange]]]:
+    """Yield each stop's exchanges, after their match, seat and entrant. Joined rounds count as one stop."""
+    carried = set(
+        db.execute(
+            "SELECT name, seat, stop FROM conversations JOIN matches ON id = match WHERE messages != '[]'"
+        )
+    )
+    for match, of_match in groupby(calls, key=lambda row: row[0]):
+        held: dict[Row, list[_Exchange]] = {}
+        for (seat, entrant, stop), rows in groupby(of_match, key=lambda row: row[1:4]):
+            who, exchanges = (match, seat, entrant), [_Exchange.of(*row[3:]) for row in rows]
+            if earlier := held.pop(who, []):
+                # A request that was turned down would add to the earlier rounds a reply that nobody gave.
+                exchanges = [each for each in exchanges if not each.was_turned_down]
+                if not any(
+                    each.messages[: len(earlier[-1].messages)] == earlier[-1].messages for each in exchanges
+                ):
+                    yield who, earlier
+                    earlier = []
+            if (match, seat, stop) in carried:
+                held[who] = earlier + exchanges
+            else:
+                yield who, earlier + exchanges
+        yield from held.items()
+
+
+def _logprobs(exchanges: list[_Exchange]) -> list[dict[str, Any]]:
+    """Return the log-probabilities of each of a conversation's replies that has them, with its index."""
+    replies = {len(each.messages): each.reply for each in exchanges}
     return [
         {"message": at, "tokens": tokens}
         for at, reply in sorted(replies.items())
@@ -81,9 +127,9 @@ def _logprobs(history: list[str], exchanges: list[tuple[Any, str]]) -> list[dict
     ]
 
 
-def _last_of_each_conversation(exchanges: list[tuple[Any, str]]) -> Iterator[tuple[Any, str]]:
+def _last_of_each_conversation(exchanges: list[_Exchange]) -> Iterator[_Exchange]:
     """Yield the exchanges that no later one continues. Each holds its whole conversation."""
-    histories = [request["messages"] for request, _ in exchanges]
+    histories = [each.messages for each in exchanges]
     for index, history in enumerate(histories):
         if not any(later[: len(history)] == history != later for later in histories[index + 1 :]):
             yield exchanges[index]

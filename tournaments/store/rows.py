@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from arena.agents.host.protocol import Ending
 from arena.agents.models.stored_calls import ModelCall
+from arena.agents.rounds import Conversation
 from arena.engine import Game
 from arena.engine.world import VOID
 
@@ -176,6 +177,8 @@ class Batch:
     turns: list[TurnRow] = field(default_factory=list)
     # Each is a seat, the stop, and what its agent saved.
     states: list[tuple[int, int, str]] = field(default_factory=list)
+    # Each is a stop, the seat, and its conversation.
+    conversations: list[tuple[int, int, Conversation]] = field(default_factory=list)
     # Each is a seat, the stop, and then a `Kept` or a `Recall`.
     memories: list[tuple[Any, ...]] = field(default_factory=list)
     recalls: list[tuple[Any, ...]] = field(default_factory=list)
@@ -187,11 +190,12 @@ class Batch:
 
 @dataclass
 class History:
-    """What the store holds of a match. Calls, turns and model calls are keyed by (stop, seat)."""
+    """What the store holds of a match. What belongs to one seat's stop is keyed by (stop, seat)."""
 
     stops: int = 0
     calls: dict[tuple[int, int], list[CallRow]] = field(default_factory=dict)
     turns: dict[tuple[int, int], TurnRow] = field(default_factory=dict)
+    conversations: dict[tuple[int, int], Conversation] = field(default_factory=dict)
     states: dict[int, str] = field(default_factory=dict)
     # By seat, how many items its memory holds.
     kept: dict[int, int] = field(default_factory=dict)

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 from arena.agents.memory.episodes import Kept
 from arena.agents.memory.notebook import Allowance
 from arena.agents.models.stored_calls import ENFORCED_BY, ModelCall
+from arena.agents.rounds import Conversation
 from arena.engine.errors import BadInput, quote, suggest
 from arena.engine.world import VOID, Outcome
 from arena.tournaments.plan import MatchPlan, Occupant, Origin, Timeline
@@ -171,6 +172,25 @@ class StoredMatch:
     def model_calls(self, *, seat: int, stop: int) -> list[tuple[Place, ModelCall]]:
         return self._model_calls("seat = ? AND stop = ?", seat, stop)
 
+    def conversations(
+        self, *, seat: int | None = None, stop: int | None = None
+    ) -> dict[tuple[int, int], Conversation]:
+        """Return the tool loop's conversation after each round of an exchange, by stop and seat."""
+
+        @cache
+        def text(digest: str) -> str:
+            return str(self._db.execute("SELECT body FROM texts WHERE digest = ?", (digest,)).fetchone()[0])
+
+        rows = self._db.execute(
+            f"""SELECT stop, seat, {", ".join(Conversation._fields)} FROM conversations
+                WHERE match = ?1 AND (?2 IS NULL OR stop = ?2) AND (?3 IS NULL OR seat = ?3)""",
+            (self.id, stop, seat),
+        )
+        return {
+            (at, whose): Conversation(news, bool(is_fresh), tuple(map(text, json.loads(digests))), *rest)
+            for at, whose, news, is_fresh, digests, *rest in rows
+        }
+
     def places(self, stop: int | None = None) -> list[tuple[int, int]]:
         """Return each (stop, seat) of which anything is on record."""
         selects = (
@@ -239,6 +259,7 @@ class StoredMatch:
         history = History(
             stops=self.stops,
             turns={(turn.stop, turn.seat): turn for turn in self.turns()},
+            conversations=self.conversations(),
             states=dict(self._db.execute(states, (self.id,))),
             kept=dict(self._db.execute(kept, (self.id,))),
             checkpoints={row.stop: row for row in self._rows(Checkpoint, "checkpoints", "stop")},
@@ -271,6 +292,9 @@ class StoredMatch:
             stops=origin.stop - 1,
             calls=before("calls"),
             turns=before("turns"),
+            conversations=[
+                (*place, each) for place, each in self.conversations().items() if place[0] < origin.stop
+            ],
             states=[row for row in states if row[0] in origin.states],
             memories=[row for row in before("memories", stop="written_at") if row[0] in origin.memories],
             recalls=[row for row in before("recalls") if row[0] in origin.memories],

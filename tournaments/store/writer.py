@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from arena.agents.models.stored_calls import ModelCall
+from arena.agents.models.stored_calls import ModelCall, digest_of
 from arena.engine import BadInput
 from arena.tournaments.code_version import release
 from arena.tournaments.config.tournament import Tournament
@@ -109,6 +109,11 @@ class RunWriter(Run):
         db = self._db
         for table in ("calls", "turns", "memories", "recalls", "events", "checkpoints"):
             self._insert(table, [(match, *row) for row in getattr(batch, table)])
+        for stop, seat, conversation in batch.conversations:
+            digests = list(map(digest_of, conversation.messages))
+            self._add_texts(zip(digests, conversation.messages, strict=True))
+            row = conversation._asdict() | {"messages": json.dumps(digests)}
+            self._insert("conversations", [(match, stop, seat, *row.values())])
         for seat, stop, state in batch.states:
             changed = db.execute(
                 """INSERT INTO agent_states VALUES (?1, ?2, ?3)
@@ -129,7 +134,7 @@ class RunWriter(Run):
     def add_model_call(
         self, match: int, entrant: str, place: Place, call: ModelCall, texts: dict[str, str]
     ) -> None:
-        self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts.items())
+        self._add_texts(texts.items())
         self._insert("model_calls", [(None, match, place.stop, place.seat, entrant, *call, place.step)])
 
     def add_incident(self, entrant: str, kind: str, text: str) -> None:
@@ -142,6 +147,9 @@ class RunWriter(Run):
     def add_open_call(self, match: str, stop: int, tool: str, arguments: str) -> None:
         self._db.execute("DELETE FROM open_calls WHERE match = ? AND stop < ?", (match, stop))
         self._insert("open_calls", [(match, stop, tool, arguments)])
+
+    def _add_texts(self, texts: Iterable[tuple[str, str]]) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", texts)
 
     def _set_meta(self, **values: Any) -> None:
         rows = [(key, json.dumps(value)) for key, value in values.items()]

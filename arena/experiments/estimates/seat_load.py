@@ -65,9 +65,13 @@ def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
     manager = anchors_for(game)[game.house[0]].agent_class()
 
     class Measured(Agent):
+        # The tokens of its last stop's conversation, if a later round can go on in that.
+        carried = 0
+
         async def play(self, turn: Turn) -> None:
             schemas = json.dumps([tool.to_json() for tool in turn.tools])
-            prompt = (len(turn.rules) + len(schemas)) // BYTES_PER_TOKEN
+            goes_on = turn.round > 1 and self.carried
+            prompt = self.carried if goes_on else (len(turn.rules) + len(schemas)) // BYTES_PER_TOKEN
             real_call = turn.call
 
             def ask(about: object) -> None:
@@ -85,11 +89,12 @@ def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
                 return reply
 
             load.stops += 1
-            ask(turn.briefing)
+            ask(turn.briefing.abridged() if goes_on else turn.briefing)
             load.later_opening_tokens += prompt * (load.stops > 1)
             enders = {tool.name for tool in turn.tools if tool.ends_stop}
             turn.call = call  # type: ignore[method-assign]
             await manager.play(turn)
+            self.carried = prompt if turn.round < turn.rounds else 0
 
     trial = play_trial(game, 0, options, [Measured])
     turns_to_speak = sum(tally.stops for tally in trial.tallies) if _has_talk(game, options) else 0

@@ -1,4 +1,4 @@
-"""The pro briefing, with a club's dealings. In a later round its text leaves out what the first has shown."""
+"""The pro briefing, with a club's dealings. Abridged, it leaves out what a first round has shown."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -32,7 +32,7 @@ _TO_DO = pro.TO_DO | {
     "talks": "Round 2 of 3. Answer deals and offers. Propose, bid and vote now: round 3 may not wake you.",
     "deadline": "Round 3 of 3. Answer deals and offers, and make any last bids. Then advance.",
 }
-# What a later round's text leaves out, since the conversation holds it and tools give it again.
+# What the abridged text leaves out, since the conversation holds it and tools give it again.
 _SHOWN_IN_ROUND_1 = frozenset({
     "season", "seasons_left", "played", "position", "points", "target", "confidence", "revenue",
     "window_open", "next_opponents", "recent_actions", "score", "price_index", "instalment_interest",
@@ -129,14 +129,12 @@ class LeagueBriefing(pro.ProBriefing):
     letters: Table[LetterRow]
     scout_margin: int
 
-    def in_full(self) -> str:
-        """Return the text with nothing left out, for a reader who has not seen the window's first round."""
-        return str(replace(self, round=None))
+    def abridged(self) -> str:
+        new = (name for name in self.keys() if name not in _SHOWN_IN_ROUND_1)
+        return "\n".join(filter(None, map(self._text_of, new)))
 
     def _text_of(self, name: str) -> str:
-        if name in ("round", "letters", "scout_margin") or (
-            (self.round or 1) > 1 and name in _SHOWN_IN_ROUND_1
-        ):
+        if name in ("round", "letters", "scout_margin"):
             return ""
         if name == "deals" and self.deals:
             return "\n".join(["deals:", *map(str, self.deals)])
