@@ -119,11 +119,11 @@ class Seat:
         self.refused = []
         self.slips = Counter()
 
-    def play(self, agent=None, briefing="Lot 1 is up."):
+    def play(self, agent=None, briefing="Lot 1 is up.", **rounds):
         specs = tuple(tool.spec for tool in self.tools.values())
         seating = Seating("match", "auction", 0, "Buy cheaply.", specs, 0)
-        turn = Turn(seating, 1, Done(message=briefing), self.memory, self)
-        self.run((agent or LLMAgent()).play(turn))
+        self.turn = Turn(seating, 1, Done(message=briefing), self.memory, self, **rounds)
+        self.run((agent or LLMAgent()).play(self.turn))
         return self
 
     def ask(self, request=HELLO, send=None):

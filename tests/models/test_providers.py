@@ -26,6 +26,17 @@ def test_a_stop_of_several_steps_is_taken_as_we_send_it(provider):
     assert set(seat.ledger.warnings) <= {"The Responses API takes no seed, so none is sent."}
 
 
+def test_a_later_round_goes_on_in_a_form_that_is_taken(provider):
+    server, settings = provider(
+        LOOKS, Answer(calls=[Call("finish"), Call("look")], thinking="Go."), BID, FINISH
+    )
+    earlier = Seat(settings).play(rounds=2).turn.conversation
+    seat = Seat(settings).play(briefing="Lot 2 is up.", round=2, rounds=2, earlier_conversation=earlier)
+    assert (seat.accepted, seat.slips, server.wire.rejections) == (PLAYED[2:], {}, [])
+    assert server.request_count == 4
+    assert server.requests[2].results[2:] == ["Finished.", "Not run: the stop had ended.\n\nLot 2 is up."]
+
+
 def test_a_resumed_stop_sends_the_same_history(provider):
     server, settings = provider(LOOKS, BID, FINISH)
     unbroken = Seat(settings).play()

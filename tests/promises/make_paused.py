@@ -18,6 +18,7 @@ REPLIES_BEFORE_PAUSE = 5
 # By kind: the games, and the file's other keys.
 CUPS = {kind: (games, top) for kind, (games, top, _) in RUNS.items()} | {
     "football-pro": (["football-pro"], "seeds = 1\noptions.football-pro.seasons = 2"),
+    "football-league": (["football-league"], "seeds = 1\noptions.football-league.seasons = 2"),
     "cfo-pro": (["cfo-pro"], "seeds = 1"),
     "liars-dice": (["social/liars-dice"], 'seeds = 1\noptions."social/*".dice = 2'),
 }
