@@ -54,6 +54,12 @@ def contents(run):
     }
 
 
+def elos(run, kind):
+    """Return the ratings that release 2 gave by default, asked for as CHANGELOG.md says to."""
+    ratings = arena.rate(run, basis="seasons" if kind == "football" else "score", score="score")
+    return dict(ratings[["entrant", "elo"]].values.tolist())
+
+
 def make(target, games, top, keys):
     with tempfile.TemporaryDirectory() as folder, ModelServer(model) as server:
         entrants = {"model": model_keys(server, f"price = {{ input = 1, output = 2 }}\n{keys}")} | ANCHORS
@@ -62,7 +68,7 @@ def make(target, games, top, keys):
         if target.name == "games":
             arena.analyze(run, judge="openai/judge", base_url=server.base_url)
         target.mkdir(parents=True)
-        ratings = dict(arena.rate(run)[["entrant", "elo"]].round(2).values.tolist())
+        ratings = {name: round(elo, 2) for name, elo in elos(run, target.name).items()}
         (target / "expected.json").write_text(
             json.dumps({"ratings": ratings, "tables": contents(run)}, indent=1) + "\n"
         )

@@ -9,10 +9,10 @@ import pytest
 import arena as api
 from arena.tournaments.store.database import FORMAT_VERSION
 from arena.tournaments.store.foreign import copy_foreign_run
-from tests.commands import run_here
+from tests.commands import query, run_here
 from tests.model_server import ModelServer
 from tests.promises.make_paused import ending, in_two_steps, write_cup
-from tests.promises.make_runs import RUNS, contents
+from tests.promises.make_runs import RUNS, contents, elos
 
 STORED = sorted(Path(__file__).parent.glob("format-*/*"))
 PAUSED = sorted(Path(__file__).parent.glob("paused/*/*"))
@@ -34,6 +34,8 @@ def test_a_paused_run_resumes_and_ends_as_its_release_would_have_ended_it(stored
     assert result.returncode == 0, result.stderr
     assert ending(run) == expected["ending"]
     assert len(server.requests) == expected["requests_left"]
+    assert query(run, "PRAGMA user_version") == [(FORMAT_VERSION,)]
+    assert query(run, "SELECT * FROM conversations") == []
     assert api.verify(run)["verified"].all()
 
 
@@ -48,11 +50,7 @@ def test_it_opens_whole(stored, tmp_path):
     expected, found = json.loads((stored / "expected.json").read_text()), contents(run)
     for name, columns in expected["tables"].items():
         assert {column: found[name].get(column) for column in columns} == columns, name
-    # As CHANGELOG.md says to, for the ratings that the release gave by default.
-    as_released = api.rate(run, basis="seasons" if stored.name == "football" else "score", score="score")
-    assert dict(as_released[["entrant", "elo"]].values.tolist()) == pytest.approx(
-        expected["ratings"], abs=0.01
-    )
+    assert elos(run, stored.name) == pytest.approx(expected["ratings"], abs=0.01)
     assert set(api.rate(run)["entrant"]) == expected["ratings"].keys()
 
     assert api.verify(run)["verified"].tolist() == [True] * len(api.export(run, "matches"))
