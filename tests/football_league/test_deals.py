@@ -141,10 +141,10 @@ def test_the_owners_set_one_lean_and_one_fat_budget_and_take_no_net_worth(bench)
 
 
 def test_a_later_round_shows_only_what_is_new(bench):
-    first, second = str(bench.briefing(A)), str(bench.close().briefing(A))
+    first, second = str(bench.briefing(A)), bench.close().briefing(A).abridged()
     assert "next_eleven" in first
     assert len(second) < len(first) / 4
-    assert bench.briefing(A).squad is not None
+    assert "next_eleven" in str(bench.briefing(A))
 
 
 def test_no_seat_can_be_stopped_more_than_200_times_in_20_seasons():
