@@ -36,7 +36,7 @@ LEAGUE_WAKE_UPS = 2
 
 # A system suits players of its own type, and hampers those of the type two places on.
 TYPES = ("pace", "power", "craft", "graft")
-FIT = 5
+FIT = 6
 # The share of an academy's youths who play in the position that it is known for, in percent.
 SPECIALITY = 60
 

@@ -19,9 +19,9 @@ def rulebook(options: ProOptions) -> str:
 def _stops() -> str:
     return f"""
     STOPS. A window opens on 1 Jul and 1 Jan, and has three rounds. In each, all clubs act at once, and learn
-    of the others' acts when it ends. You act in rounds 1 and 2, and in 3 if you have something to settle. You
-    keep your conversation through a window, so its later briefings give only what is new. You are woken on 1
-    Jun only if an unlisted player's contract is ending. End each stop with advance. You also get
+    of the others' acts when it ends. You act in rounds 1 and 2, and in 3 if you have something to settle. A
+    window's rounds share one conversation, so its later briefings may give only what is new. You are woken on
+    1 Jun only if an unlisted player's contract is ending. End each stop with advance. You also get
     {rules.LEAGUE_WAKE_UPS} wake-ups a season, which keep, for offers made in round 3 and for the conditions
     of set_wake_up. An offer that doesn't reach you lapses, unless a standing order answers it. A stop allows
     {c.BUDGETS["query"]} get_ calls, {c.BUDGETS["negotiation"]} offers or responses and

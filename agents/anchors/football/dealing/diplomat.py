@@ -24,17 +24,17 @@ _BRIBE = 0.12
 # How far a second scout's figure moves its own.
 _SECOND_OPINION = 0.25
 # A share of revenue.
-_WORTH_SHOPPING = 0.25
+_WORTH_SHOPPING = 0.05
+# The foreign clubs that it looks at again in the last round.
+_SEARCHED_AGAIN = 2
 
 
 @anchor("football-league", "diplomat")
 class Diplomat(Expert):
     """The expert, which also deals. It keeps its word, tells the truth, and shuns those who don't."""
 
-    # Its rivals are its market, so it looks less abroad, and keeps room for the players whom they may offer.
-    tuning: ClassVar[Tuning] = Tuning(
-        clubs_searched=4, resale_weight=0.9, training_return=4_500, mapping_seasons=0, largest_squad=25
-    )
+    # Its rivals are its market, so it looks less abroad.
+    tuning: ClassVar[Tuning] = Tuning(clubs_searched=4, mapping_seasons=0, training_return=4_500)
     manner: Manner = Manner()
 
     def forget(self) -> None:
@@ -79,15 +79,14 @@ class Diplomat(Expert):
             "sort": "rating",
         }
         market = await turn.call("get_transfer_market", **search) if self.manner.players_sought else None
-        await self.shop(
-            turn, books.outlook, books.means._replace(cash=int(cash * (1 - self.manner.held_for_deals)))
-        )
+        spent = books.means._replace(cash=int(cash * (1 - self.manner.held_for_deals)))
+        await self.shop(turn, books.outlook, spent, self.tuning)
         if market:
             players = self.buyer(turn, self.known, self.tuning).appraise(market.players, market.margin)
             await bargainer.seek_players(market.players, players)
 
     async def close_window(self, turn: Turn, squad: Squad) -> None:
-        """Answer the last proposals, and go to the market again if they leave it much cash."""
+        """Answer the last proposals, and go to the market again if they leave it cash."""
         await self.last_word(turn, squad)
         bargainer = Bargainer(turn, self.books(turn, squad))
         await bargainer.answer_all()
@@ -97,7 +96,12 @@ class Diplomat(Expert):
             books.means.cash > _WORTH_SHOPPING * turn.briefing.revenue
             or len(books.outlook.squad) < THINNEST_SQUAD
         ):
-            await self.shop(turn, books.outlook, books.means)
+            await self.shop(
+                turn,
+                books.outlook,
+                books.means,
+                replace(self.tuning, clubs_searched=min(self.tuning.clubs_searched, _SEARCHED_AGAIN)),
+            )
 
     def books(self, turn: Turn, squad: Squad) -> Books:
         briefing: LeagueBriefing = turn.briefing

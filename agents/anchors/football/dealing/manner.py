@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Manner:
     # Selling. It offers so many players in a window, each to so many clubs.
     players_offered: int = 3
-    buyers_asked: int = 3
+    buyers_asked: int = 2
     # Shares of what a sale should gain both sides: what it asks for, and the least that it takes.
     asking_share: float = 0.4
     least_share: float = 0.05

@@ -58,7 +58,7 @@ class Buyer:
         deferred *= deferred * (1 + interest) <= credit
         now, cost = price - deferred, (1 + self.tuning.safety) * (price + deferred * interest)
         available = np.ones(len(market), dtype=bool)
-        for _ in range(min(self.tuning.most_bids, self.tuning.largest_squad - len(outlook.squad))):
+        for _ in range(min(self.tuning.most_bids, c.LARGEST_SQUAD - len(outlook.squad))):
             available &= (now <= cash) & (deferred <= credit) & (players.wage <= wages)
             if not len(rows := available.nonzero()[0]):
                 return

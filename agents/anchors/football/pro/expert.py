@@ -91,7 +91,7 @@ class Expert(Successor):
         outlook = self.outlook(turn.briefing, squad)
         cash = await self.invest(turn, outlook, self.budget(turn.briefing))
         await self.sell(turn, squad, outlook)
-        await self.shop(turn, outlook, self.means(turn.briefing, cash))
+        await self.shop(turn, outlook, self.means(turn.briefing, cash), self.tuning)
 
     async def invest(self, turn: Turn, outlook: Outlook, cash: int) -> int:
         """Promote and build, if it is the time for that, and return the cash that is left."""
@@ -110,8 +110,8 @@ class Expert(Successor):
         leaving = [player for player in self.unwanted(turn.briefing, outlook) if player not in but]
         await keeping.list_for_sale(turn, squad, leaving, self.tuning.asking_price)
 
-    async def shop(self, turn: Turn, outlook: Outlook, means: Means) -> None:
-        briefing, tuning = turn.briefing, self.tuning
+    async def shop(self, turn: Turn, outlook: Outlook, means: Means, tuning: Tuning) -> None:
+        briefing = turn.briefing
         if means.cash > 0 and means.wages > 0:
             await self.buyer(turn, self.known, tuning).shop(outlook, means)
         if self.skills.learns_prices and briefing.season <= tuning.mapping_seasons:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from arena.engine.football import constants as c
 from arena.engine.football.pro import constants as pro
 
 
@@ -25,7 +24,6 @@ class Tuning:
     safety: float = 0.1
     fog: float = pro.FOG / 100
     most_bids: int = 5
-    largest_squad: int = c.LARGEST_SQUAD
     clubs_searched: int = 6
     pages: int = 1
     # The first bid to a club whose price is unknown, as a share of the most that it may be.
