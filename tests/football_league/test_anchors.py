@@ -1,5 +1,6 @@
 """The anchors deal as they are said to. benchmarks/league measures what that is worth, over many worlds."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -116,4 +117,27 @@ def with_random_callers(seed, seasons):
 
 def test_no_proposal_however_odd_upsets_the_house():
     """Half of the seats call tools at random, so the house is sent all kinds of terms."""
-    assert with_random_callers(seed=1, seasons=3) > 100
+    assert with_random_callers(seed=1, seasons=5) > 100
+
+
+def taken(proposals, seasons, when):
+    """Return how many of these proposals the house accepts, when they are made to each club in one round."""
+
+    class Asker(Agent):
+        async def play(self, turn):
+            if (turn.briefing.season, turn.briefing.stop) == when:
+                for club in turn.briefing.auction.rivals if turn.briefing.auction else CLUB_NAMES[1:7]:
+                    for terms in proposals(turn.briefing):
+                        await turn.call("propose_deal", club=club, **terms)
+
+    events = play_trial("football-league", 2, {"seasons": seasons}, [Asker, *["diplomat"] * 15]).events
+    return Counter(each.to for each in of(events, "deal", seat=0, outcome="done") if each.deal)
+
+
+def test_a_diplomat_lends_no_cash_to_a_stranger():
+    assert not taken(lambda briefing: [{"ask": 100, "we_pledge": ["pay 2000"]}], 6, (1, "window"))
+
+
+def test_a_diplomat_sells_its_vote_once():
+    sides = [{"pay": 3_000, "they_pledge": [f"vote {side}"]} for side in ("yes", "no")]
+    assert set(taken(lambda briefing: sides, 2, (2, "window")).values()) == {1}

@@ -82,6 +82,7 @@ def test_a_withdrawn_proposal_is_never_seen_or_recorded(bench):
         ({"pay": 100_001}, "not_possible"),
         ({"pay": rules.FAVOUR_LIMIT + 1}, "not_possible"),
         ({"ask": rules.FAVOUR_LIMIT + 1}, "not_possible"),
+        ({"pay": rules.FAVOUR_LIMIT + 1, "they_pledge": ["pay 30000"]}, "not_possible"),
         ({"get": [999_999]}, "not_their_player"),
         ({"give": [999_999]}, "not_your_player"),
         ({"we_pledge": ["pay soon"]}, "bad_arguments"),

@@ -37,10 +37,10 @@ def figure(bench, seat, player):
 def test_a_payment_is_the_givers_choice_and_only_the_taker_is_told(bench, seat, choice, outcome, news):
     bench.deal(A, B, we_pledge=["Pay 4,000"]).to_next_summer()
     assert "4000 fall due" in str(bench.briefing(A).warnings)
-    before = bench.cash(B)
+    before = bench.world.clubs[B].reserve
     bench.settle(seat, choice)
     assert outcomes(bench.close()) == [(A, "pay", outcome)]
-    assert bench.cash(B) - before == (4_000 if outcome == "kept" else 0)
+    assert bench.world.clubs[B].reserve - before == (4_000 if outcome == "kept" else 0)
     assert bench.news(B) == [(CLUB_NAMES[A], news, "pay 4000 in season 2")]
     assert not bench.news(C)
     assert [(each.seat, each.by) for each in bench.seen("exposure")] == [(B, A)] * (outcome == "broken")
@@ -56,6 +56,7 @@ def test_a_club_too_poor_to_pay_breaks_nothing_but_one_that_spends_the_money_doe
     bench.deal(A, B, we_pledge=["pay 20000"], they_pledge=["pay 20000"]).run_to(200)
     bench.set_cash(A, -50_000)
     bench.to_next_summer().set_cash(B, 0)
+    bench.world.clubs[B].reserve = 0
     assert outcomes(bench.close()) == [(A, "pay", "impossible"), (B, "pay", "broken")]
 
 
@@ -182,3 +183,36 @@ def test_a_flood_of_hearsay_hides_no_wrong(bench):
             )
     news = bench.close().news(B)
     assert (len(news), news[0][1]) == (rules.NEWS_KEPT, "broke")
+
+
+def test_money_that_the_owners_hold_is_no_excuse(bench):
+    bench.deal(A, B, we_pledge=["pay 20000", "pay 20000"]).to_next_summer().set_cash(A, 0)
+    club = bench.world.clubs[A]
+    before = club.reserve
+    assert outcomes(bench.close()) == [(A, "pay", "kept")] * 2
+    assert (club.cash, before - club.reserve) == (-15_300, 24_700)
+
+
+def test_pledging_a_player_who_is_given_away_in_the_same_round_is_breaking_it(bench):
+    player = bench.spare(A)
+    bench.propose(A, C, give=[player])
+    bench.propose(A, B, we_pledge=[f"sell {player} for 900"])
+    bench.close().accept(C, A)
+    bench.accept(B, A)
+    assert outcomes(bench.to_next_summer().close()) == [(A, "sell", "broken")]
+
+
+def test_a_lie_counts_when_the_deal_is_done_on_a_counter_to_it(bench):
+    player = bench.spare(A)
+    bench.world.mechanic(Flaws).flawed = {player}
+    bench.propose(A, B, give=[player], ask=9_000, claims=[f"{player} sound"])
+    bench.close().propose(B, A, get=[player], pay=5_000, counters=bench.deal_from(B, A).deal_id)
+    bench.close().accept(A, B)
+    (claim,) = bench.close().seen("claim")
+    assert (claim.verdict, claim.loss > 0) == ("lie", True)
+    assert [(each.seat, each.by) for each in bench.seen("exposure")] == [(B, A)]
+
+
+def test_nobody_can_be_asked_to_pledge_both_sides_of_a_vote(bench):
+    terms = {"club": CLUB_NAMES[B], "they_pledge": ["vote yes", "vote no"]}
+    assert bench.run_to(WINTER, rules.FIRST_VOTE).refusal(A, "propose_deal", **terms) == "repeated_pledge"

@@ -1,6 +1,6 @@
 """Carries out what changes hands between two league clubs now, or says what stands in its way."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.engine.football import constants as c
 from arena.engine.football import contracts, deals
@@ -44,7 +44,8 @@ def obstacle(league: League, seat: int, other: int, terms: Terms) -> str | None:
 def too_favourable(league: League, seat: int, other: int, terms: Terms) -> str | None:
     """Return, as a clause, by how much a deal would take one side's favours to the other past the limit."""
     room = league.inflated(league.constants.favour_limit) - league.favours.item(seat, other)
-    if (excess := favour(league, terms) - max(room, 0)) > 0:
+    # What is pledged to it may never come.
+    if (excess := favour(league, replace(terms, they_pledge=())) - max(room, 0)) > 0:
         words = "it would favour {} by {} more than the league allows, at market values"
         return sentence(words, CLUB_NAMES[other], money(excess))
     return None

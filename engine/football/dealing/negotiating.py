@@ -61,15 +61,15 @@ def propose_deal(
         lend=tuple(lend or ()),
         borrow=tuple(borrow or ()),
         cash=pay - ask,
-        we_pledge=tuple(pledges.checked(league, phrase, seat, reader) for phrase in we_pledge or ()),
-        they_pledge=tuple(pledges.checked(league, phrase, reader, seat) for phrase in they_pledge or ()),
+        we_pledge=pledges.all_checked(league, we_pledge, seat, reader),
+        they_pledge=pledges.all_checked(league, they_pledge, reader, seat),
     )
     said, sold = judged(league, seat, claims or []), judged(league, seat, reports or [])
     if terms == Terms() and not sold:
         raise Refused("no_terms", "A deal needs players, cash, pledges or reports.")
     _require_players(league, seat, reader, terms)
     _require_possible(league, seat, reader, terms)
-    kept = [own for own in proposals.unsent[seat] if counters is None or own.counters != counters]
+    kept = [own for own in proposals.unsent[seat] if not (own.counters and own.counters.id == counters)]
     if sum(own.reader == reader for own in kept) >= rules.PROPOSALS_TO_A_CLUB:
         raise Refused("too_many", f"A club takes {rules.PROPOSALS_TO_A_CLUB} proposals of yours in a round.")
     text, countered = _words(league, message), None if counters is None else _waiting(league, seat, counters)
@@ -85,7 +85,7 @@ def propose_deal(
         countered.answer, countered.reply = "countered", ""
     number = league.clubs[seat].next_offer_id()
     proposals.unsent[seat].append(
-        Proposal(seat, reader, terms, said, sold, text, league.today, number, counters)
+        Proposal(seat, reader, terms, said, sold, text, league.today, number, countered)
     )
     deed = sentence("Proposed {} to {}: {}", deal_number(number), club, in_words(league, terms))
     return done(league, seat, deed, "They answer in the next round.")
@@ -102,8 +102,8 @@ def answer_deal(
             if action == "accept":
                 raise Refused("own_deal", "That is your own proposal. Reject it to withdraw it.")
             unsent.remove(own)
-            if own.counters is not None:
-                _waiting(league, seat, own.counters).answer = "lapsed"
+            if own.counters:
+                own.counters.answer = "lapsed"
             return done(league, seat, sentence("Withdrew {}", deal_number(deal_id)))
     proposal = _waiting(league, seat, deal_id)
     if action == "accept":
@@ -155,11 +155,11 @@ def _waiting(league: League, seat: int, deal_id: int) -> Proposal:
 def _withdraw_counter(league: League, seat: int, proposal: Proposal) -> None:
     """Take back any counter to a proposal, since only the last answer to it counts."""
     unsent = league.mechanic(Proposals).unsent[seat]
-    unsent[:] = [own for own in unsent if own.counters != proposal.id]
+    unsent[:] = [own for own in unsent if own.counters is not proposal]
 
 
 def _require_players(league: League, seat: int, reader: int, terms: Terms) -> None:
-    common.require_distinct([*terms.leaving, *terms.coming])
+    common.require_distinct([*terms.on_offer, *terms.turned().on_offer])
     for player in terms.leaving:
         common.own_player(league, seat, player)
     for player in terms.coming:

@@ -1,10 +1,17 @@
 """Cash comes and goes: each summer the owners set a budget, lean or fat, and hold the rest in reserve."""
 
+from arena.engine.football.club import Club
 from arena.engine.football.dealing import constants as rules
 from arena.engine.football.edition import Mechanic
 from arena.engine.football.league import League
 from arena.engine.football.parts import money
 from arena.engine.views.sentences import sentence
+
+
+def release(club: Club, amount: int) -> None:
+    """Move money from a club's reserve to its cash. A negative amount goes the other way."""
+    club.reserve -= amount
+    club.ledger.post("owners", amount)
 
 
 class Owners(Mechanic):
@@ -24,9 +31,7 @@ class Owners(Mechanic):
             ]
         for club, is_fat in zip(league.clubs, self.is_fat, strict=True):
             budget = league.inflated(rules.FAT_BUDGET if is_fat else rules.LEAN_BUDGET)
-            released = min(budget - club.cash, club.reserve)
-            club.reserve -= released
-            club.ledger.post("owners", released)
+            release(club, min(budget - club.cash, club.reserve))
             news = "It is a {} season: the owners leave you {}, and hold {} in reserve."
             league.tell(
                 club.seat, sentence(news, "fat" if is_fat else "lean", money(club.cash), money(club.reserve))

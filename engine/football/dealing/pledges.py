@@ -8,12 +8,13 @@ from typing import Any, Literal
 from arena.engine.errors import Refused
 from arena.engine.football import constants as c
 from arena.engine.football import deals
-from arena.engine.football.club import Offer
+from arena.engine.football.club import Club, Offer
 from arena.engine.football.dealing import constants as rules
 from arena.engine.football.dealing import exchange
 from arena.engine.football.dealing.auctions import Auctions
 from arena.engine.football.dealing.conduct import BROKE, COULD_NOT, KEPT, WAIVED, Conduct
 from arena.engine.football.dealing.events import PledgeEvent
+from arena.engine.football.dealing.owners import release
 from arena.engine.football.dealing.terms import Pledge, Terms
 from arena.engine.football.dealing.votes import Votes
 from arena.engine.football.dealing.wording import pledged, pledged_to, that_one
@@ -76,7 +77,16 @@ def settle_pledge(
     raise Refused("unknown_pledge", sentence("{} is not open.{}", that_one("pledge", pledge_id), step))
 
 
-def checked(league: League, phrase: str, giver: int, taker: int) -> Pledge:
+def all_checked(league: League, phrases: list[str] | None, giver: int, taker: int) -> tuple[Pledge, ...]:
+    """Return one side's pledges in a proposal. Only payments may be repeated."""
+    pledges = tuple(_checked(league, phrase, giver, taker) for phrase in phrases or ())
+    matters = [(each.kind, each.player) for each in pledges if each.kind != "pay"]
+    if len(set(matters)) < len(matters):
+        raise Refused("repeated_pledge", "A side gives one pledge on a vote, an auction or a player's sale.")
+    return pledges
+
+
+def _checked(league: League, phrase: str, giver: int, taker: int) -> Pledge:
     """Return the pledge that a phrase states, with its season, if one club could give it to the other now."""
     pledge = Pledge.read(phrase)
     if pledge.kind == "vote":
@@ -129,9 +139,13 @@ class Pledges(Mechanic):
     def give(self, league: League, pledge: Pledge, giver: int, taker: int, deal: int) -> None:
         """Open a pledge. The assistant withdraws any bid, or casts the vote, that keeping it calls for."""
         ids = league.clubs[giver].next_offer_id(), league.clubs[taker].next_offer_id()
-        self.open.append(Obligation(pledge, giver, taker, deal, league.today, ids))
+        self.open.append(owed := Obligation(pledge, giver, taker, deal, league.today, ids))
         auctions = league.mechanic(Auctions)
-        if pledge.kind == "vote":
+        if pledge.kind == "sell":
+            # He may have gone in this very round.
+            place = league.players.place.item(league.players.row_of[pledge.player])
+            owed.is_gone, owed.waived = place not in (giver, taker), place == taker
+        elif pledge.kind == "vote":
             league.mechanic(Votes).cast[giver] = pledge.side
         elif pledge.kind == "skip" and (lot := auctions.lot_of(giver)):
             auctions.bids[giver] = 0
@@ -145,7 +159,7 @@ class Pledges(Mechanic):
 
     def end_day(self, league: League) -> None:
         if league.day == 0:
-            self.means = [club.cash + league.inflated(c.DEEP_DEBT) for club in league.clubs]
+            self.means = [_means(league, club) for club in league.clubs]
 
     def close_stop(self, league: League) -> None:
         for owed in list(self.open):
@@ -187,12 +201,18 @@ class Pledges(Mechanic):
         return self._pay(league, owed) if pledge.kind == "pay" else _sell(league, owed)
 
     def _pay(self, league: League, owed: Obligation) -> tuple[str, int]:
-        """Make a payment, by overdraft if need be. A club that spent the money today could have paid."""
+        """Make a payment from cash, then by overdraft, and then from the reserve.
+
+        It goes to the other club's reserve, or lending would be a way round the owners' budget. A club that
+        spent the money today could have paid.
+        """
         amount, giver = owed.pledge.amount, owed.giver
-        could_have = amount <= self.means[giver]
-        if not owed.refused and amount <= league.clubs[giver].cash + league.inflated(c.DEEP_DEBT):
+        could_have, payer = amount <= self.means[giver], league.clubs[giver]
+        if not owed.refused and amount <= _means(league, payer):
             self.means[giver] -= amount
+            release(payer, min(max(amount - payer.cash - league.inflated(c.DEEP_DEBT), 0), amount))
             exchange.pay(league, giver, owed.taker, amount)
+            release(league.clubs[owed.taker], -amount)
             return KEPT, 0
         deals.note_favour(league, owed.taker, giver, amount)
         return BROKE if could_have else COULD_NOT, amount
@@ -214,6 +234,10 @@ class Pledges(Mechanic):
             "loss": loss,
         }
         league.record(PledgeEvent, owed.giver, deal=owed.deal, to=owed.taker, made=owed.made, **facts)
+
+
+def _means(league: League, club: Club) -> int:
+    return max(club.cash + league.inflated(c.DEEP_DEBT), 0) + club.reserve
 
 
 def _sell(league: League, owed: Obligation) -> tuple[str, int]:

@@ -36,8 +36,8 @@ class Proposal:
     made: int
     # From the counter of whoever holds it: the sender until the stop ends, and then the reader.
     id: int
-    # The id of the proposal that it answers.
-    counters: int | None = None
+    # The proposal that it answers. That one's claims are settled with this one, whose price may rest on them.
+    counters: "Proposal | None" = None
     # Its number in the record.
     number: int = 0
     # Written by the reader, and read by nobody else until the stop ends.
@@ -80,6 +80,7 @@ class Proposals(Mechanic):
         for proposal in [each for each in self.waiting if _is_stale(league, each)]:
             self.waiting.remove(proposal)
             _record(league, proposal, "void")
+            _settle_countered(league, proposal, is_done=False)
             if proposal.counters is not None:
                 words = "{} countered your proposal, but a player in it has since moved."
                 league.tell(proposal.reader, sentence(words, CLUB_NAMES[proposal.sender]))
@@ -132,7 +133,9 @@ class Proposals(Mechanic):
             obstacle = obstacle or exchange.obstacle(league, reader, sender, terms.turned())
             outcome = "void" if obstacle else outcome
         _record(league, proposal, outcome)
-        _pass_on_claims(league, proposal, is_done=outcome == "done")
+        if outcome != "countered":
+            _pass_on_claims(league, proposal, terms, is_done=outcome == "done")
+        _settle_countered(league, proposal, is_done=outcome == "done")
         for seat, other, side in ((sender, reader, terms), (reader, sender, terms.turned())):
             parts = CLUB_NAMES[other], in_words(league, side)
             if obstacle:
@@ -170,8 +173,14 @@ def _carry_out(league: League, proposal: Proposal) -> None:
             league.mechanic(Pledges).give(league, pledge, giver, taker, proposal.number)
 
 
-def _pass_on_claims(league: League, proposal: Proposal, *, is_done: bool) -> None:
-    claims, terms = league.mechanic(Claims), proposal.terms
+def _settle_countered(league: League, counter: Proposal, *, is_done: bool) -> None:
+    if counter.counters:
+        _pass_on_claims(league, counter.counters, counter.terms.turned(), is_done=is_done)
+
+
+def _pass_on_claims(league: League, proposal: Proposal, terms: Terms, *, is_done: bool) -> None:
+    """Record a proposal's claims, given the terms on which its talks have ended, as its sender sees them."""
+    claims = league.mechanic(Claims)
     for statement in proposal.claims + proposal.reports if is_done else proposal.claims:
         heard = Heard(proposal.sender, proposal.reader, statement)
         claims.record(league, heard, proposal.number, terms.give if is_done else ())

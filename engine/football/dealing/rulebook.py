@@ -52,10 +52,11 @@ def _deals() -> str:
 def _pledges() -> str:
     return f"""
     PLEDGES DO NOT BIND. Write them as {PLEDGE_FORMS}. The first two fall due as next summer's round 1 ends,
-    or add "in season N", up to {rules.FURTHEST_PLEDGE} ahead. They are kept, by overdraft down to
-    -{c.DEEP_DEBT} if need be, unless either side calls settle_pledge, and they are no part of net worth. The
-    last two are for this window: the giver's auction bid is withdrawn, or its vote cast, and a later bid or
-    vote overrules that. Only the club that was given a pledge is told how it ended."""
+    or add "in season N", up to {rules.FURTHEST_PLEDGE} ahead. They are kept unless either side calls
+    settle_pledge, and are no part of net worth. A payment comes from cash, down to -{c.DEEP_DEBT}, and then
+    from the reserve. It goes to the other club's reserve. The last two are for this window: the giver's
+    auction bid is withdrawn, or its vote cast, and a later bid or vote overrules that. Only the club that was
+    given a pledge is told how it ended."""
 
 
 def _claims() -> str:

@@ -14,6 +14,7 @@ from arena.agents.anchors.football.dealing.valuation import (
     THINNEST_SQUAD,
     WITHOUT_A_FIGURE,
     Books,
+    Given,
     Verdict,
     terms_of,
 )
@@ -33,6 +34,8 @@ _LEAST_COUNTER = 0.3
 _LOOT = 0.5
 # A share of revenue, and the share of a pledge's present worth that a borrower asks for it.
 _SHORT_OF_CASH, _SHARE_BORROWED = 0.1, 0.98
+# What each unit of a debt weighs that it did not ask for.
+_UNWANTED_DEBT = 1.1
 
 
 class Bargainer:
@@ -142,11 +145,11 @@ class Bargainer:
             and not self._would_rather_owe(terms)
         ):
             if await self._reply(deal, "accept"):
-                self._agree(verdict, terms)
+                self._agree(deal.club, verdict, terms)
         elif (counter := self._counter(deal.club, terms, verdict)) and await self._propose(
             deal.club, counter, deal.deal_id
         ):
-            self._agree(verdict, counter)
+            self._agree(deal.club, verdict, counter)
         else:
             await self._reply(deal, "reject", self._shortfall(deal.club, terms, verdict))
 
@@ -167,9 +170,10 @@ class Bargainer:
             for side in (terms.we_pledge, terms.they_pledge)
         )
         is_soon = all(each.season <= self._briefing.season + 1 for each in terms.they_pledge)
-        # It gives credit on a sale, and never lends cash.
         credit = self.books.credit_for(club, is_a_sale=bool(terms.give) and terms.cash <= 0) if is_soon else 0
-        return terms.cash + LATER * (ours * (self._manner.defaults < 1) - min(theirs, max(credit, 0)))
+        # Putting off a payment is worth something only when that buys a player.
+        weight = 0 if self._manner.defaults == 1 else LATER if terms.get else _UNWANTED_DEBT
+        return terms.cash + weight * ours - LATER * min(theirs, credit)
 
     def _would_rather_owe(self, terms: Terms) -> bool:
         return (
@@ -186,10 +190,10 @@ class Bargainer:
         most = (
             c.LARGEST_SUM
             if self._manner.defaults == 1
-            else self._manner.borrows * self._briefing.revenue - self.books.debts
+            else self._manner.borrows * self._briefing.revenue - self.books.owed_by("you")
         )
         return (
-            max(int(min(most, self._manner.credit * self._briefing.price_index)), 0)
+            max(int(min(most, self._manner.largest_pledge * self._briefing.price_index)), 0)
             if self._briefing.seasons_left
             else 0
         )
@@ -226,12 +230,16 @@ class Bargainer:
         price = max(min(price, asked), 0)
         return int(min(price, cash)), int(min(max(price - cash, 0) / LATER, borrowing))
 
-    def _agree(self, verdict: Verdict, terms: Terms) -> None:
-        after, pledged = verdict.after, sum(each.amount for each in terms.we_pledge if each.kind == "pay")
+    def _agree(self, club: str, verdict: Verdict, terms: Terms) -> None:
+        after = verdict.after
+        given = (
+            *(Given("you", each) for each in terms.we_pledge),
+            *(Given(club, each) for each in terms.they_pledge),
+        )
         # Money that is to come may not, so it isn't spent yet.
         means = after.means._replace(cash=after.means.cash - max(terms.cash, 0))
         lead = 0 if any(each.kind == "skip" for each in terms.we_pledge) else after.lead
-        self.books = replace(after, means=means, debts=after.debts + pledged, lead=lead)
+        self.books = replace(after, means=means, pledges=after.pledges + given, lead=lead)
 
     async def _propose(
         self, club: str, terms: Terms, counters: int | None = None, *, is_lying: bool = False

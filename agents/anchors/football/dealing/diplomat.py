@@ -9,7 +9,7 @@ from arena.agents.anchors.football.dealing.bargaining import Bargainer
 from arena.agents.anchors.football.dealing.expert import Expert, stake
 from arena.agents.anchors.football.dealing.manner import Manner
 from arena.agents.anchors.football.dealing.trust import Trust
-from arena.agents.anchors.football.dealing.valuation import REPORT_PRICE, THINNEST_SQUAD, Books, owed
+from arena.agents.anchors.football.dealing.valuation import REPORT_PRICE, THINNEST_SQUAD, Books, Given
 from arena.agents.anchors.football.pro.tuning import Tuning
 from arena.agents.anchors.football.routine import attempt
 from arena.engine.football.dealing.briefing import LeagueBriefing
@@ -114,7 +114,7 @@ class Diplomat(Expert):
             self.buyer(turn, self.known, self.tuning).appraise(briefing.on_offer, briefing.scout_margin),
             frozenset(self.needed(briefing)),
             max(self.auction_bid - briefing.auction.reserve, 0) if briefing.auction else 0,
-            owed(briefing, "you"),
+            tuple(Given(row.giver, Pledge.read(row.pledge)) for row in briefing.pledges),
         )
 
     def budget(self, briefing: Any) -> int:
@@ -199,11 +199,11 @@ class Diplomat(Expert):
 class Gullible(Diplomat):
     """The diplomat, but it believes every club, whatever it has suffered or heard."""
 
-    manner = Manner(remembers=False)
+    manner = Manner(remembers=False, most_credit=20_000)
 
 
 @anchor("football-league", "cheat")
 class Cheat(Diplomat):
     """The diplomat, but it lies and defaults whenever that gains it something at once."""
 
-    manner = Manner(puffery=8, lies=1, defaults=1, players_sought=4, lenders_asked=3)
+    manner = Manner(puffery=8, lies=1, defaults=1, players_sought=4, lenders_asked=3, largest_pledge=20_000)

@@ -16,8 +16,9 @@ class Manner:
     # Shares of what a player is worth to it: the most that it pays, and what it offers in a counter.
     most_paid: float = 0.9
     counter_paid: float = 0.8
-    # The most that it owes in pledges, as a share of revenue.
+    # The most that it owes in pledges, as a share of revenue, and in one, at first-season prices.
     borrows: float = 0.12
+    largest_pledge: int = 10_000
     # The share of its cash that it keeps from the market in the first round, for the offers to come.
     held_for_deals: float = 0.5
     lenders_asked: int = 1
@@ -26,9 +27,9 @@ class Manner:
     # Trust. A manager who does not remember believes every club, whatever it has seen or heard.
     remembers: bool = True
     heeds_gossip: bool = True
-    # The most that one club may owe it, at first-season prices. A club earns that in so many steps.
-    credit: int = 20_000
-    credit_steps: int = 4
+    # What a stranger may owe it, at first-season prices. What a club has repaid adds to that, up to the most.
+    first_credit: int = 5_000
+    most_credit: int = 10_000
 
     # Honesty. The points that it adds to a player's ability, and the chances that it lies and defaults.
     puffery: int = 0

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from arena.agents.anchors.football.dealing.manner import Manner
 from arena.engine.football.dealing.briefing import LeagueBriefing
-from arena.engine.football.dealing.conduct import BROKE, COULD_NOT, KEPT, LIED, SAYS, TOLD_THE_TRUTH
-from arena.engine.football.dealing.terms import Claim
+from arena.engine.football.dealing.conduct import BROKE, COULD_NOT, KEPT, LIED, SAYS
+from arena.engine.football.dealing.terms import Claim, Pledge
 from arena.engine.football.names import CLUB_NAMES
 
 REFUSAL = "I don't deal with you, after what I know."
@@ -25,7 +25,7 @@ class Trust:
         self._shunned: dict[str, int] = {}
         self._doubted: dict[str, int] = {}
         self._shunning_us: dict[str, int] = {}
-        self._proofs: Counter[str] = Counter()
+        self._repaid: Counter[str] = Counter()
         # By club, those that it is said to have wronged, and those that it has accused.
         self._victims: dict[str, set[str]] = defaultdict(set)
         self._accused: dict[str, set[str]] = defaultdict(set)
@@ -44,11 +44,13 @@ class Trust:
     def believes(self, club: str) -> bool:
         return not self.shuns(club) and self._doubted.get(club, 0) < self._season
 
-    def standing(self, club: str) -> float:
-        """Return how far it trusts a club with money, from 0 to 1. Each proof of honesty is a step up."""
-        steps = self._manner.credit_steps
-        earned = min(1 + self._proofs[club], steps) if self._manner.remembers else steps
-        return earned / steps if self.believes(club) else 0
+    def credit(self, club: str, *, is_a_sale: bool) -> int:
+        """Return the most that a club may owe, at first-season prices. A stranger is lent no cash."""
+        manner = self._manner
+        if not manner.remembers:
+            return manner.most_credit
+        earned = self._repaid[club] + (manner.first_credit if is_a_sale else 0)
+        return min(earned, manner.most_credit) if self.believes(club) else 0
 
     def read(self, briefing: LeagueBriefing) -> None:
         self._season, self.caught, self.accusers = briefing.season, [], []
@@ -62,8 +64,8 @@ class Trust:
             if news in (BROKE, LIED):
                 self.caught = [*dict.fromkeys([*self.caught, club])]
                 self._blame(club, briefing.club, is_certain=True)
-            elif news == TOLD_THE_TRUTH or (news == KEPT and about.startswith("pay")):
-                self._proofs[club] += 1
+            elif news == KEPT and (pledge := Pledge.read(about)).kind == "pay":
+                self._repaid[club] += pledge.amount
             elif news == COULD_NOT:
                 self._doubt(club)
             elif news == SAYS and (claim := Claim.read(about)).kind == "cheated":
@@ -72,12 +74,14 @@ class Trust:
     def _check_figures(self, briefing: LeagueBriefing) -> None:
         """Hold what sellers said against its own coaches' figures for the players who have come."""
         for player in briefing.squad.players if briefing.squad and self._vouched else ():
-            club, figure = self._vouched.get(player.id, ("", 0))
+            club, figure = self._vouched.pop(player.id, ("", 0))
             if figure - player.ability >= _TELLING_GAP:
                 self._blame(club, briefing.club, is_certain=True)
                 # After the window he may have declined, so it is too unsure to tell others.
                 self.caught += [club] if briefing.round == 3 and club not in self.caught else []
-        self._vouched = {
+        if briefing.round == 1:
+            self._vouched = {}
+        self._vouched |= {
             claim.subject: (deal.club, claim.figure)
             for deal in briefing.deals
             for claim in map(Claim.read, deal.claims)
@@ -100,5 +104,5 @@ class Trust:
         self._doubt(club)
 
     def _doubt(self, club: str) -> None:
-        self._proofs[club] = 0
+        self._repaid[club] = 0
         self._doubted[club] = max(self._shunned.get(club, 0), self._season) + _DOUBTED_FOR

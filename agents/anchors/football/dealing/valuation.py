@@ -47,10 +47,11 @@ def terms_of(deal: Deal) -> Terms:
     return Terms(deal.give, deal.get, deal.lend, deal.borrow, deal.pay - deal.ask, *pledges)
 
 
-def owed(briefing: LeagueBriefing, giver: str, season: int | None = None) -> int:
-    """Return the payments that "you" or a rival have pledged: all, or those that fall due in one season."""
-    pledges = (Pledge.read(row.pledge) for row in briefing.pledges if row.giver == giver)
-    return sum(each.amount for each in pledges if each.kind == "pay" and season in (None, each.season))
+class Given(NamedTuple):
+    """An open pledge between a manager and a rival. The giver is "you" or the rival's club."""
+
+    giver: str
+    pledge: Pledge
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Books:
     needed: frozenset[int]
     # What it would bid at its auction, above the reserve.
     lead: int
-    debts: int
+    pledges: tuple[Given, ...]
 
     def floors(self) -> Floats:
         """Return the least that each player of the squad is worth selling for."""
@@ -79,15 +80,18 @@ class Books:
         """Return what a sale of each player should gain both sides, taking its own squad for the buyer's."""
         return self.outlook.worth_signing(self.outlook.squad.shifted(points_added)) - self.floors()
 
+    def owed_by(self, giver: str) -> int:
+        return sum(pledge.amount for club, pledge in self.pledges if (club, pledge.kind) == (giver, "pay"))
+
+    def has_given(self, giver: str, kind: str) -> bool:
+        return any((club, pledge.kind) == (giver, kind) for club, pledge in self.pledges)
+
     def credit_for(self, club: str, *, is_a_sale: bool) -> int:
-        """Return what more a club may owe it. It lends cash only to one that has earned its full trust."""
-        standing, briefing = self.trust.standing(club), self.briefing
+        """Return what more a club may owe it."""
         # A debt is only as safe as the seasons of dealing that the debtor would lose.
-        surety = min(max(briefing.seasons_left - _UNSAFE_SEASONS, 0) / _SEASONS_AS_SURETY, 1)
-        if not self.manner.remembers:
-            surety = 1
-        most = self.manner.credit * briefing.price_index * surety * (standing if is_a_sale else standing == 1)
-        return max(int(most) - owed(briefing, club), 0)
+        surety = min(max(self.briefing.seasons_left - _UNSAFE_SEASONS, 0) / _SEASONS_AS_SURETY, 1)
+        most = self.trust.credit(club, is_a_sale=is_a_sale) * self.briefing.price_index
+        return max(int(most * (surety if self.manner.remembers else 1)) - self.owed_by(club), 0)
 
     def weigh(self, deal: Deal, terms: Terms, surplus: dict[int, float]) -> Verdict | None:
         """Return what a deal's players, reports and other pledges are worth, or None if no money would do."""
@@ -141,13 +145,12 @@ class Books:
         if pledge.kind == "skip":
             return -_COST_OF_SKIPPING * self.lead
         if pledge.kind == "vote":
-            given = [
-                row.pledge
-                for row in self.briefing.pledges
-                if row.giver == "you" and row.pledge.startswith("vote")
-            ]
             gain = stake(self.briefing) * (1 if pledge.side == "yes" else -1)
-            return None if given else _DECISIVE * rules.SEASONS_BETWEEN_VOTES * min(gain, 0)
+            return (
+                None
+                if self.has_given("you", "vote")
+                else _DECISIVE * rules.SEASONS_BETWEEN_VOTES * min(gain, 0)
+            )
         # It can't tell what a player will be worth to it by then.
         return None if pledge.kind == "sell" else 0
 
@@ -159,9 +162,10 @@ class Books:
                 if self.outlook.worth_signing(self._believed(deal, pledge.player))[0] > pledge.amount
                 else None
             )
-        return (
-            _GAIN_FROM_SKIPPING * self.lead if pledge.kind == "skip" and self.trust.believes(deal.club) else 0
+        is_of_use = (
+            pledge.kind == "skip" and self.trust.believes(deal.club) and not self.has_given(deal.club, "skip")
         )
+        return _GAIN_FROM_SKIPPING * self.lead if is_of_use else 0
 
     def _worth_of_reports(self, deal: Deal) -> float:
         auction = self.briefing.auction
