@@ -4,7 +4,7 @@ from functools import partial
 
 from benchmarks.calibration import realism
 from benchmarks.calibration.parts import main
-from benchmarks.league import feeding, ladder, search
+from benchmarks.league import feeding, ladder, plays, search
 from benchmarks.pro import cost
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     "cheating": ladder.cheating,
     "skills": ladder.skills,
     "feeding": feeding.report,
+    "plays": plays.report,
     "search": search.report,
     "cost": partial(
         cost.report,

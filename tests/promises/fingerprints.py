@@ -17,7 +17,13 @@ from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_o
 from arena.tournaments.referee.referee import Referee
 
 KEPT = Path(__file__).with_name("fingerprints.json")
-OPTIONS = {"football": {"seasons": 3}, "football-pro": {"seasons": 9}, "cfo": {}, "cfo-pro": {}}
+OPTIONS = {
+    "football-league": {"seasons": 5},
+    "football": {"seasons": 3},
+    "football-pro": {"seasons": 9},
+    "cfo": {},
+    "cfo-pro": {},
+}
 CALLS_A_STOP = 8
 
 
