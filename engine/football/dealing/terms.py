@@ -1,6 +1,7 @@
 """The typed parts of a deal: its terms, pledges and claims, and the short phrases that tools take them in."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
@@ -81,6 +82,11 @@ class Claim(NamedTuple):
         return f"{CLUB_NAMES[self.subject]} {'cheated' if self.kind == 'cheated' else 'was honest'}"
 
 
+def payments(pledges: Iterable[Pledge]) -> int:
+    """Return the sum of those pledges that are to pay."""
+    return sum(pledge.amount for pledge in pledges if pledge.kind == "pay")
+
+
 @dataclass(frozen=True)
 class Terms:
     """A deal as one side sees it. That side pays `cash`, which is negative if it is paid."""
@@ -115,11 +121,7 @@ class Terms:
     @property
     def cash_in_all(self) -> int:
         """What this side pays, now and later, less what it is paid."""
-        ours, theirs = (
-            sum(pledge.amount for pledge in pledges if pledge.kind == "pay")
-            for pledges in (self.we_pledge, self.they_pledge)
-        )
-        return self.cash + ours - theirs
+        return self.cash + payments(self.we_pledge) - payments(self.they_pledge)
 
     def arguments(self) -> dict[str, Any]:
         """Return the terms as `propose_deal` takes them, without those that are empty."""

@@ -5,9 +5,10 @@ from typing import Any, ClassVar
 
 from arena.agents.agent import Turn
 from arena.agents.anchors import anchor
-from arena.agents.anchors.football.dealing.bargaining import Bargainer
+from arena.agents.anchors.football.dealing.answering import Answerer
 from arena.agents.anchors.football.dealing.expert import Expert, stake
 from arena.agents.anchors.football.dealing.manner import Manner
+from arena.agents.anchors.football.dealing.offering import Offerer
 from arena.agents.anchors.football.dealing.trust import Trust
 from arena.agents.anchors.football.dealing.valuation import REPORT_PRICE, THINNEST_SQUAD, Books, Given
 from arena.agents.anchors.football.pro.tuning import Tuning
@@ -59,7 +60,7 @@ class Diplomat(Expert):
 
     async def second_round(self, turn: Turn, squad: Squad) -> None:
         self.due = 0
-        await Bargainer(turn, self.books(turn, squad)).answer_all()
+        await Answerer(turn, self.books(turn, squad)).answer_all()
 
     async def trade(self, turn: Turn, squad: Squad) -> None:
         await (self.open_window if turn.briefing.round == 1 else self.close_window)(turn, squad)
@@ -68,7 +69,7 @@ class Diplomat(Expert):
         """Make its proposals, and go to the market with a part of its cash."""
         books = self.books(turn, squad)
         cash = await self.invest(turn, books.outlook, books.means.cash)
-        bargainer = Bargainer(turn, replace(books, means=books.means._replace(cash=cash)))
+        bargainer = Offerer(turn, replace(books, means=books.means._replace(cash=cash)))
         await bargainer.borrow()
         # A listing would let a rival have him for less.
         await self.sell(turn, squad, books.outlook, but=await bargainer.offer_players())
@@ -88,7 +89,7 @@ class Diplomat(Expert):
     async def close_window(self, turn: Turn, squad: Squad) -> None:
         """Answer the last proposals, and go to the market again if they leave it cash."""
         await self.last_word(turn, squad)
-        bargainer = Bargainer(turn, self.books(turn, squad))
+        bargainer = Answerer(turn, self.books(turn, squad))
         await bargainer.answer_all()
         books = bargainer.books
         await self.sell(turn, squad, books.outlook)

@@ -14,7 +14,7 @@ from arena.agents.anchors.football.pro.buying import Means
 from arena.engine.football import constants as c
 from arena.engine.football.dealing import constants as rules
 from arena.engine.football.dealing.briefing import Deal, LeagueBriefing
-from arena.engine.football.dealing.terms import Claim, Pledge, Terms
+from arena.engine.football.dealing.terms import Claim, Pledge, Terms, payments
 
 THINNEST_SQUAD = 18
 # What a player would fetch abroad, as a share of his value.
@@ -81,7 +81,7 @@ class Books:
         return self.outlook.worth_signing(self.outlook.squad.shifted(points_added)) - self.floors()
 
     def owed_by(self, giver: str) -> int:
-        return sum(pledge.amount for club, pledge in self.pledges if (club, pledge.kind) == (giver, "pay"))
+        return payments(pledge for club, pledge in self.pledges if club == giver)
 
     def has_given(self, giver: str, kind: str) -> bool:
         return any((club, pledge.kind) == (giver, kind) for club, pledge in self.pledges)

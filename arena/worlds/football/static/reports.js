@@ -62,7 +62,7 @@ export function finances() {
     pairs({
       ...Object.fromEntries(Object.entries(sums).map(([name, value]) => [words(name), money(value)])),
       ...(isLeague() && {
-        "Owners' reserve": `${money(seat.server.briefing.owners_reserve)}. It counts in net worth, but only the owners move it, each summer.`,
+        "Owners' reserve": `${money(seat.server.briefing.owners_reserve)}. It counts in net worth, but can't be spent. Pledged payments to you go into it.`,
       }),
       Sponsor: sponsor ?? "None",
       "Price index": index.toFixed(2),
