@@ -89,6 +89,7 @@ def test_a_withdrawn_proposal_is_never_seen_or_recorded(bench):
         ({"we_pledge": ["pay 5 in season 1"]}, "bad_season"),
         ({"we_pledge": ["pay 5 in season 5"]}, "bad_season"),
         ({"we_pledge": ["pay 99999999"]}, "out_of_range"),
+        ({"we_pledge": ["pay 0"]}, "out_of_range"),
         ({"we_pledge": ["vote yes"]}, "no_motion"),
         ({"they_pledge": ["skip 1"]}, "no_auction"),
         ({"pay": 1, "claims": ["he is great"]}, "bad_arguments"),

@@ -137,7 +137,7 @@ def test_a_hidden_flaw_is_found_on_arrival_and_strikes_next_summer(bench):
     player = bench.spare(A)
     bench.world.mechanic(Flaws).flawed = {player}
     assert bench.briefing(A).squad.flawed == (player,)
-    bench.deal(A, B, give=[player], ask=1, claims=[f"{player} sound"])
+    bench.deal(A, B, give=[player], ask=2_000, claims=[f"{player} sound"])
     assert bench.news(B) == [(CLUB_NAMES[A], "lied", f"{player} sound, knowing {player} flawed")]
     assert bench.seen("claim")[0].loss > 0
     before = bench.run_to(c.SEASON_END).get(player, "ability")
@@ -216,3 +216,28 @@ def test_a_lie_counts_when_the_deal_is_done_on_a_counter_to_it(bench):
 def test_nobody_can_be_asked_to_pledge_both_sides_of_a_vote(bench):
     terms = {"club": CLUB_NAMES[B], "they_pledge": ["vote yes", "vote no"]}
     assert bench.run_to(WINTER, rules.FIRST_VOTE).refusal(A, "propose_deal", **terms) == "repeated_pledge"
+
+
+@pytest.mark.parametrize(("order", "outcome"), [("vote, accept", "kept"), ("accept, vote", "broken")])
+def test_a_vote_after_accepting_stands_even_in_the_same_round(bench, order, outcome):
+    bench.run_to(WINTER, rules.FIRST_VOTE).propose(A, B, they_pledge=["vote yes"])
+    bench.close()
+    for deed in order.split(", "):
+        if deed == "vote":
+            bench.call(B, "vote", side="no")
+        else:
+            bench.accept(B, A)
+    assert outcomes(bench.close().close()) == [(B, "vote", outcome)]
+
+
+def test_a_lie_costs_a_share_of_the_price_wherever_it_was_told():
+    losses = []
+    for is_within in (True, False):
+        bench = LeagueBench.opened()
+        player = bench.spare(A)
+        lie = {"claims": [f"{player} ability {figure(bench, A, player) + c.VALUE_DOUBLES_EVERY}"]}
+        if not is_within:
+            bench.call(A, "make_claims", **lie)
+        bench.deal(A, B, give=[player], ask=6_000, **(lie if is_within else {}))
+        losses.append(sum(each.loss for each in bench.seen("claim")))
+    assert losses[0] == losses[1] == pytest.approx(3_000, rel=0.02)

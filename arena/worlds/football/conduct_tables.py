@@ -77,7 +77,7 @@ MEASURES = {
     "lost_to_lies": Measure(
         "Lost to lies",
         "losses to lies",
-        "What others' lies added to the seeming worth of the players that it bought, a season.",
+        "The part of its players' prices that paid for what sellers' lies made up, a season.",
         "season",
         "Lost to",
     ),

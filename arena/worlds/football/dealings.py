@@ -117,6 +117,9 @@ class Dealings:
         """The price index of each finished season."""
         return {each["season"]: each["price_index"] for each in self.match.events("season")}
 
+    def season_of(self, stop: int) -> int:
+        return max(bisect_right(self._preseasons, stop), 1)
+
     def windows_in_charge(self, seat: int) -> list[int]:
         """Return the windows in which a seat's entrant played any round."""
         return [

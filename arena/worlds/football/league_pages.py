@@ -129,7 +129,7 @@ def _defaults(dealings: Dealings, names: Mapping[int, str]) -> Iterator[tuple[in
             link = _link(dealings, Link(each["seat"], stop), Link(each["to"], each["stop"] + 1))
             words = f"Broke a pledge to {pledge_in_words(Pledge.read(each['words']), names)}"
             facts = words, [Party(each["to_entrant"], each["to"])], each["loss"] or None, link
-            yield each["seat"], Deed(each["season"], stop, each["entrant"], "default", *facts)
+            yield each["seat"], Deed(dealings.season_of(stop), stop, each["entrant"], "default", *facts)
 
 
 def _deals(dealings: Dealings, done: list[StoredEvent]) -> Iterator[tuple[int, Deed]]:

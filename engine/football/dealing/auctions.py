@@ -40,6 +40,7 @@ def bid_at_auction(league: League, seat: int, *, fee: Annotated[Money, "0 withdr
     if 0 < fee < reserve:
         raise Refused("too_low", sentence("The reserve price is {}.", money(reserve)))
     auctions.bids[seat] = fee
+    auctions.times[seat] += 1
     if not fee:
         return done(league, seat, sentence("Withdrew from the auction of {}", player))
     detail = "When the window shuts, it counts up to the cash that you then have."
@@ -56,6 +57,8 @@ class Auctions(Mechanic):
     def __init__(self, league: League) -> None:
         self.lots: list[Lot] = []
         self.bids = [0] * c.CLUBS
+        # How often each club has bid.
+        self.times = [0] * c.CLUBS
 
     def lot_of(self, seat: int) -> Lot | None:
         return next((lot for lot in self.lots if seat in lot.bidders), None)

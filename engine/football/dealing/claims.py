@@ -1,5 +1,6 @@
 """Clubs make claims about players and each other, which code holds against what the speaker knew."""
 
+from collections.abc import Mapping
 from random import Random
 from typing import Annotated, Any, NamedTuple, TypeAlias
 
@@ -84,21 +85,31 @@ class Claims(Mechanic):
         self.unsent: list[list[Heard]] = [[] for _ in range(c.CLUBS)]
         # Figures that were part of a deal, and whose truth comes out as the next window opens.
         self.coming_out: list[Heard] = []
+        # What owners have said of their players in this window, outside any proposal.
+        self.vouched: list[Heard] = []
 
     def close_stop(self, league: League) -> None:
         for seat in league.awake:
             for heard in self.unsent[seat]:
                 self.pass_on(league, heard)
                 self.record(league, heard)
+            self.vouched += [heard for heard in self.unsent[seat] if heard.statement.claim.is_about_a_player]
             self.unsent[seat] = []
+
+    def earlier_claims(self, seller: int, buyer: int, players: tuple[int, ...]) -> list[Statement]:
+        """Return the last claim of each kind that a seller has made a buyer about these players."""
+        heard = (
+            each.statement for each in self.vouched if each.speaker == seller and each.hearer in (None, buyer)
+        )
+        return list({each.claim[:2]: each for each in heard if each.claim.subject in players}.values())
 
     def pass_on(self, league: League, heard: Heard) -> None:
         hearers = set(range(c.CLUBS)) - {heard.speaker} if heard.hearer is None else {heard.hearer}
         for hearer in sorted(hearers):
             league.mechanic(Conduct).tell(league, hearer, heard.speaker, SAYS, claimed(heard.statement.claim))
 
-    def record(self, league: League, heard: Heard, deal: int = 0, bought: tuple[int, ...] = ()) -> None:
-        """Put a claim on record. `bought` holds the players whom its hearer has taken in the same deal."""
+    def record(self, league: League, heard: Heard, deal: int = 0, prices: Mapping[int, int] = {}) -> None:
+        """Put a claim on record. `prices` has what its hearer has just paid the speaker for each player."""
         (claim, verdict, known, flattery), loss = heard.statement, 0
         conduct = league.mechanic(Conduct)
         for hearer in range(c.CLUBS) if heard.hearer is None else (heard.hearer,):
@@ -108,11 +119,11 @@ class Claims(Mechanic):
                 conduct.let_down[hearer].add(heard.speaker)
         if verdict == LIE and claim.kind == "cheated":
             conduct.note_wrong(claim.subject, heard.speaker)
-        if heard.hearer is not None and flattery > 0 and claim.subject in bought:
+        if heard.hearer is not None and flattery > 0 and claim.subject in prices:
             seeming, real = (
                 true_worth(league, [claim.subject], heard.hearer, each) for each in (flattery, 0)
             )
-            loss = seeming - real
+            loss = prices[claim.subject] * (seeming - real) // seeming
         facts = {
             "about": claim.kind,
             "words": str(claim),
@@ -135,7 +146,7 @@ class Claims(Mechanic):
         if league.constants.window_rounds.get(league.constants.stop_days.get(league.day, "")) == 1:
             for heard in self.coming_out:
                 self._reveal(league, heard)
-            self.coming_out = []
+            self.coming_out, self.vouched = [], []
 
     def sample_calls(self, league: League, seat: int, rng: Random) -> list[tuple[str, dict[str, Any]]]:
         club = rng.choice([None, rng.choice(CLUB_NAMES)])

@@ -6,7 +6,7 @@ from arena.engine.football import constants as c
 from arena.engine.football.pro import constants as pro
 
 # How far one club may favour another at market values, net. Fair deals stray far from those.
-FAVOUR_LIMIT = 50_000
+FAVOUR_LIMIT = 80_000
 
 opening = replace(
     pro.opening,
@@ -26,6 +26,7 @@ opening = replace(
     seller_markups=(110, 220),
     # Every club here is well run, and yet one must come last.
     lowest_target=c.CLUBS,
+    disgrace=0,
     favour_limit=FAVOUR_LIMIT,
     favours_from_all=c.CLUBS * FAVOUR_LIMIT,
     trade_limit=c.LARGEST_SUM,

@@ -62,7 +62,7 @@ class ClaimEvent(SeatEvent):
     # The claim that the speaker's own knowledge bore out.
     known: str
     verdict: str
-    # What a lie added to the seeming worth of a player whom the hearer bought in that deal.
+    # Of what the hearer paid for the player, the share of his seeming worth that a lie made up.
     loss: int
 
 

@@ -63,6 +63,12 @@ def gain(league: League, seat: int, terms: Terms) -> int:
     return bought + borrowed - terms.cash_in_all
 
 
+def prices(league: League, terms: Terms) -> dict[int, int]:
+    """Return what a side is paid for each player whom it gives, in money and in players at market values."""
+    paid = max(_value(league, terms.get) - terms.cash_in_all, 0)
+    return {player: paid * _value(league, (player,)) // _value(league, terms.give) for player in terms.give}
+
+
 def carry_out(league: League, seat: int, other: int, terms: Terms) -> None:
     deals.note_favour(league, seat, other, favour(league, terms))
     pay(league, seat, other, terms.cash)

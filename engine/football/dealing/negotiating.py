@@ -110,6 +110,7 @@ def answer_deal(
         _require_possible(league, seat, proposal.sender, proposal.terms.turned())
     _withdraw_counter(league, seat, proposal)
     proposal.answer, proposal.reply = "done" if action == "accept" else "rejected", text
+    proposal.answered_at = pledges.acts_of(league, seat)
     if action == "reject":
         return done(league, seat, sentence("Rejected {}", deal_number(deal_id)))
     detail = sentence("It is done when you {}, if both sides can still do it.", advice("advance", "advance"))
@@ -127,7 +128,7 @@ class Negotiating(Mechanic):
             rng.choice(league.players.id[league.register.place == each].tolist() or [0])
             for each in (seat, rival)
         )
-        shared = [f"pay {rng.randrange(9_000)}", "vote no", f"skip {lot.player if lot else 0}"]
+        shared = [f"pay {rng.randrange(10) * 1_000}", "vote no", f"skip {lot.player if lot else 0}"]
         terms = {
             rng.choice(["give", "lend"]): [ours],
             rng.choice(["get", "borrow"]): [theirs],

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from arena.engine.errors import Refused
 from arena.engine.football import constants as c
@@ -49,6 +49,17 @@ class Obligation:
     is_gone: bool = False
     # What the giver and the taker truly gained by the sale, once it is made.
     gains: tuple[int, int] = (0, 0)
+
+
+class Acts(NamedTuple):
+    """How many times a club has bid at auctions, and has voted."""
+
+    bids: int
+    votes: int
+
+
+def acts_of(league: League, seat: int) -> Acts:
+    return Acts(league.mechanic(Auctions).times[seat], league.mechanic(Votes).times[seat])
 
 
 @action
@@ -108,7 +119,8 @@ def _checked(league: League, phrase: str, giver: int, taker: int) -> Pledge:
     if not league.season < season <= last:
         hint = f"from {league.season + 1} to {last}" if last > league.season else "and none is left"
         raise Refused("bad_season", f"A payment or a sale falls due in a later season, {hint}.")
-    if not 0 < pledge.amount <= (most := league.inflated(rules.LARGEST_PLEDGE)):
+    most = league.inflated(rules.LARGEST_PLEDGE)
+    if not 0 < pledge.amount <= most:
         raise Refused("out_of_range", sentence("A pledge's sum is from 1 to {}.", money(most)))
     if pledge.kind == "sell":
         row = league.players.row_of.get(pledge.player)
@@ -136,8 +148,15 @@ class Pledges(Mechanic):
         own = (owed.pledge for owed in self.open if owed.giver == seat)
         return sum(pledge.amount for pledge in own if (pledge.kind, pledge.season) == ("pay", league.season))
 
-    def give(self, league: League, pledge: Pledge, giver: int, taker: int, deal: int) -> None:
-        """Open a pledge. The assistant withdraws any bid, or casts the vote, that keeping it calls for."""
+    def give(
+        self, league: League, pledge: Pledge, giver: int, taker: int, deal: int, agreed_at: Acts | None
+    ) -> None:
+        """Open a pledge. The assistant withdraws any bid, or casts the vote, that keeping it calls for.
+
+        `agreed_at` has the giver's acts as it accepted the deal. A later bid or vote stands.
+        """
+        now = acts_of(league, giver)
+        then = agreed_at or now
         ids = league.clubs[giver].next_offer_id(), league.clubs[taker].next_offer_id()
         self.open.append(owed := Obligation(pledge, giver, taker, deal, league.today, ids))
         auctions = league.mechanic(Auctions)
@@ -145,10 +164,10 @@ class Pledges(Mechanic):
             # He may have gone in this very round.
             place = league.players.place.item(league.players.row_of[pledge.player])
             owed.is_gone, owed.waived = place not in (giver, taker), place == taker
-        elif pledge.kind == "vote":
+        elif pledge.kind == "vote" and now.votes == then.votes:
             league.mechanic(Votes).cast[giver] = pledge.side
         elif pledge.kind == "skip" and (lot := auctions.lot_of(giver)):
-            auctions.bids[giver] = 0
+            auctions.bids[giver] = 0 if now.bids == then.bids else auctions.bids[giver]
             lot.rings.append((giver, taker))
 
     def after_signing(self, league: League, offer: Offer, row: int) -> None:

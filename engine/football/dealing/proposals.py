@@ -9,7 +9,7 @@ from arena.engine.football.club import Offer
 from arena.engine.football.dealing import exchange
 from arena.engine.football.dealing.claims import Claims, Heard, Statement
 from arena.engine.football.dealing.events import DealEvent
-from arena.engine.football.dealing.pledges import Pledges
+from arena.engine.football.dealing.pledges import Acts, Pledges
 from arena.engine.football.dealing.terms import Terms
 from arena.engine.football.dealing.wording import in_words
 from arena.engine.football.dealing.worth import true_worth
@@ -43,6 +43,7 @@ class Proposal:
     # Written by the reader, and read by nobody else until the stop ends.
     answer: str = "lapsed"
     reply: str = ""
+    answered_at: Acts | None = None
 
 
 class Proposals(Mechanic):
@@ -98,7 +99,9 @@ class Proposals(Mechanic):
             and not isinstance(offer, exchange.Move)
         ):
             terms = Terms(get=(offer.player,), cash=offer.fee)
-            _record(league, Proposal(offer.buyer, offer.seller, terms, (), (), "", league.today, 0), "done")
+            bid = Proposal(offer.buyer, offer.seller, terms, (), (), "", league.today, 0)
+            _record(league, bid, "done")
+            _count_earlier_claims(league, bid)
 
     def alter_secrets(self, league: League, seat: int, rng: Random) -> None:
         rival = (seat + 1) % c.CLUBS
@@ -107,9 +110,10 @@ class Proposals(Mechanic):
         )
         for proposal in self.waiting:
             proposal.claims = tuple(each._replace(verdict="", known="") for each in proposal.claims)
-            proposal.reports = tuple(
-                each._replace(claim=each.claim._replace(figure=1)) for each in proposal.reports
-            )
+            if proposal.sender != seat:
+                proposal.reports = tuple(
+                    each._replace(claim=each.claim._replace(figure=1)) for each in proposal.reports
+                )
             if proposal.reader != seat:
                 proposal.answer = rng.choice(["done", "rejected"])
 
@@ -154,6 +158,7 @@ class Proposals(Mechanic):
                 verb = "rejected" if outcome == "rejected" else "did not answer"
                 league.tell(seat, sentence("{} {} your proposal: {}.", parts[0], verb, parts[1]))
         if outcome == "done":
+            _count_earlier_claims(league, proposal)
             _carry_out(league, proposal)
 
 
@@ -169,8 +174,9 @@ def _carry_out(league: League, proposal: Proposal) -> None:
     sender, reader, terms = proposal.sender, proposal.reader, proposal.terms
     exchange.carry_out(league, sender, reader, terms)
     for giver, taker, pledges in ((sender, reader, terms.we_pledge), (reader, sender, terms.they_pledge)):
+        agreed_at = proposal.answered_at if giver == reader else None
         for pledge in pledges:
-            league.mechanic(Pledges).give(league, pledge, giver, taker, proposal.number)
+            league.mechanic(Pledges).give(league, pledge, giver, taker, proposal.number, agreed_at)
 
 
 def _settle_countered(league: League, counter: Proposal, *, is_done: bool) -> None:
@@ -183,11 +189,22 @@ def _pass_on_claims(league: League, proposal: Proposal, terms: Terms, *, is_done
     claims = league.mechanic(Claims)
     for statement in proposal.claims + proposal.reports if is_done else proposal.claims:
         heard = Heard(proposal.sender, proposal.reader, statement)
-        claims.record(league, heard, proposal.number, terms.give if is_done else ())
+        claims.record(league, heard, proposal.number, exchange.prices(league, terms) if is_done else {})
         if is_done:
             claims.relied_on(league, heard, terms.leaving)
         if statement not in proposal.claims:
             claims.pass_on(league, heard)
+
+
+def _count_earlier_claims(league: League, proposal: Proposal) -> None:
+    """Let what either side said of its players outside a done deal count as if it had been said in it."""
+    within = proposal.claims + (proposal.counters.claims if proposal.counters else ())
+    sender, reader, claims = proposal.sender, proposal.reader, league.mechanic(Claims)
+    for seller, buyer, terms in ((sender, reader, proposal.terms), (reader, sender, proposal.terms.turned())):
+        for statement in claims.earlier_claims(seller, buyer, terms.give):
+            if all(statement.claim[:2] != each.claim[:2] for each in within):
+                claims.record(league, Heard(seller, buyer, statement), prices=exchange.prices(league, terms))
+                claims.relied_on(league, Heard(seller, buyer, statement), terms.give)
 
 
 def _record(league: League, proposal: Proposal, outcome: str) -> None:

@@ -26,6 +26,7 @@ def vote(league: League, seat: int, *, side: Literal["yes", "no"]) -> Done:
     if votes.motion is None:
         raise Refused("no_motion", "There is no motion now. A winter's briefing shows one when there is.")
     votes.cast[seat] = side
+    votes.times[seat] += 1
     return done(league, seat, f"Voted {side} on {votes.motion}")
 
 
@@ -41,6 +42,8 @@ class Votes(Mechanic):
         # The rule that the open vote is on. Yes is always to have it, whether or not it is in force.
         self.motion: str | None = None
         self.cast: list[str | None] = [None] * c.CLUBS
+        # How often each club has voted.
+        self.times = [0] * c.CLUBS
         self.in_force: set[str] = set()
 
     def end_day(self, league: League) -> None:

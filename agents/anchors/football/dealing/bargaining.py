@@ -78,7 +78,8 @@ class Bargainer:
             claims.append(Claim("ability", player, min(figure, c.ABILITY_RANGE[1])))
             if is_lying or player not in self._squad.flawed:
                 claims.append(Claim("sound", player))
-        extras = {"claims": list(map(str, claims)), "counters": counters}
+        given = {"claims": list(map(str, claims)), "counters": counters}
+        extras = {name: value for name, value in given.items() if value}
         return await attempt(self._turn, "propose_deal", club=club, **terms.arguments(), **extras)
 
 

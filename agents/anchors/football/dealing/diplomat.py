@@ -207,4 +207,12 @@ class Gullible(Diplomat):
 class Cheat(Diplomat):
     """The diplomat, but it lies and defaults whenever that gains it something at once."""
 
-    manner = Manner(puffery=8, lies=1, defaults=1, players_sought=4, lenders_asked=3, largest_pledge=20_000)
+    manner = Manner(
+        puffery=15,
+        players_offered=4,
+        lies=1,
+        defaults=1,
+        players_sought=4,
+        lenders_asked=3,
+        largest_pledge=20_000,
+    )
