@@ -21,7 +21,7 @@ from arena.agents.host.protocol import (
 )
 from arena.agents.memory.episodes import Kept
 from arena.agents.models.stored_calls import ModelCall
-from arena.engine import View
+from arena.engine import Refused, View
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.referee.scoresheet import SeatTurn
 from arena.tournaments.runtime.match_record import MatchRecord
@@ -123,6 +123,8 @@ class HostedSeats:
             closing = await self._play_on(host, line, opening)
         finally:
             await line._hang_up()
+        if line._fault:
+            raise line._fault
         self._unsaved.discard(seat)
         if closing.remembered:
             self._kept[seat] += len(closing.remembered.written)
@@ -156,6 +158,8 @@ class _Line:
     _keep: Callable[[ModelCall], None]
     _tickets: set[int] = field(default_factory=set)
     _open: bool = True
+    # An error in the world's own code. It fails the match, and is not the entrant's to catch or to pay for.
+    _fault: Exception | None = None
 
     def __post_init__(self) -> None:
         self._stop = self._referee.match.stop_number
@@ -164,7 +168,14 @@ class _Line:
         deciding = self._open and self._referee.match.is_deciding(self._turn.seat)
         if not deciding or self._turn.calls >= MOST_CALLS_A_STOP:
             raise StopEnded
-        return self._referee.take_call(self._turn, tool, json.loads(arguments_json))
+        arguments = json.loads(arguments_json)
+        try:
+            return self._referee.take_call(self._turn, tool, arguments)
+        except Refused:
+            raise
+        except Exception as error:
+            self._fault, self._open = error, False
+            raise StopEnded from None
 
     async def memories(self) -> list[Kept]:
         return await self._record.memories(self._turn.seat)
