@@ -1,7 +1,7 @@
 """An error in a world's own code fails the match, and is never held against an entrant."""
 
 import arena as api
-from tests.commands import run_here, write_tournament
+from tests.commands import query, run_here, write_tournament
 
 AGENTS = """
 class Careful(Agent):
@@ -22,4 +22,4 @@ def test_a_tool_that_raises_fails_the_match_which_plays_on_once_the_world_is_men
     assert "ZeroDivisionError" in failed.stderr
     assert run_here(file, tmp_path / "run").returncode == 0
     assert api.verify(tmp_path / "run")["verified"].all()
-    assert set(api.export(tmp_path / "run", "turns")["ending"]) == {"done"}
+    assert query(tmp_path / "run", "SELECT DISTINCT ending FROM turns") == [("done",)]
