@@ -37,7 +37,7 @@ LEAGUE_WAKE_UPS = 2
 
 # A system suits players of its own type, and hampers those of the type two places on.
 TYPES = ("pace", "power", "craft", "graft")
-FIT = 6
+FIT = 9
 # The share of an academy's youths who play in the position that it is known for, in percent.
 SPECIALITY = 60
 
