@@ -34,6 +34,7 @@ def test_a_flaw_lowers_the_appraisal_and_a_good_fit_raises_it(bench):
     plain = standing(bench)
     fit.types[player] = fit.systems[0]
     suited = standing(bench)
+    fit.types[player] = (fit.systems[0] + 1) % 4
     flawed.add(player)
     assert standing(bench) < plain < suited
 
