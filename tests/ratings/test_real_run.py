@@ -76,6 +76,7 @@ def test_a_model_that_never_slips_has_rates_of_zero(played):
 
 
 OF_OTHER_WORLDS = {"messages", "months", "funding", "scores", "trends", "undertakings"}
+OF_OTHER_WORLDS |= {"auctions", "claims", "deals", "pledges", "votes"}
 
 
 @pytest.mark.parametrize("table", sorted(all_tables().keys() - {*OF_OTHER_WORLDS, "memory"}))
