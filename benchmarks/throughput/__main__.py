@@ -4,6 +4,7 @@ Every figure is of `arena run` on Ray, with its store, 26 tools and a 10 KB syst
 with Inspect AI, install the `benchmarks` dependency group.
 """
 
+import argparse
 import sys
 import time
 from importlib.util import find_spec
@@ -70,5 +71,10 @@ def scaling() -> None:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (rate, latency, scale, field, scaling)}
-    for name in sys.argv[1:] or parts:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}, or all by default")
+    asked = parser.parse_args().parts
+    if unknown := set(asked) - set(parts):
+        parser.error(f"there is no part {min(unknown)!r}")
+    for name in asked or parts:
         parts[name]()
