@@ -6,12 +6,14 @@ from benchmarks.calibration import realism
 from benchmarks.calibration.parts import main
 from benchmarks.league import feeding, ladder, plays, search
 from benchmarks.pro import cost
+from benchmarks.pro.ladder import spread
 
 PARTS = {
     "market": ladder.market,
     "anchors": ladder.anchors,
     "cheating": ladder.cheating,
     "skills": ladder.skills,
+    "spread": partial(spread, game=ladder.GAME, anchor="diplomat"),
     "feeding": feeding.report,
     "plays": plays.report,
     "search": search.report,

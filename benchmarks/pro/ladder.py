@@ -52,11 +52,11 @@ def skills(seeds: Sequence[int]) -> None:
     print(f"  The manager explains {share:.0%} of the variance in single seats' scores.")
 
 
-def spread(seeds: Sequence[int]) -> None:
+def spread(seeds: Sequence[int], game: str = GAME, anchor: str = "expert") -> None:
     """How much luck moves the gap between two entrants in one match, which sets the scale of margins."""
-    print("\nThe standard deviation of the gap between two experts")
+    print(f"\nThe standard deviation of the gap between two copies of {anchor}")
     for seasons in (2, 5, 20):
-        results = play_shared(dict.fromkeys("abcd", "expert"), seeds, seasons, GAME)
+        results = play_shared(dict.fromkeys("abcd", anchor), seeds, seasons, game)
         table = np.array([scores(each) for each in results.values()])
         print(f"  {seasons:2} seasons {np.sqrt(2 * table.var(axis=0, ddof=1).mean()):6.1f}")
 

@@ -42,18 +42,23 @@ def fair_fees(league: League, buyer: int, seller: int, row: int) -> tuple[int, i
         return 1, c.LARGEST_SUM
     value = int(league.players.value[row])
     even = value - int(league.favours[buyer, seller])
-    lowest, highest = even - most_favour(league, seller, buyer), even + most_favour(league, buyer, seller)
+    lowest, highest = even - _most_favour(league, seller, buyer), even + _most_favour(league, buyer, seller)
     private = share(value, league.constants.lowest_private_fee)
     public = int(league.register.listed_at[row]) or private
     return max(lowest, min(private, public, highest), 1), highest
 
 
-def most_favour(league: League, giver: int, taker: int) -> int:
+def _most_favour(league: League, giver: int, taker: int) -> int:
     """Return how far one club may favour another, net, given what the taker has had from the rest."""
     had = league.favours[:, taker].tolist()
     from_others = sum(favour for club, favour in enumerate(had) if favour > 0 and club != giver)
     left = league.inflated(league.constants.favours_from_all) - from_others
     return min(league.inflated(league.constants.favour_limit), left)
+
+
+def has_room(league: League, seat: int, arrivals: int = 1) -> bool:
+    """Return whether a squad can take so many more players, if all its open bids succeed."""
+    return len(league.squad(seat)) + len(commitments(league, seat)) + arrivals <= c.LARGEST_SQUAD
 
 
 def may_trade(league: League, buyer: int, seller: int) -> bool:

@@ -102,7 +102,7 @@ class Auctions(Mechanic):
         bids = {
             seat: min(self.bids[seat], deals.spendable(league, seat))
             for seat in lot.bidders
-            if has_room(league, seat)
+            if deals.has_room(league, seat)
         }
         lots = league.luck["tie-break"]
         ranked = sorted(
@@ -135,7 +135,3 @@ class Auctions(Mechanic):
             league.record(
                 AuctionEvent, seat, **sale, bid=self.bids[seat] or None, winner=winner, price=price, ring=ring
             )
-
-
-def has_room(league: League, seat: int, arrivals: int = 1) -> bool:
-    return len(league.squad(seat)) + len(deals.commitments(league, seat)) + arrivals <= c.LARGEST_SQUAD

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from arena.engine.football import constants as c
 from arena.engine.football import contracts, deals
 from arena.engine.football.club import Offer
-from arena.engine.football.dealing.auctions import has_room
 from arena.engine.football.dealing.loans import Loans
 from arena.engine.football.dealing.terms import Terms
 from arena.engine.football.dealing.worth import true_worth, worth_on_loan
@@ -34,7 +33,7 @@ def obstacle(league: League, seat: int, other: int, terms: Terms) -> str | None:
     arrivals = len(terms.coming) - len(terms.leaving)
     if arrivals < 0 and len(league.squad(seat)) + arrivals < c.SMALLEST_SQUAD:
         return f"{club} must keep {c.SMALLEST_SQUAD} players"
-    if arrivals > 0 and not has_room(league, seat, arrivals):
+    if arrivals > 0 and not deals.has_room(league, seat, arrivals):
         return f"{club} may have only {c.LARGEST_SQUAD} players, open bids included"
     if terms.cash > max(deals.spendable(league, seat), 0):
         return sentence("{} can't spend {}", club, money(terms.cash))

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from arena.engine.errors import Refused, quote, suggest
 from arena.engine.football import constants as c
-from arena.engine.football.deals import commitments, spendable
+from arena.engine.football.deals import has_room, spendable
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES, FOREIGN_CLUB_NAMES
 from arena.engine.football.parts import IN_THOUSANDS, money, numbered
@@ -88,7 +88,7 @@ def require_cash(league: League, seat: int, amount: int, remedy: Part | str, *, 
 
 
 def require_room(league: League, seat: int) -> None:
-    if len(league.squad(seat)) + len(commitments(league, seat)) >= c.LARGEST_SQUAD:
+    if not has_room(league, seat):
         raise Refused(
             "squad_full",
             f"A squad holds {c.LARGEST_SQUAD}, open bids included. Sell or release a player first.",

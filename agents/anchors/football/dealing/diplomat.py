@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from arena.agents.agent import Turn
 from arena.agents.anchors import anchor
 from arena.agents.anchors.football.dealing.answering import Answerer
-from arena.agents.anchors.football.dealing.expert import Expert, stake
+from arena.agents.anchors.football.dealing.expert import Expert, lot_of, stake
 from arena.agents.anchors.football.dealing.manner import Manner
 from arena.agents.anchors.football.dealing.offering import Offerer
 from arena.agents.anchors.football.dealing.trust import Trust
@@ -15,6 +15,7 @@ from arena.agents.anchors.football.pro.tuning import Tuning
 from arena.agents.anchors.football.routine import attempt
 from arena.engine.football.dealing.briefing import LeagueBriefing
 from arena.engine.football.dealing.conduct import SAYS
+from arena.engine.football.dealing.constants import MOST_CLAIMS
 from arena.engine.football.dealing.terms import Claim, Pledge
 from arena.engine.football.names import CLUB_NAMES
 from arena.engine.football.views import Squad
@@ -135,7 +136,7 @@ class Diplomat(Expert):
         """Pay rivals to skip its auction if the player suits it, or sell them a report if it won't bid."""
         briefing: LeagueBriefing = turn.briefing
         assert briefing.auction is not None
-        lot = next(row for row in briefing.on_offer if row.id == briefing.auction.player_id)
+        lot = lot_of(briefing)
         bribe = int(_BRIBE * (self.auction_bid - briefing.auction.reserve))
         for club in filter(self.trust.believes, briefing.auction.rivals):
             if bribe > 0 and (lot.fit or 0) > 0:
@@ -164,7 +165,7 @@ class Diplomat(Expert):
             await turn.call("vote", side="yes" if stake(briefing) > 0 else "no")
         if not briefing.auction:
             return
-        lot = next(row for row in briefing.on_offer if row.id == briefing.auction.player_id)
+        lot = lot_of(briefing)
         heard = (
             Claim.read(row.about)
             for row in briefing.dealings
@@ -189,7 +190,7 @@ class Diplomat(Expert):
             await attempt(
                 turn,
                 "make_claims",
-                claims=[str(Claim("cheated", CLUB_NAMES.index(club))) for club in named[:6]],
+                claims=[str(Claim("cheated", CLUB_NAMES.index(club))) for club in named[:MOST_CLAIMS]],
             )
         for letter in briefing.letters:
             if not letter.about and letter.text != _ANSWER:

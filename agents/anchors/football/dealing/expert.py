@@ -30,6 +30,12 @@ def stake(briefing: LeagueBriefing) -> float:
     return _USUAL_REFUND * briefing.price_index - excess * rules.WAGE_TAX / 100
 
 
+def lot_of(briefing: LeagueBriefing) -> Any:
+    """Return the row of the player who is up for auction."""
+    assert briefing.auction is not None
+    return next(row for row in briefing.on_offer if row.id == briefing.auction.player_id)
+
+
 @anchor("football-league", "expert")
 class Expert(pro.Expert):
     """The pro edition's expert. It weighs fit, bids at auctions and votes, but makes no deals."""
