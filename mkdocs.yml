@@ -42,6 +42,7 @@ nav:
           - how-to/memory.md
           - how-to/play.md
       - Run a tournament:
+          - how-to/bench.md
           - how-to/budgets.md
           - how-to/resume.md
           - how-to/cluster.md

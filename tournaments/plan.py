@@ -31,6 +31,8 @@ class Handover(NamedTuple):
     reseed: int | None = None
     # The seats whose entrants are as they were, and so go on in the conversation of an earlier round.
     conversations: tuple[int, ...] = ()
+    # The seats whose anchors begin with no knowledge of the past, as a model would.
+    afresh: tuple[int, ...] = ()
 
 
 class Origin(NamedTuple):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from arena.api.reviews import review
     from arena.api.runs import show, status, verify
     from arena.api.studies import spartan
+    from arena.api.suites import bench
     from arena.api.tournaments import run, withdraw
     from arena.engine import BadInput
     from arena.ratings import rate
@@ -28,6 +29,7 @@ _HOMES = {
     "Monitor": "arena.tournaments.runtime.progress",
     "RunIncomplete": "arena.tournaments.runtime.progress",
     "analyze": "arena.api.analyses",
+    "bench": "arena.api.suites",
     "check": "arena.api.estimates",
     "enter": "arena.api.boards",
     "export": "arena.tables",
@@ -50,6 +52,7 @@ __all__ = [
     "Monitor",
     "RunIncomplete",
     "analyze",
+    "bench",
     "check",
     "enter",
     "export",

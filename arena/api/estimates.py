@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from arena.experiments.bench import load_bench, load_suite
 from arena.experiments.estimates.check import check_tournament
 from arena.experiments.loading import load_tournament
 from arena.tournaments.config.tournament import TournamentSource
@@ -12,19 +13,23 @@ from arena.tournaments.event_loop import outside_event_loop
 from arena.tournaments.schedule.salts import with_salt
 
 
-def check(tournament: TournamentSource, *, offline: bool = False) -> pd.DataFrame:
+def check(
+    tournament: TournamentSource, *, offline: bool = False, suite: str | Path | None = None
+) -> pd.DataFrame:
     """Validate a tournament, play one stop with each model or class, and estimate the cost.
 
     Args:
         tournament: A TOML file, the name of a preset, or a dictionary with a file's keys.
         offline: Play no stop, so that no request is sent and no key is needed.
+        suite: The suite that `bench` would play, if `tournament` holds only entrants.
 
     Returns:
         A row for each model or class, with its estimated requests, tokens and cost, and whether its trial
         was `ok`. Its `attrs` has the `warnings`, the count of `matches`, the entrants of the `first_matches`,
         and the file's `name`, `format`, `games` and `budget_usd`.
     """
-    loaded = with_salt(load_tournament(tournament), None)
+    loaded = load_tournament(tournament) if suite is None else load_bench(tournament, load_suite(suite))
+    loaded = with_salt(loaded, None)
     found = outside_event_loop(lambda: check_tournament(loaded, offline=offline))
     found.entrants.attrs.update(
         loaded.file.model_dump(include={"name", "format", "games", "budget_usd"}),

@@ -5,12 +5,17 @@ from pathlib import Path
 from types import MappingProxyType
 
 from arena.engine.errors import BadInput
+from arena.experiments.bench import load_suite
 from arena.ratings.settings import Settings
+from arena.ratings.suites.reporting import are_of_a_suite, check_no_elo_settings, suite_report
 from arena.results.pooling import Renames
 from arena.tournaments.runtime.progress import Monitor
+from arena.website.boards.file import read_board_file
 from arena.website.boards.publishing import publish_board
+from arena.website.boards.suites import open_suite_board, publish_suite_board
 from arena.website.building import building
 from arena.website.contents import Contents
+from arena.website.suites import building_suite
 
 
 def publish(
@@ -30,7 +35,7 @@ def publish(
     """Write a static site that works from disk or from any web host, and return its front page.
 
     Args:
-        *runs: The folders of runs that are to be rated together, or one board file.
+        *runs: The folders of runs that are to be rated together, a suite's results, or one board file.
         site: The site's folder. A board file may name its own.
         title: The site's title. By default it is the tournament's name.
         seeds: Whether to show seeds and state hashes.
@@ -51,8 +56,20 @@ def publish(
             raise BadInput(
                 "A board file lists its runs and how they are rated. Give it alone, and set the rest in it."
             )
-        return publish_board(paths[0], folder, title, warn, seeds=seeds, transcripts=transcripts)
+        if not (file := read_board_file(paths[0])).suite:
+            return publish_board(paths[0], folder, title, warn, seeds=seeds, transcripts=transcripts)
+        folder = folder or paths[0].parent / Path(file.site).expanduser()
+        with open_suite_board(paths[0], file, load_suite(file.suite, paths[0].parent)) as board:
+            publish_suite_board(board, folder, title, warn, seeds=seeds, transcripts=transcripts)
+        return folder / "index.html"
     if folder is None:
         raise BadInput("Say where to write the site, with --site FOLDER, or `site=` in Python.")
+    if are_of_a_suite(paths):
+        check_no_elo_settings(settings)
+        report = suite_report(*paths, renames=renames)
+        with_matches = {path: dict[str, str]() for path in paths if path.is_dir()}
+        contents = Contents(with_matches, Settings(renames=report.names), title, seeds, transcripts)
+        with building_suite(report, contents, folder, warn):
+            return folder / "index.html"
     with building(Contents({path: {} for path in paths}, settings, title, seeds, transcripts), folder, warn):
         return folder / "index.html"

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from operator import index
 from pathlib import Path
 
+from arena.engine.errors import BadInput
 from arena.formats.lazy_pandas import pd
 from arena.results.status import EntrantStatus, read_status
 from arena.results.transcripts import tell
 from arena.tournaments.referee.verify import Verification, verify_run
+from arena.tournaments.store.reader import is_suite_run, open_run
 from arena.tournaments.store.rows import Spend
 
 
@@ -51,16 +54,32 @@ def _entrant_table(entrants: list[EntrantStatus]) -> pd.DataFrame:
     )
 
 
-def verify(folder: str | Path) -> pd.DataFrame:
+def verify(folder: str | Path, results: Sequence[str | Path] = ()) -> pd.DataFrame:
     """Replay each match of a run from its log, with no model, and compare it with what was stored.
 
     Args:
         folder: The run's folder.
+        results: For a run of a suite, the result files to check against it. By default they are its own.
 
     Returns:
-        A row for each match, which says whether it is `verified`, and the `problem` if it is not.
+        A row for each match and each result file, which says whether it is `verified`, and the `problem` if
+        it is not.
     """
-    return pd.DataFrame(list(verify_run(Path(folder))), columns=list(Verification._fields))
+    files = [results] if isinstance(results, str | Path) else results
+    rows = verifications(Path(folder), list(map(Path, files)))
+    return pd.DataFrame(list(rows), columns=list(Verification._fields))
+
+
+def verifications(folder: Path, results: Sequence[Path]) -> Iterator[Verification]:
+    """Yield the rows of `verify` as they are found."""
+    if is_suite_run(folder):
+        from arena.ratings.suites.verifying import verify_suite_run
+
+        return verify_suite_run(folder, results)
+    if results:
+        with open_run(folder):
+            raise BadInput(f"{folder} is not a run of a suite, so no result file is of it.")
+    return verify_run(folder)
 
 
 def show(folder: str | Path, match: str, seat: int | str | None = None, stop: int | None = None) -> str:

@@ -11,6 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from arena.cli.analyze import analyze
+from arena.cli.bench import bench
 from arena.cli.check import check
 from arena.cli.enter import enter
 from arena.cli.exit_status import BAD_INPUT, FAILED
@@ -67,6 +68,7 @@ def _options(
 
 for command in (
     run,
+    bench,
     check,
     plan,
     status,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena import api
+from arena.cli.bench import print_suite
 from arena.cli.playing import Address, Backend, monitored
 from arena.cli.terminal import terminal_width
 
@@ -17,8 +18,12 @@ def enter(
     address: Address = None,
 ) -> None:
     """Play a newcomer on a board's worlds, and add its run. The same command again resumes."""
+    from arena.ratings import SuiteReport
     from arena.ratings.render import render
 
     with monitored() as monitor:
         api.enter(board, file, backend=backend, address=address, monitor=monitor)
-    print(render(monitor.report, "table", terminal_width()))
+    if isinstance(monitor.report, SuiteReport):
+        print_suite(monitor.report, "table")
+    else:
+        print(render(monitor.report, "table", terminal_width()))

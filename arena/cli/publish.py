@@ -14,7 +14,7 @@ from arena.formats.safe import for_terminal
 
 def publish(
     folders: Annotated[
-        list[Path], typer.Argument(metavar="DIR...", help="Runs, rated together, or one board file.")
+        list[Path], typer.Argument(metavar="DIR...", help="Runs, a suite's results, or one board file.")
     ],
     site: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Where to write the site. A board file has its own.")

@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from arena.cli.bench import View, print_suite
 from arena.cli.exit_status import FAILED, INCONCLUSIVE
 from arena.cli.renames import Rename, read_renames
-from arena.cli.terminal import print_notes, terminal_width
+from arena.cli.terminal import Format, print_notes, terminal_width
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from arena.ratings import Report
 
-Format = Literal["table", "csv", "json", "md", "latex"]
-
 
 def rate(
     sources: Annotated[
-        list[Path], typer.Argument(metavar="SOURCE...", help="Run folders or comparison files.")
+        list[Path], typer.Argument(metavar="SOURCE...", help="Run folders, comparison files or result files.")
     ],
     format: Annotated[Format, typer.Option(help="How to print the ratings.")] = "table",
     prior: Annotated[
@@ -53,10 +52,10 @@ def rate(
         typer.Option(metavar="THEIRS=OURS", help="Which of a file's outcomes is model_a, model_b or tie."),
     ] = None,
     scores: Annotated[
-        bool, typer.Option("--scores", help="Print only the table of scores and costs.")
+        bool, typer.Option("--scores", help="Print only scores and costs. For a suite, each deal.")
     ] = False,
     head_to_head: Annotated[
-        bool, typer.Option("--head-to-head", help="Print only each entrant's win rate against each other.")
+        bool, typer.Option("--head-to-head", help="Print only each pair's win rate. For a suite, its gap.")
     ] = False,
     gate: Annotated[
         list[str] | None,
@@ -68,18 +67,23 @@ def rate(
     baseline: Annotated[Path | None, typer.Option(metavar="RUN", help="An earlier run, for --gate.")] = None,
     tolerance: Annotated[
         float | None,
-        typer.Option(metavar="ELO", help="How far behind --gate lets an entrant be. [default: 100]"),
+        typer.Option(
+            metavar="N", help="How far behind --gate lets an entrant be. [default: 100 Elo, or 10 points]"
+        ),
     ] = None,
 ) -> None:
-    """Rate entrants from runs or comparison files: Elo with 95% intervals."""
+    """Rate entrants from runs or comparison files: Elo with 95% intervals. Or compare a suite's results."""
     from arena.engine.errors import BadInput
     from arena.ratings import report
     from arena.ratings.gating import gate as ratings_gate
+    from arena.ratings.settings import Settings
+    from arena.ratings.suites.reporting import are_of_a_suite, check_no_elo_settings, suite_report
     from arena.tables.writers import standard_output, write_data
 
+    is_suite = are_of_a_suite(sources)
     if scores and head_to_head:
         raise BadInput("--scores and --head-to-head each print one table. Choose one.")
-    if scores and not any(source.is_dir() for source in sources):
+    if scores and not is_suite and not any(source.is_dir() for source in sources):
         raise BadInput("--scores needs a run folder: comparison files hold no scores.")
     if not gate and (baseline or tolerance is not None):
         raise BadInput(f"--{'baseline' if baseline else 'tolerance'} is for a gate. Add --gate NAME.")
@@ -101,6 +105,10 @@ def rate(
     if verdicts is not None and (format == "csv" or format == "json") and not (scores or head_to_head):
         with standard_output() as out:
             write_data(verdicts, format, out)
+    elif is_suite:
+        check_no_elo_settings(Settings.from_options(anchor=None if gate else anchor, **settings))
+        view: View = "deals" if scores else "gaps" if head_to_head else "scores"
+        print_suite(suite_report(*sources, renames=settings["renames"]), format, view)
     else:
         # A reference that has no result yet is the gate's to report.
         is_rated = verdicts is None or verdicts["gap"].notna().any()
@@ -159,9 +167,11 @@ def print_report(report: "Report", format: Format, *, only_scores: bool = False)
 
 
 def _print_gate(verdicts: "pd.DataFrame") -> None:
+    unit = verdicts.attrs["unit"]
+    digits = 0 if unit == "Elo" else 1
     for row in verdicts.to_dict("records"):
-        low, high = (f"{row[end]:+.0f}".replace("+nan", "no bound") for end in ("low", "high"))
-        gap = "" if isnan(row["gap"]) else f", {row['gap']:+.0f} Elo ({low} to {high})"
+        low, high = (f"{row[end]:+.{digits}f}".replace("+nan", "no bound") for end in ("low", "high"))
+        gap = "" if isnan(row["gap"]) else f", {row['gap']:+.{digits}f} {unit} ({low} to {high})"
         verdict = row["verdict"].replace("failed", "FAILED")
         print_notes([f"Gate {verdict}: {row['entrant']} against {row['against']}{gap}. {row['reason']}"])
     if not verdicts["passed"].all():

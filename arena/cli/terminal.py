@@ -3,8 +3,11 @@
 import shutil
 import sys
 import textwrap
+from typing import Literal
 
 from arena.formats.safe import for_terminal
+
+Format = Literal["table", "csv", "json", "md", "latex"]
 
 
 def print_notes(notes: list[str]) -> None:

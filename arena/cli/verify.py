@@ -10,16 +10,24 @@ from arena.cli.exit_status import FAILED
 from arena.formats.safe import for_terminal
 
 
-def verify(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]) -> None:
+def verify(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")],
+    result: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A suite's result file to check against the run."),
+    ] = None,
+) -> None:
     """Replay each match from its log, with no model, and compare hashes and results."""
-    from arena.tournaments.referee.verify import verify_run
+    from arena.api.runs import verifications
 
-    verified = []
-    for row in verify_run(folder):
+    rows = []
+    for row in verifications(folder, result or []):
         extent = f"{row.stops} stops" + ("" if row.status == "finished" else " so far, unfinished")
-        line = f"ok      {row.match}: {extent}" if row.verified else f"FAILED  {row.match}: {row.problem}"
+        found = "it is the run's result" if row.status == "result" else extent
+        line = f"ok      {row.match}: {found}" if row.verified else f"FAILED  {row.match}: {row.problem}"
         print(for_terminal(line), flush=True)
-        verified.append(row.verified)
-    print(f"{sum(verified)} of {len(verified)} matches verified.", file=sys.stderr)
-    if not verified or not all(verified):
+        rows.append(row)
+    matches = [row.verified for row in rows if row.status != "result"]
+    print(f"{sum(matches)} of {len(matches)} matches verified.", file=sys.stderr)
+    if not rows or not all(row.verified for row in rows):
         raise typer.Exit(FAILED)

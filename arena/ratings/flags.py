@@ -27,6 +27,7 @@ FLAGS = {
     "harness": "played over MCP, with a prompt, memory and tools of its own",
     "linked": "met the anchors and the house but not its rivals, and its interval is widened for that",
     "submitted": "was run by another team. Its matches replay, but that can't show who made its moves",
+    "unverified": "was reported by another team without its run, so nothing was replayed",
     "retired": "is no longer ranked",
     "withdrawn": "handed a seat to the house, and that seat's later results are left out",
     "voided": "made a move on which a game broke down, and that match is left out",

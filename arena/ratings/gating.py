@@ -12,26 +12,31 @@ import pandas as pd
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.formats.wording import count
 from arena.ratings.comparisons import join
-from arena.ratings.estimate import ROUNDING, Estimate
+from arena.ratings.estimate import Estimate
 from arena.ratings.fit import ELO_PER_LOGIT
 from arena.ratings.flags import FLAGS
 from arena.ratings.groups import estimate_groups
 from arena.ratings.reporting import FittedTable, Report, make_report
 from arena.ratings.settings import Settings
 from arena.ratings.sources import Source, paths_among
+from arena.ratings.suites import gating as on_suites
+from arena.ratings.suites.reporting import are_of_a_suite, check_no_elo_settings
+from arena.ratings.verdicts import (
+    DEFAULTING,
+    FAILED,
+    INCONCLUSIVE,
+    NO_EVIDENCE,
+    PASSED,
+    Judgement,
+    verdict_on,
+    verdict_table,
+)
 from arena.tournaments.config.identity import differences
 from arena.tournaments.store.reader import open_run
 
 # In Elo.
 TOLERANCE = 100.0
-PASSED, FAILED, INCONCLUSIVE = "passed", "failed", "inconclusive"
 
-_COLUMNS = ["entrant", "against", "gap", "low", "high", "passed", "verdict", "more_seeds", "reason"]
-# The results of an entrant with one of these flags are no evidence for it or against it. Each has its remedy.
-_NO_EVIDENCE = {
-    "cached": "Play it again without reply_cache.",
-    "substituted": "Serve the model that it names, or set `served_as`.",
-}
 # An entrant or a reference with one of these is not measured on all that the other is.
 _INCOMPLETE = {"partial": "Play the other games, or add --by game.", "withdrawn": "Play it again."}
 
@@ -79,11 +84,12 @@ def gate(
     """Judge whether each of `entrants` is no worse than a reference, than its own earlier results, or both.
 
     Args:
-        *sources: The run folders, comparison files or frames that hold the results to judge.
+        *sources: The run folders, comparison files, frames or suites' results that hold the results to judge.
         entrants: The names of the entrants to judge.
         anchor: The entrant to hold them to.
-        baseline: An earlier run or comparison file. Each entrant is held to its own results there.
-        tolerance: How many Elo points worse an entrant may be and still pass. The default is 100.
+        baseline: An earlier run, comparison file or result. Each entrant is held to its own results there.
+        tolerance: How many Elo points worse an entrant may be and still pass. The default is 100. On a
+            suite it is in points of the score, as the gaps then are, and the default is 10.
         **settings: Any other parameters of `rate`, such as `prior`, `by` or `basis`.
 
     Returns:
@@ -95,9 +101,12 @@ def gate(
     Raises:
         BadInput: Neither `anchor` nor `baseline` is given, a name is unknown, or a source can't be read.
     """
-    tolerance = TOLERANCE if tolerance is None else tolerance
+    is_suite = are_of_a_suite([*sources, *([] if baseline is None else [baseline])])
+    if tolerance is None:
+        tolerance = on_suites.TOLERANCE if is_suite else TOLERANCE
     if not (isfinite(tolerance) and tolerance >= 0):
-        raise BadInput(f"--tolerance is a number of Elo points, 0 or more, not {tolerance:g}.")
+        unit = "points" if is_suite else "Elo points"
+        raise BadInput(f"--tolerance is a number of {unit}, 0 or more, not {tolerance:g}.")
     entrants = [entrants] if isinstance(entrants, str) else entrants
     if not entrants or (anchor is None and baseline is None):
         raise BadInput(
@@ -105,23 +114,36 @@ def gate(
         )
     if baseline is not None and Path(baseline).resolve() in {path.resolve() for path in paths_among(sources)}:
         raise BadInput(f"--baseline {baseline} is also among the sources.")
-    chosen, judged = Settings.from_options(**settings), list[tuple[_Pair, str]]()
+    chosen, earlier = Settings.from_options(**settings), None if baseline is None else Path(baseline)
+    if is_suite:
+        check_no_elo_settings(chosen)
+        judged = on_suites.judge_results(sources, entrants, anchor, earlier, tolerance, chosen.renames)
+        return verdict_table(judged, "points")
+    return verdict_table(_judge_ratings(sources, entrants, anchor, earlier, tolerance, chosen), "Elo")
+
+
+def _judge_ratings(
+    sources: Sequence[Source],
+    entrants: Sequence[str],
+    anchor: str | None,
+    baseline: Path | None,
+    tolerance: float,
+    chosen: Settings,
+) -> Iterator[Judgement]:
+    judged: list[tuple[_Pair, str]] = []
     if anchor is not None:
         result, unfinished = make_report(sources, chosen), _unfinished(sources)
         judged += [(pair, unfinished) for name in entrants for pair in _against(result, name, anchor)]
     if baseline is not None:
         with blaming(f"--baseline {baseline}"):
-            result = make_report([*sources, baseline], _set_apart(Path(baseline), sources, entrants, chosen))
+            result = make_report([*sources, baseline], _set_apart(baseline, sources, entrants, chosen))
             unfinished = _unfinished([*sources, baseline])
             for name in entrants:
                 judged += [(pair, unfinished) for pair in _against_earlier(result, name)]
-    rows = []
     for pair, unfinished in judged:
-        verdict, reason, more = _Verdict(INCONCLUSIVE, unfinished) if unfinished else _judge(pair, tolerance)
-        rows.append(
-            (pair.name, pair.against, pair.gap, *pair.interval(), verdict == PASSED, verdict, more, reason)
-        )
-    return pd.DataFrame(rows, columns=_COLUMNS).astype({"more_seeds": "Int64"})
+        verdict = _Verdict(INCONCLUSIVE, unfinished) if unfinished else _judge(pair, tolerance)
+        low, high = pair.interval()
+        yield Judgement(pair.name, pair.against, pair.gap, low, high, *verdict)
 
 
 def _judge(pair: _Pair, tolerance: float) -> _Verdict:
@@ -134,11 +156,11 @@ def _judge(pair: _Pair, tolerance: float) -> _Verdict:
         return None
 
     # A reference's cached replies are what it once said, which is all that a reference need be.
-    misnamed = flagged({"substituted": _NO_EVIDENCE["substituted"]}, pair.reference)
-    if verdict := flagged(_NO_EVIDENCE, pair.name) or misnamed:
+    misnamed = flagged({"substituted": NO_EVIDENCE["substituted"]}, pair.reference)
+    if verdict := flagged(NO_EVIDENCE, pair.name) or misnamed:
         return verdict
     if pair.name in pair.marked.get("defaulting", ()):
-        return _Verdict(FAILED, "It is defaulting: over a fifth of its stops fell to the default.")
+        return _Verdict(FAILED, DEFAULTING)
     if verdict := flagged(_INCOMPLETE, pair.name, pair.reference):
         return verdict
     if pair.outscored and pair.reference == _earlier(pair.name):
@@ -148,10 +170,7 @@ def _judge(pair: _Pair, tolerance: float) -> _Verdict:
 
 def _by_interval(pair: _Pair, tolerance: float) -> _Verdict:
     def verdict(growth: float = 1) -> str:
-        low, high = pair.interval(growth)
-        if low >= -tolerance - ROUNDING:
-            return PASSED
-        return FAILED if high < -tolerance - ROUNDING else INCONCLUSIVE
+        return verdict_on(*pair.interval(growth), tolerance)
 
     if verdict() == PASSED:
         return _Verdict(PASSED, f"It is shown to be no more than {tolerance:g} Elo worse.")

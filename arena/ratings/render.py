@@ -24,15 +24,16 @@ _MATRIX_LEGEND = (
 
 def render(report: Report, format: Layout, width: int | None = None) -> str:
     """Return the ratings, the scores and their legend as text. Without a `width`, no row is wrapped."""
-    return _lay_out(_tables(report), _legend(report), format, width)
+    return lay_out(_tables(report), _legend(report), format, width)
 
 
 def render_head_to_head(report: Report, format: Layout, width: int | None = None) -> str:
     """Return each table's matrix of win rates as text."""
-    return _lay_out(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND], format, width)
+    return lay_out(_matrices(report), [] if report.ratings.empty else [_MATRIX_LEGEND], format, width)
 
 
-def _lay_out(tables: Iterable[TextTable], legend: list[str], format: Layout, width: int | None) -> str:
+def lay_out(tables: Iterable[TextTable], legend: list[str], format: Layout, width: int | None) -> str:
+    """Return tables and their legend as text, in one of the layouts."""
     if format != "table":
         return {"md": markdown, "latex": latex}[format](tables, legend)
     paragraphs = [f"{for_terminal(table.title)}\n{align(table, width)}" for table in tables]

@@ -21,6 +21,7 @@ from arena.ratings.roles import opposition_in
 from arena.ratings.sequential import tail_for, wave_ends
 from arena.ratings.settings import SPLIT_COLUMNS, Settings, Split
 from arena.ratings.sources import Source
+from arena.ratings.suites.reporting import are_of_a_suite, check_no_elo_settings, suite_report
 from arena.ratings.table import COLUMNS, rating_table
 from arena.results.adapters.registry import adapter_for
 from arena.results.disclosure import for_owner
@@ -115,10 +116,10 @@ def rate(
     columns: Mapping[str, str] = MappingProxyType({}),
     outcomes: Mapping[str, str] = MappingProxyType({}),
 ) -> pd.DataFrame:
-    """Return Elo ratings with 95% intervals, best first.
+    """Return Elo ratings with 95% intervals, best first. For a suite's results, return what `bench` does.
 
     Args:
-        *sources: Run folders and comparison files. A pandas frame is read as a comparison file.
+        *sources: Run folders, comparison files, or result files. A pandas frame is read as a comparison file.
         prior: The number of drawn games that Bradley-Terry adds for each entrant, spread over its rivals.
         anchor: The entrant whose rating is held at 1000. Without one, the mean is 1000.
         by: "game" for a table of each game, or "role" for one of each role in each game.
@@ -138,6 +139,9 @@ def rate(
     """
     naming = Naming(columns, outcomes)
     settings = Settings(prior, anchor, by, basis, score, mix_rules, renames, naming)
+    if are_of_a_suite(sources):
+        check_no_elo_settings(settings)
+        return suite_report(*sources, renames=renames).scores()
     return annotated_ratings(make_report(sources, settings))
 
 

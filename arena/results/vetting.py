@@ -5,17 +5,19 @@ Here they are made anew, so that a run can't count a weakened house, a chosen se
 """
 
 import datetime as dt
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from arena.agents.anchors import anchors_for
 from arena.engine.errors import BadInput, blaming, quote
 from arena.results.disclosure import public_settings
 from arena.results.turns import read_turn
-from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.config.suite import check_name, games_of
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.verify import find_problem
-from arena.tournaments.schedule.sources import Deals
-from arena.tournaments.schedule.stored import tournament_of
+from arena.tournaments.schedule.sources import source_of
+from arena.tournaments.schedule.stored import suite_of, tournament_of
+from arena.tournaments.schedule.tasks import with_suite
 from arena.tournaments.store.damage import UNREADABLE
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.stored_match import StoredMatch
@@ -37,34 +39,38 @@ def _vet(run: Run) -> None:
         raise BadInput(damage)
     if set(run.statuses().values()) != {"finished"}:
         raise BadInput("it has not finished.")
-    if run.waves() or run.tournament().get("positions") or any(match.timeline for match in run.matches()):
+    begin_late = not suite_of(run) and any(match.timeline for match in run.matches())
+    if run.waves() or run.tournament().get("positions") or begin_late:
         raise BadInput("forks, positions and runs that stop when settled are not taken from other teams.")
     left = {match.name: match for match in run.matches()}
-    for plan in Deals(_tournament(run)).plans():
+    if missing := set(run.tournament()["seeds"]) - run.deals().keys():
+        raise BadInput(f"it lacks the matches of seed {min(missing)}.")
+    for plan in scheduled(run):
         if not (match := left.pop(plan.name, None)):
             raise BadInput(f"it lacks a match of its own tournament, on seed {plan.seed} of {plan.game}.")
         with blaming(match.name):
-            _check_match(match, plan)
+            if match.withdrawals:
+                raise BadInput("an entrant was withdrawn from it, which would leave its score out.")
+            check_match(match, plan)
     if left:
         raise BadInput(f"{quote(min(left))} is no match of its tournament.")
     _check_claims(run)
 
 
-def _tournament(run: Run) -> Tournament:
-    """Return the tournament that the run claims to have played, if we could have played it."""
+def scheduled(run: Run) -> Iterator[MatchPlan]:
+    """Return the matches of the tournament that a run claims to have played, if we could have played it."""
     tournament = tournament_of(run)
     for row in run.games():
-        game = tournament.games[row.name]
-        if row.rated_against != game.rated_against:
+        if row.rated_against != tournament.games[row.name].rated_against:
             raise BadInput(f"it rates {row.name} in another way than the game does.")
-        if unknown := set(tournament.anchors.values()) - anchors_for(game).keys():
-            raise BadInput(f"{row.name} has no anchor {quote(unknown.pop())}.")
-    if missing := set(tournament.file.seeds) - tournament.deals.keys():
-        raise BadInput(f"it lacks the matches of seed {min(missing)}.")
-    return tournament
+    if suite := suite_of(run):
+        check_name(suite.name, suite.digest)
+        tournament = with_suite(replace(tournament, games=games_of(suite)), suite)
+    return source_of(tournament).plans()
 
 
-def _check_match(match: StoredMatch, plan: MatchPlan) -> None:
+def check_match(match: StoredMatch, plan: MatchPlan) -> None:
+    """Raise `BadInput` unless a match is as planned, and replays with its anchors playing anew."""
     stored = match.plan()
     facts = [
         (
@@ -74,14 +80,15 @@ def _check_match(match: StoredMatch, plan: MatchPlan) -> None:
             each.seed,
             each.deal_seed,
             each.repeat,
+            each.options,
+            each.revision,
+            each.timeline,
             [(seat.entrant, seat.kind, seat.privileged) for seat in each.seats],
         )
         for each in (stored, plan)
     ]
     if facts[0] != facts[1]:
         raise BadInput("it was not dealt and seated as its tournament says.")
-    if match.withdrawals:
-        raise BadInput("an entrant was withdrawn from it, which would leave its score out.")
     if problem := find_problem(match, [seat.anchor for seat in plan.seats]):
         raise BadInput(f"{problem}.")
     # What models said is no part of a replay, but the site must be able to show it.

@@ -57,7 +57,7 @@ def open_site(contents: Contents) -> Iterator[Site]:
         counted = [match for match in matches if not match.void]
         facts = [read_run(run, contents) for run in opened]
         board = leaderboard.front_leaderboard(overall, counted)
-        colours = leaderboard.colours(board)
+        colours = leaderboard.colours_of(board.rows)
 
         sections = ["index", *(["history"] if contents.board_table else []), "behaviour", "matches", "method"]
         site = Site(
@@ -83,8 +83,6 @@ def open_site(contents: Contents) -> Iterator[Site]:
         _add_method(site, overall, facts, contents)
         add_downloads(site, overall, matches)
         site.add_static_files()
-        # Keeps GitHub Pages from putting the files through Jekyll.
-        site.renderers[".nojekyll"] = lambda: ""
         yield site
 
 

@@ -26,9 +26,13 @@ def add_downloads(site: Site, report: Report, matches: list[StoredMatch]) -> Non
     """Add each table as CSV and as JSON, and the ratings as Markdown."""
     tables = report.ratings, report.scores, report.head_to_head(), _results(matches)
     for name, table in zip(DOWNLOADS, tables, strict=True):
-        site.renderers[f"data/{name}.csv"] = partial(_as_text, table, "csv")
-        add_download(site, f"data/{name}.json", partial(_as_text, table, "json"))
+        add_table(site, name, table)
     add_download(site, "data/ratings.md", lambda: render(report, "md") + "\n")
+
+
+def add_table(site: Site, name: str, table: pd.DataFrame) -> None:
+    site.renderers[f"data/{name}.csv"] = partial(_as_text, table, "csv")
+    add_download(site, f"data/{name}.json", partial(_as_text, table, "json"))
 
 
 def add_download(site: Site, path: str, text: Callable[[], str]) -> None:

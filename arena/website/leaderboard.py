@@ -78,14 +78,14 @@ def front_leaderboard(overall: Report, matches: Sequence[StoredMatch]) -> Leader
     return board
 
 
-def colours(board: Leaderboard) -> dict[str, str]:
+def colours_of(rows: Sequence[Row]) -> dict[str, str]:
     """Return each entrant's CSS classes, in the table's order. Those with a cost have first pick."""
-    picks = sorted(board.rows, key=lambda row: not row.get("cost_usd"))
+    picks = sorted(rows, key=lambda row: not row.get("cost_usd"))
     chosen = {
         row["entrant"]: f"c{at % _COLOURS} dashed" if at >= _COLOURS else f"c{at}"
         for at, row in enumerate(picks)
     }
-    return {row["entrant"]: chosen[row["entrant"]] for row in board.rows}
+    return {row["entrant"]: chosen[row["entrant"]] for row in rows}
 
 
 def rating_against_cost(board: Leaderboard, colour: Mapping[str, str]) -> Chart | None:

@@ -99,6 +99,8 @@ class Site:
     def add_static_files(self) -> None:
         for file in Path(__file__).with_name("static").iterdir():
             self.renderers[f"static/{file.name}"] = partial(file.read_text, "utf-8")
+        # Keeps GitHub Pages from putting the files through Jekyll.
+        self.renderers[".nojekyll"] = lambda: ""
 
     def write(self, folder: Path) -> None:
         """Render every file into a folder."""

@@ -19,6 +19,7 @@ from benchmarks.calibration.probes.common import rerouted
 from tests.tokens import count_tokens
 
 _MOST_SEEDS = 4
+_QUERIES = ("get_", "review_")
 
 
 @dataclass
@@ -59,10 +60,21 @@ def report(
 
 
 def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...]:
-    manager, total = anchors_for(find_game(game))[anchor].agent_class(), Bill()
+    total = Bill()
+    play_trial(
+        game, seed, {"seasons": seasons}, [metered(anchors_for(find_game(game))[anchor].agent_class, total)]
+    )
+    return astuple(total)
+
+
+def metered(player: type[Agent], total: Bill) -> type[Agent]:
+    """Return a class that plays as `player` does, and adds to `total` what that would cost a model."""
 
     class Metered(Agent):
         fixed = context = 0
+
+        def __init__(self) -> None:
+            self.player = player()
 
         async def play(self, turn: Turn) -> None:
             self.fixed = self.fixed or count_tokens(
@@ -88,7 +100,7 @@ def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...
 
             async def call(tool: str, /, **arguments: Any) -> Any:
                 nonlocal context, must_ask, last
-                request(is_query=tool.startswith("get_"), after_query=last.startswith("get_"))
+                request(is_query=tool.startswith(_QUERIES), after_query=last.startswith(_QUERIES))
                 must_ask, last = False, tool
                 context += count_tokens(json.dumps({tool: arguments}))
                 try:
@@ -99,9 +111,9 @@ def bill(game: str, anchor: str, seed: int, seasons: int = 20) -> tuple[int, ...
                 context += count_tokens(str(reply))
                 return reply
 
-            await manager.play(rerouted(turn, call))
-            request(is_query=False, after_query=last.startswith("get_"))
+            await self.player.play(rerouted(turn, call))
+            if not turn.ended:
+                request(is_query=False, after_query=last.startswith(_QUERIES))
             self.context = context if turn.round < turn.rounds else 0
 
-    play_trial(game, seed, {"seasons": seasons}, [Metered])
-    return astuple(total)
+    return Metered

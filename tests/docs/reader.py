@@ -12,6 +12,7 @@ import typer
 import arena as api
 from arena.agents import Agent, Memory
 from arena.cli import app
+from arena.experiments.bench import load_suite
 from arena.experiments.loading import load_tournament
 from arena.experiments.spartan.design import load_study
 from arena.website.boards.file import read_board_file
@@ -19,7 +20,7 @@ from tests.commands import arena, arena_here, run_here, write_games
 from tests.docs.pages import ROOT
 
 COMMANDS = typer.main.get_command(app).commands
-PLAYS_ON_RAY = ("run", "enter", "review", "fork", "spartan")
+PLAYS_ON_RAY = ("run", "bench", "enter", "review", "fork", "spartan")
 PRESETS = {path.stem for path in ROOT.glob("tournaments/config/presets/*.toml")}
 NUMBERS = count()
 ORCHARD = ROOT / "examples/orchard"
@@ -95,6 +96,9 @@ def check_toml(text):
     elif "runs" in table:
         file.write_text(text)
         assert len(read_board_file(file).runs) == len(table["runs"])
+    elif "tasks" in table:
+        file.write_text(text)
+        assert len(load_suite(file).tasks) == len(table["tasks"])
     elif "design" in table:
         file.write_text(text)
         assert load_study(file).file.design == table["design"]

@@ -15,6 +15,7 @@ from tests.commands import run_here
 from tests.docs.pages import PAGES, ROOT, Block, blocks, name_of
 from tests.docs.reader import Reader
 from tests.model_server import ModelServer, call
+from tests.suites.small import DILEMMA
 
 GUIDES = [page for page in PAGES if page.parent.name != "tutorials" and any(blocks(page))]
 MY_AGENTS = """
@@ -118,6 +119,10 @@ def test_a_pages_examples_work(page, stored, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "my_model", MY_MODEL)
     # A full review takes minutes.
     monkeypatch.setattr(FootballReviewer, "rounds", ((1, 2),))
+    # So does a shipped suite.
+    (suites := tmp_path / "shipped").mkdir()
+    (suites / "quick-1.toml").write_text(f'name = "quick-1"{DILEMMA}')
+    monkeypatch.setattr("arena.tournaments.config.suite.SUITES", suites)
     reader = Reader(is_tutorial=False)
     for block in blocks(page):
         reader.follow(block)

@@ -15,6 +15,7 @@ from arena.cli import app
 from arena.experiments.spartan.design import StudyFile
 from arena.tables.definitions import all_tables
 from arena.tournaments.config.file import Entrant, Position, TournamentFile
+from arena.tournaments.config.suite import Start, Suite, Task
 from arena.website.boards.file import BoardFile, EntrantEntry, RunEntry
 from tests.docs.pages import PAGES, ROOT, name_of
 
@@ -83,6 +84,9 @@ def test_the_reference_names_every_key():
         RunEntry,
         EntrantEntry,
         StudyFile,
+        Suite,
+        Task,
+        Start,
     )
     named = set(re.findall(r"`(?:embedding\.)?(\w+)`", (REFERENCE / "keys.md").read_text()))
     assert {key for model in models for key in model.model_fields} - named == set()

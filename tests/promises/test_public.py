@@ -12,6 +12,7 @@ from arena.engine.registry import all_games
 from arena.experiments.spartan.design import StudyFile
 from arena.tables.definitions import all_tables
 from arena.tournaments.config.file import PRESETS, Entrant, TournamentFile
+from arena.tournaments.config.suite import Start, Suite, Task, shipped_suites
 
 RECORD = Path(__file__).with_name("public.txt")
 MODULES = (
@@ -35,9 +36,10 @@ def facts():
         yield from (
             f"arena {name} {flag}" for each in command.params for flag in (*each.opts, *each.secondary_opts)
         )
-    for model in (TournamentFile, Entrant, EmbeddingSettings, StudyFile):
+    for model in (TournamentFile, Entrant, EmbeddingSettings, StudyFile, Suite, Task, Start):
         yield from (f"key {model.__name__}.{key}" for key in model.model_fields)
     yield from (f"preset {path.stem}" for path in PRESETS.glob("*.toml"))
+    yield from (f"suite {name}" for name in shipped_suites())
     yield from (f"column {name}.{column}" for name, table in all_tables().items() for column in table.columns)
     for name, game in all_games().items():
         yield f"game {name}"

@@ -252,4 +252,10 @@ def read_file(path: Path) -> TournamentFile:
     table = read_toml(path)
     if "design" in table:
         raise BadInput("This is a SPaRTan study. Run it with `arena spartan`.")
-    return validate(TournamentFile, {"name": path.stem[:_LONGEST_NAME]} | table)
+    if "entrants" in table and table.keys() <= {"name", "entrants", "budget_usd"}:
+        raise BadInput("games: this key is required. To play a suite, use `arena bench`.")
+    return validate(TournamentFile, {"name": default_name(path)} | table)
+
+
+def default_name(path: Path) -> str:
+    return path.stem[:_LONGEST_NAME]

@@ -21,6 +21,7 @@ from arena.tournaments.config.file import Entrant, TournamentFile, locate, read_
 from arena.tournaments.config.identity import PLAYER, USES
 from arena.tournaments.config.options import FileReader, Variants, resolve_options
 from arena.tournaments.config.resources import Resources
+from arena.tournaments.config.suite import Suite
 from arena.tournaments.config.tables import read_table
 from arena.tournaments.config.toml_files import validate
 from arena.tournaments.plan import MatchPlan, anchor_occupant
@@ -48,8 +49,11 @@ class Tournament:
     # The entrants that a host plays. A person or an outside harness is in neither of these two.
     hosted: dict[str, EntrantSpec] = field(default_factory=dict)
     resources: dict[str, Resources] = field(default_factory=dict)
-    # In place of fresh deals: a fork's one match, or a match for each position.
+    # In place of fresh deals: a fork's one match, or a match for each position or each deal of a suite.
     starts: tuple[MatchPlan, ...] = ()
+    suite: Suite | None = None
+    # The entrants of a suite whose matches are not scheduled yet.
+    waiting: frozenset[str] = frozenset()
     # What the games' adapters find doubtful in their options.
     doubts: tuple[str, ...] = ()
     # By seed, what a stored run dealt its worlds from, where these are to be the same worlds.
@@ -103,6 +107,8 @@ class Tournament:
         resolved = self.file.model_dump(mode="json")
         revisions = {name: game.rules_version for name, game in self.games.items()}
         resolved.update(games=list(self.games), options=self.variants, revisions=revisions)
+        if self.suite:
+            resolved["suite"] = self.suite.model_dump(mode="json", exclude_defaults=True)
         for entrant in resolved["entrants"]:
             spec = self.hosted.get(entrant["name"])
             entrant["code_digest"] = spec and spec.source.digest

@@ -10,7 +10,7 @@ It does no I/O and never waits. Live play and replay run the same code, so they 
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -27,7 +27,7 @@ from arena.agents.rounds import Conversation
 from arena.engine import Game, Match, Options, Refused, ToolSpec, View
 from arena.engine.errors import quote, suggest
 from arena.engine.streams import derive_seed
-from arena.tournaments.plan import MatchPlan, Seats
+from arena.tournaments.plan import Handover, MatchPlan, Seats
 from arena.tournaments.referee.episodes import episode_of
 from arena.tournaments.referee.pickling import pickled, unpickled
 from arena.tournaments.referee.scoresheet import Scoresheet, SeatTurn, StopRecord
@@ -80,9 +80,9 @@ class Referee:
         self.sheet = Scoresheet(len(plan.seats))
         self.seatings = self._seatings()
         self.scripted = ScriptedSeats(game, classes or {})
-        line_ups = [self.occupants, *(each.seats for each in self._handovers if not anchors_from_log)]
-        for earlier, later in pairwise(line_ups):
-            self.scripted.expect(earlier, later)
+        for earlier, later in pairwise([Handover(self.occupants), *self._handovers]):
+            if not anchors_from_log:
+                self.scripted.expect(earlier.seats, later.seats, later.afresh)
         self._anchors_from_log = anchors_from_log
         # What it takes to come this far again.
         self._log = History(calls=dict(history.calls), turns=dict(history.turns)) if history else History()
@@ -125,15 +125,15 @@ class Referee:
                 left.append(turn)
         return left
 
-    def hand_over(self, seats: Seats) -> None:
+    def hand_over(self, seats: Seats, afresh: Container[int] = ()) -> None:
         """Give the seats to a new line-up, between stops.
 
-        A seat keeps its notes, and an anchor that stays keeps its state.
+        A seat keeps its notes, and an anchor that stays keeps its state unless it is to begin `afresh`.
         """
         for seat, (old, new) in enumerate(zip(self.occupants, seats, strict=True)):
             if old.entrant != new.entrant:
                 self.sheet.withdrawn.discard(seat)
-            if old.anchor != new.anchor:
+            if old.anchor != new.anchor or seat in afresh:
                 self.scripted.replace(seat, new.anchor, self.sheet.stops[seat])
             self._notebooks[seat].pass_to(new.memory)
         memories_differ = [each.memory for each in seats] != [each.memory for each in self.occupants]
@@ -264,7 +264,7 @@ class Referee:
             and season >= self._handed_over_in + self._handovers[0].seasons
         ):
             handover, self._handed_over_in = self._handovers.pop(0), season
-            self.hand_over(handover.seats)
+            self.hand_over(handover.seats, handover.afresh)
             for seat in self._earlier_rounds.keys() - set(handover.conversations):
                 del self._earlier_rounds[seat]
             if handover.reseed is not None:

@@ -1,6 +1,6 @@
 """Seats played beside their world, with no actor between: anchors and the house."""
 
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Container, Coroutine, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,7 +39,7 @@ class ScriptedSeats:
     def play(self, turn: SeatTurn, anchor: str | None, seating: Seating, match: Match, call: Call) -> None:
         seat = turn.seat
         if (seat, turn.counted) not in self._agents:
-            own = self.classes.get(seat) if turn.counted else None
+            own = self.classes.get(seat) if turn.counted and anchor is None else None
             agent_class = own or self._anchors[str(anchor) if turn.counted else self._game.house[0]]
             self._agents[seat, turn.counted] = agent_class()
         self._stops[seat] += 1
@@ -52,11 +52,12 @@ class ScriptedSeats:
         with suppress(StopEnded):
             self.run(self._agents[seat, turn.counted].play(played))
 
-    def expect(self, now: Seats, later: Seats) -> None:
+    def expect(self, now: Seats, later: Seats, afresh: Container[int] = ()) -> None:
         for seat, (old, new) in enumerate(zip(now, later, strict=True)):
             if (
                 new.anchor
                 and new.anchor != old.anchor
+                and seat not in afresh
                 and issubclass(found := self._anchors[new.anchor], Successor)
             ):
                 self._successors.setdefault((seat, new.anchor), found())

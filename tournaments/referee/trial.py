@@ -40,7 +40,12 @@ def play_trial(
     seats = tuple(_occupant(rules, seat, agent) for seat, agent in enumerate(padded))
     classes = {seat: agent for seat, agent in enumerate(padded) if isinstance(agent, type)}
     plan = MatchPlan("trial", rules.name, dict(options), "trial", seed, seed, 0, seats)
-    referee = Referee(rules, plan, classes=classes)
+    return play_plan(rules, plan, classes)
+
+
+def play_plan(game: Game, plan: MatchPlan, classes: Mapping[int, type[Agent]]) -> Trial:
+    """Play a match of scripts in memory. `classes` play their seats whenever no anchor holds them."""
+    referee = Referee(game, plan, classes=classes)
     events: list[Event] = []
 
     def play() -> None:

@@ -1,6 +1,6 @@
 """Replays stored matches from their logs, with no agent and no model, and compares every record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, zip_longest
 from pathlib import Path
@@ -30,13 +30,16 @@ class _Mismatch(Exception):
     pass
 
 
-def verify_run(folder: Path) -> Iterator[Verification]:
-    """Replay each match of a run, and yield the outcome. A damaged database gets a row of its own first."""
+def verify_run(folder: Path, check: Callable[[StoredMatch], str] | None = None) -> Iterator[Verification]:
+    """Replay each match of a run, and yield the outcome. A damaged database gets a row of its own first.
+
+    `check` takes the place of `find_problem`.
+    """
     with open_run(folder) as run:
         if damage := run.damage():
             yield Verification(DATABASE, "damaged", 0, False, damage)
         for match in run.matches():
-            problem = find_problem(match)
+            problem = (check or find_problem)(match)
             yield Verification(match.name, match.status, match.stops, not problem, problem)
 
 

@@ -9,6 +9,7 @@ from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import Timeline
 from arena.tournaments.schedule.matches import stored_format
 from arena.tournaments.schedule.sources import source_of
+from arena.tournaments.schedule.stored import suite_of
 from arena.tournaments.store.reader import Run
 
 
@@ -27,6 +28,9 @@ def check_changes(run: Run, tournament: Tournament) -> None:
 
 def changed_games(run: Run, tournament: Tournament) -> Iterator[str]:
     stored = run.tournament()
+    suites = [each and f"{each.name} ({each.digest})" for each in (suite_of(run), tournament.suite)]
+    if suites[0] != suites[1]:
+        yield _was("the suite", *suites)
     if stored["name"] != tournament.file.name:
         yield _was("name", stored["name"], tournament.file.name)
     if stored_format(stored["format"]) != stored_format(tournament.file.format):

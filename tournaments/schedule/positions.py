@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from arena.agents.anchors import anchors_for
 from arena.engine import Game, Match, World
@@ -20,6 +21,7 @@ from arena.tournaments.plan import (
     house_name,
     house_occupant,
 )
+from arena.tournaments.schedule.stored import suite_of
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.stored_match import StoredMatch
 
@@ -45,8 +47,8 @@ def from_starts(tournament: Tournament, starts: Sequence[MatchPlan]) -> Tourname
     return replace(tournament, starts=tuple(starts), variants=variants)
 
 
-def seated(game: Game, start: MatchPlan, occupant: Occupant, reseed: int) -> MatchPlan:
-    """Return a position's match, with an entrant in its seat and luck of its own from there on."""
+def seated(game: Game, start: MatchPlan, occupant: Occupant, reseed: int | None) -> MatchPlan:
+    """Return a position's match with an entrant in its seat. `reseed` draws the luck from there on."""
     assert start.timeline is not None
     assert start.timeline.seat is not None
     timeline, seats = start.timeline, with_seats(start.seats, {start.timeline.seat: occupant})
@@ -95,6 +97,9 @@ def playable(run: Run, match: StoredMatch, game: Game) -> MatchPlan:
         return replace(plan, seats=plan.timeline.handovers[plan.timeline.entry].seats)
     anchors = {house_name(anchor): anchor for anchor in anchors_for(game)}
     anchors |= {name: entrant["agent"] for name, entrant in entrants.items()}
+    if suite := suite_of(run):
+        task = next(task for task in suite.tasks if task.name == match.variant)
+        anchors = {name: task.anchor(agent) for name, agent in anchors.items()}
     seats = (
         each if each.kind == "hosted" else each._replace(anchor=anchors[each.entrant]) for each in plan.seats
     )
@@ -140,10 +145,15 @@ def _dealt(tournament: Tournament, position: Position) -> MatchPlan:
         raise BadInput("give its `game`, since the tournament has several.")
     game = _game(tournament, position.game or next(iter(tournament.games)))
     options, *more = tournament.variants[game.name].values()
-    seat, season, seed = position.seat or 0, position.season or 1, position.seed or 0
-    seasons = game.seasons(game.options.model_validate(options))
     if more:
         raise BadInput("a position has one set of options, so give no list of values.")
+    return dealt(game, options, position)
+
+
+def dealt(game: Game, options: dict[str, Any], position: Position) -> MatchPlan:
+    """Return the match that anchors play up to a position's season."""
+    seat, season, seed = position.seat or 0, position.season or 1, position.seed or 0
+    seasons = game.seasons(game.options.model_validate(options))
     if seat not in range(game.seats):
         raise BadInput(f"seat: give a number from 0 to {game.seats - 1}.")
     if not game.house:
@@ -151,14 +161,14 @@ def _dealt(tournament: Tournament, position: Position) -> MatchPlan:
     if season > seasons:
         raise BadInput(f"season: the match lasts only {seasons}.")
     seats = tuple(house_occupant(game, at) for at in range(game.seats))
-    dealt = with_seats(seats, {int(seat): as_house(game, position.dealt_by)} if position.dealt_by else {})
+    before = with_seats(seats, {int(seat): as_house(game, position.dealt_by)} if position.dealt_by else {})
     timeline = Timeline(
-        seats, (Handover(dealt, seasons=position.dealt_from - 1),), 1, share=1 - (season - 1) / seasons
+        seats, (Handover(before, seasons=position.dealt_from - 1),), 1, share=1 - (season - 1) / seasons
     )
     plan = MatchPlan(
-        "", game.name, options, "solo", seed, seed, 0, dealt, revision=game.rules_version, timeline=timeline
+        "", game.name, options, "solo", seed, seed, 0, before, revision=game.rules_version, timeline=timeline
     )
-    return _entered(game, position, plan, int(seat), Handover(dealt, seasons=season - position.dealt_from))
+    return _entered(game, position, plan, int(seat), Handover(before, seasons=season - position.dealt_from))
 
 
 def _entered(game: Game, position: Position, plan: MatchPlan, seat: int, entry: Handover) -> MatchPlan:

@@ -1,4 +1,4 @@
-"""Where a tournament's matches come from: fresh deals, positions, or a fork.
+"""Where a tournament's matches come from: fresh deals, positions, a suite, or a fork.
 
 Each source yields its matches lazily, seed by seed, so that a run cut short has whole seeds to rate.
 Adding seeds at the end never changes an earlier match.
@@ -18,6 +18,7 @@ from arena.tournaments.plan import MatchPlan, Occupant, Wave, house_name
 from arena.tournaments.schedule.matches import match_name, occupant_of, stored_format
 from arena.tournaments.schedule.positions import seated
 from arena.tournaments.schedule.seating import Field
+from arena.tournaments.schedule.tasks import played_by
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Source(ABC):
     deals_worlds: ClassVar[bool] = False
     # What to say of a folder that holds other matches, where it wouldn't help to name the difference.
     other_run: ClassVar[str] = ""
+    # Whether each seed has as many matches of each game as the next.
+    seeds_are_alike: ClassVar[bool] = True
 
     @abstractmethod
     def plans(self, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
@@ -129,6 +132,27 @@ class Positions(Source):
         yield len(file.positions) * len(file.seeds) * file.repeats * len(file.entrants)
 
 
+class Tasks(Source):
+    """Each entrant plays each deal of a suite alone, so its matches don't depend on the other entrants."""
+
+    seeds_are_alike = False
+
+    def plans(self, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
+        tournament = self.tournament
+        assert tournament.suite is not None
+        tasks = {task.name: task for task in tournament.suite.tasks}
+        for start, name in product(
+            tournament.starts, sorted(tournament.entrants.keys() - tournament.waiting)
+        ):
+            plan = played_by(tournament, tasks[start.variant], start, name)
+            yield replace(
+                plan, name=match_name(plan.game, plan.variant, plan.format, plan.seed, 0, plan.seats)
+            )
+
+    def fewest_matches(self) -> Iterator[int]:
+        yield len(self.tournament.starts) * len(self.tournament.entrants)
+
+
 class Fork(Source):
     """One match, which goes on from a stop of a stored one."""
 
@@ -143,6 +167,8 @@ class Fork(Source):
 
 def source_of(tournament: Tournament) -> Source:
     """Return the source of a tournament's matches."""
+    if tournament.suite:
+        return Tasks(tournament)
     if tournament.file.positions:
         return Positions(tournament)
     return Fork(tournament) if tournament.starts else Deals(tournament)

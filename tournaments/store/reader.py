@@ -302,6 +302,13 @@ def open_run(folder: Path, names: Mapping[str, str] = {}) -> Iterator[Run]:
         yield Run(db, folder, names)
 
 
+def is_suite_run(folder: Path) -> bool:
+    """Return whether a folder holds a run of a suite. Whoever reads a damaged run says what is wrong."""
+    with suppress(BadInput), open_run(folder) as run:
+        return "suite" in run.tournament()
+    return False
+
+
 def model_calls_behind(match: StoredMatch, seat: int, stop: int) -> list[ModelCall]:
     """Return the replies of a seat's stop. Those before a fork are in its original, if it is there."""
     origin = match.timeline and match.timeline.origin

@@ -97,6 +97,8 @@ def _survey(tournament: Tournament) -> tuple[int, dict[str, Counter[tuple[str, s
     """
     file = tournament.file
     sample = file.seeds[: _SEEDS_OF_A_GAUNTLET if file.challengers else 1]
+    if not source_of(tournament).seeds_are_alike:
+        sample = file.seeds
     scale = len(file.seeds) / len(sample)
     matches, first_match = 0, dict[str, MatchPlan]()
     seats: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)

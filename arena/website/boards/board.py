@@ -12,12 +12,13 @@ from typing import Any
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.ratings.reporting import Reports
 from arena.ratings.settings import Settings
+from arena.ratings.suites.reporting import are_of_a_suite
 from arena.results.disclosure import differences_in_public
+from arena.results.vetting import vet
 from arena.tournaments.config.names import check_distinct
 from arena.tournaments.store.foreign import copy_foreign_run
 from arena.tournaments.store.reader import open_run
 from arena.website.boards.file import BoardFile, RunEntry, read_board_file
-from arena.website.boards.vetting import vet
 from arena.website.boards.worlds import Worlds
 
 
@@ -106,6 +107,8 @@ def _read_run(file: BoardFile, entry: RunEntry, folder: Path, copy: Path) -> Boa
     if entry.source:
         copy_foreign_run(folder, copy)
         vet(folder := copy)
+    if are_of_a_suite([folder]):
+        raise BadInput("it is of a suite, so it belongs on a board that has the key `suite`.")
     with open_run(folder, file.shown_names(entry)) as run:
         entrants = run.entrants()
         if len(entrants) < len(run.tournament()["entrants"]):

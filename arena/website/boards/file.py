@@ -62,7 +62,9 @@ class EntrantEntry(_Table):
 class BoardFile(_Table):
     title: str = Field(default="Leaderboard", min_length=1, max_length=200)
     site: str = "site"
-    anchor: Name
+    # A board has one of these: it is of Elo ratings, or of the scores on a suite.
+    anchor: Name = ""
+    suite: str | None = None
     prior: float = 1.0
     basis: str | None = None
     score: str | None = None
@@ -71,6 +73,16 @@ class BoardFile(_Table):
     transcripts: bool = True
     runs: list[RunEntry] = Field(min_length=1, max_length=MOST_RUNS)
     entrants: dict[Name, EntrantEntry] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if not (self.suite or self.anchor):
+            raise ValueError("anchor: this key is required, unless the board is of a `suite`")
+        unused = self.model_fields_set & {"anchor", "prior", "basis", "score", "mix_rules"}
+        unused |= {key for run in self.runs for key in ("secret", "retired") if getattr(run, key)}
+        if self.suite and unused:
+            raise ValueError(f"{min(unused)}: this is for a board of Elo ratings, and not for a suite's")
+        return self
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

@@ -15,7 +15,7 @@ from arena.ratings import Report
 from arena.ratings.flags import UNRANKED
 from arena.ratings.settings import Split
 from arena.website.boards.board import Board, BoardRun, open_board
-from arena.website.boards.file import EntrantEntry
+from arena.website.boards.file import BoardFile, EntrantEntry
 from arena.website.boards.history import Day, read_history
 from arena.website.boards.table import Tables
 from arena.website.building import building
@@ -73,20 +73,19 @@ def _table_today(board: Board, today: Day, by: Split | None, where: Mapping[str,
 
 
 def _profiles(board: Board) -> dict[str, Profile]:
-    ids = {board.shown(id): id for id in board.file.entrants}
     profiles: dict[str, Profile] = {}
     for run in board.runs:
         for name in run.entrants - profiles.keys():
-            id = ids.get(name, name)
-            entry = board.file.entrants.get(id, EntrantEntry())
-            released, retired = (
-                date.isoformat() if date else None for date in (entry.released, entry.retired)
-            )
-            source = None if name in run.anchors else run.entry.source
-            profiles[name] = Profile(
-                id, entry.maker, entry.link, released, tuple(entry.former_names), retired, source
-            )
+            profiles[name] = profile_of(board.file, name, None if name in run.anchors else run.entry.source)
     return profiles
+
+
+def profile_of(file: BoardFile, name: str, source: str | None) -> Profile:
+    """Return what a board file says of the entrant that it shows under this name."""
+    id = next((id for id in file.entrants if file.shown_names()[id] == name), name)
+    entry = file.entrants.get(id, EntrantEntry())
+    released, retired = (date.isoformat() if date else None for date in (entry.released, entry.retired))
+    return Profile(id, entry.maker, entry.link, released, tuple(entry.former_names), retired, source)
 
 
 def _provenance(run: BoardRun) -> dict[str, str]:
@@ -111,7 +110,6 @@ def _add_history(site: Site, days: list[Day]) -> None:
 
 
 def _add_entrants(site: Site, title: str, profiles: dict[str, Profile], today: Day) -> None:
-    """Add each entrant's badge, and keep the links to its former names' pages and badges working."""
     rows = {row["entrant"]: row for row in records(today.table.ratings)}
     for name, profile in profiles.items():
         row = rows.get(name)
@@ -120,14 +118,17 @@ def _add_entrants(site: Site, title: str, profiles: dict[str, Profile], today: D
             if row is None
             else f"{row['elo']:z.0f} Elo, " + (f"#{row['rank']}" if row["rank"] else _why_unranked(row))
         )
-        for id in (profile.id, *profile.former_names):
-            for file in {slug(id), *([id] if _PLAIN_PATH.fullmatch(id) else [])}:
-                is_ranked, label = bool(row and row["rank"]), title[:_LONGEST_LABEL]
-                site.add_page(
-                    f"badges/{file}.svg", "badge.svg", label=label, value=value, is_ranked=is_ranked
-                )
-            if id != profile.id:
-                site.add_redirect(f"entrants/{slug(id)}.html", site.entrant_page(name), name)
+        add_badge(site, name, profile, title, value, is_ranked=bool(row and row["rank"]))
+
+
+def add_badge(site: Site, name: str, profile: Profile, title: str, value: str, *, is_ranked: bool) -> None:
+    """Add an entrant's badge, and keep the links to its former names' pages and badges working."""
+    for id in (profile.id, *profile.former_names):
+        for file in {slug(id), *([id] if _PLAIN_PATH.fullmatch(id) else [])}:
+            label = title[:_LONGEST_LABEL]
+            site.add_page(f"badges/{file}.svg", "badge.svg", label=label, value=value, is_ranked=is_ranked)
+        if id != profile.id:
+            site.add_redirect(f"entrants/{slug(id)}.html", site.entrant_page(name), name)
 
 
 def _why_unranked(row: Row) -> str:

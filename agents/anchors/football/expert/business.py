@@ -24,7 +24,8 @@ async def choose_sponsor(turn: Turn) -> None:
     # The target is not yet set in July, but the board's confidence says how the side has been doing.
     wins = c.SPONSOR_BREAK_EVEN_WINS + (briefing.confidence - c.OPENING_CONFIDENCE) // 6
     yearly = [sponsor for sponsor in briefing.sponsors if sponsor.seasons == 1]
-    best = max(yearly, key=lambda sponsor: sponsor.yearly + wins * sponsor.per_win)
+    # A manager who had the seat before may have turned those down.
+    best = max(yearly or briefing.sponsors, key=lambda sponsor: sponsor.yearly + wins * sponsor.per_win)
     await turn.call("respond_to_offer", offer_id=best.offer_id, action="accept")
 
 

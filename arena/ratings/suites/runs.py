@@ -1,0 +1,114 @@
+"""Reads the entrants' results from a run of a suite."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.engine.errors import BadInput, blaming, quote, suggest
+from arena.formats.wording import count
+from arena.ratings.flags import flags_of, marked_in_runs
+from arena.ratings.suites.result import Result
+from arena.ratings.suites.scoring import Measure
+from arena.results.pooling import read_runs
+from arena.results.provenance import settings_as_used
+from arena.tournaments.config.suite import HUNDRED, REFERENCES, ZERO, Suite, Task, check_name
+from arena.tournaments.config.toml_files import validate
+from arena.tournaments.schedule.stored import suite_of
+from arena.tournaments.store.reader import Run, open_run
+from arena.tournaments.store.rows import Spend
+from arena.tournaments.store.stored_match import StoredMatch
+
+
+class RunResults(NamedTuple):
+    results: list[Result]
+    # The entrants that have none, each with a sentence that says why.
+    unscored: dict[str, str]
+    notes: list[str]
+
+    @property
+    def entrants(self) -> set[str]:
+        return {*(result.entrant for result in self.results), *self.unscored}
+
+
+class _Deals:
+    """The finished matches of a suite's run, by entrant and seed."""
+
+    def __init__(self, run: Run) -> None:
+        if not (suite := suite_of(run)):
+            raise BadInput(f"{run.folder} is not a run of a suite.")
+        self.suite: Suite = suite
+        self.matches: dict[str, dict[int | None, StoredMatch]] = defaultdict(dict)
+        for match in run.finished():
+            for seat in (seat for seat in match.entrants if seat.status != "withdrawn"):
+                self.matches[seat.entrant][match.seed] = match
+
+    def left(self, entrant: str) -> int:
+        """Count the deals that an entrant has not played to their end."""
+        return sum(seed not in self.matches[entrant] for _, seeds in self.suite.seeds() for seed in seeds)
+
+    def measures(self, entrant: str) -> Iterator[Measure]:
+        for task, seeds in self.suite.seeds():
+            for skill, name in task.skills.items():
+                with blaming(f"the suite {self.suite.name}: task {task.name!r}, {skill}"):
+                    figures = {
+                        key: [self._figure(whose, task, seed, name) for seed in seeds]
+                        for key, whose in (("random", ZERO), ("best", HUNDRED), ("own", entrant))
+                    }
+                    yield validate(Measure, {"task": task.name, "skill": skill, **figures})
+
+    def _figure(self, entrant: str, task: Task, seed: int, name: str) -> float:
+        match = self.matches[entrant][seed]
+        if match.void:
+            if entrant in REFERENCES:
+                raise BadInput(f"{match.name} broke down. {match.void}")
+            # To leave it out would reward an entrant for breaking a game that it was losing.
+            return self._figure(ZERO, task, seed, name)
+        (seat,) = match.entrants
+        known = {key: each for key, each in seat.details.items() if isinstance(each, int | float)}
+        if name not in (known := known | {"score": seat.score}):
+            raise BadInput(f"{task.game} gives no figure {quote(name)}. {suggest(name, known)}")
+        return float(known[name])
+
+
+def check_scale(folder: Path) -> None:
+    """Refuse a suite in which the two references, which have played, don't give each measure a scale."""
+    with open_run(folder) as run:
+        list(_Deals(run).measures(HUNDRED))
+
+
+def results_in(folder: Path) -> RunResults:
+    """Return the result of each entrant that has played the whole suite."""
+    with read_runs({folder: {}}, mix_rules=False) as record:
+        ((run, _),) = record.runs
+        deals, marked, settings = _Deals(run), marked_in_runs(record, {}), settings_as_used([run])
+        with blaming(str(folder)):
+            check_name(deals.suite.name, deals.suite.digest)
+        spend, unmetered = run.spend(), run.unmetered()
+        results, unscored, notes = [], {}, [*record.faults]
+        for name in (name for name in run.entrants() if name not in REFERENCES):
+            if left := max(map(deals.left, (name, *REFERENCES))):
+                cause = "was withdrawn from" if name in run.withdrawn() else "has yet to play"
+                unscored[name] = f"{quote(name)} has no score, since it {cause} {count(left, 'deal')}."
+                continue
+            own, matches = spend.get(name, Spend()), deals.matches[name]
+            hashes = sorted(str(match.state_hash) for match in matches.values())
+            results.append(
+                Result(
+                    suite=deals.suite.name,
+                    suite_digest=deals.suite.digest,
+                    entrant=name,
+                    settings=settings[name],
+                    release=run.releases()[0],
+                    date=run.meta("created")[:10],
+                    matches_digest=sha256(" ".join(hashes).encode()).hexdigest()[:16],
+                    tokens=own.input_tokens + own.output_tokens,
+                    cost_usd=None if own.unpriced_requests or name in unmetered else own.cost_usd,
+                    flags=flags_of(name, marked).split(),
+                    measures=list(deals.measures(name)),
+                )
+            )
+            if voids := sum(bool(match.void) for match in matches.values()):
+                notes.append(f"{quote(name)} is given random's result in {count(voids, 'void match')}.")
+    return RunResults(results, unscored, notes)

@@ -1,0 +1,117 @@
+"""Turns an entrant's results on a suite's deals into a score and a profile, with intervals.
+
+A measure is 100 × (the entrant's mean − random's) / (the best anchor's mean − random's), within limits. A
+skill is the mean of its measures, and the score is the mean of the skills. Deals are the sample, so an
+interval allows both for the entrant's own luck and for the choice of deals.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from arena.ratings.folds import Floats
+from arena.ratings.jackknife import critical_t
+from arena.tournaments.config.file import Name
+from arena.tournaments.config.suite import MOST_DEALS, Skill
+
+# No measure counts for less or more, so that no one game can swamp the rest.
+LOWEST, HIGHEST = -50.0, 150.0
+_LARGEST_FIGURE = 1e100
+
+
+class Measure(BaseModel):
+    """One skill in one task: each deal's figure for the entrant, for `random` and for the best anchor."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    task: Name
+    skill: Skill
+    own: list[float] = Field(min_length=2, max_length=MOST_DEALS)
+    random: list[float]
+    best: list[float]
+
+    @model_validator(mode="after")
+    def _has_a_scale(self) -> Self:
+        if not len(self.own) == len(self.random) == len(self.best):
+            raise ValueError("own, random and best must each have a figure for every deal")
+        if max(map(abs, [*self.own, *self.random, *self.best])) > _LARGEST_FIGURE:
+            raise ValueError("a figure is too large")
+        if fmean(self.best) <= fmean(self.random):
+            raise ValueError(
+                f"the best anchor averages {fmean(self.best):g} and random {fmean(self.random):g}, so they "
+                "make no scale. Name a better anchor, or give the task more deals"
+            )
+        return self
+
+    def in_points(self, figures: Sequence[float]) -> Floats:
+        """Return each deal's lead over `random` there, in points. Their mean is the measure."""
+        return np.asarray(100 * np.subtract(figures, self.random) / (fmean(self.best) - fmean(self.random)))
+
+
+class Figure(NamedTuple):
+    score: float
+    low: float
+    high: float
+
+
+class _Term(NamedTuple):
+    """A measure's part in a sum."""
+
+    task: str
+    value: float
+    # By deal, how far it pulls the value. The variance of their mean is the value's.
+    pulls: Floats
+
+    def times(self, weight: float) -> "_Term":
+        return _Term(self.task, weight * self.value, weight * self.pulls)
+
+
+def score(measures: Sequence[Measure]) -> Figure:
+    """Return the score on these measures, in which each skill counts equally."""
+    return Figure(*np.clip(_total(_terms(measures)), LOWEST, HIGHEST).tolist())
+
+
+def lead(own: Sequence[Measure], other: Sequence[Measure]) -> Figure:
+    """Return one entrant's lead over another on the same deals, in which the luck that they share cancels."""
+    return _total([*_terms(own), *(term.times(-1) for term in _terms(other))])
+
+
+def by_skill(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
+    skills = defaultdict(list)
+    for measure in measures:
+        skills[measure.skill].append(measure)
+    return dict(skills)
+
+
+def _terms(measures: Sequence[Measure]) -> list[_Term]:
+    sizes = Counter(measure.skill for measure in measures)
+    return [_term(measure).times(1 / len(sizes) / sizes[measure.skill]) for measure in measures]
+
+
+def _term(measure: Measure) -> _Term:
+    own = measure.in_points(measure.own)
+    # The anchors' gap is a mean over the same deals, so the measure is a ratio of two means.
+    pulls = own - own.mean() / 100 * measure.in_points(measure.best)
+    raw = _total([_Term(measure.task, own.mean(), pulls)])
+    value, low, high = np.clip(raw, LOWEST, HIGHEST)
+    # Doubt about how far a measure lies past a limit is no doubt about the score.
+    return _Term(measure.task, value, pulls * ((high - low) / (raw.high - raw.low) if high > low else 0))
+
+
+def _total(terms: Sequence[_Term]) -> Figure:
+    """Add terms up. Tasks are independent, and their variances are pooled as in Welch's t-test."""
+    pulls: dict[str, Floats] = {}
+    for term in terms:
+        pulls[term.task] = pulls.get(term.task, 0) + term.pulls
+    deals = np.array([len(each) for each in pulls.values()])
+    variances = np.array([each.var(ddof=1) for each in pulls.values()]) / deals
+    value, variance = float(sum(term.value for term in terms)), variances.sum()
+    if not variance:
+        return Figure(value, value, value)
+    freedom = 1 / ((variances / variance) ** 2 / (deals - 1)).sum()
+    reach = float(critical_t(freedom + 1) * np.sqrt(variance))
+    return Figure(value, value - reach, value + reach)

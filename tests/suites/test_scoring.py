@@ -1,0 +1,68 @@
+"""The arithmetic of a suite's score, on figures whose right answer is known."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from arena.ratings.suites.scoring import Measure, lead, score
+
+
+def measure(own, task="a", skill="a", random=None, best=None):
+    random, best = (
+        np.broadcast_to(each, len(own))
+        for each in (0 if random is None else random, 100 if best is None else best)
+    )
+    return Measure(task=task, skill=skill, own=list(own), random=list(random), best=list(best))
+
+
+def test_one_task_against_steady_anchors_gives_students_interval():
+    own = [20, 45, 30, 70]
+    low, high = stats.t.interval(0.95, 3, np.mean(own), stats.sem(own))
+    assert score([measure(own)]) == pytest.approx((41.25, low, high))
+
+
+def test_a_games_units_change_nothing():
+    own, random, best = np.array([[3, 9, 4], [1, 2, 0], [8, 9, 12]])
+    scaled = measure(1e6 * own - 7, random=1e6 * random - 7, best=1e6 * best - 7)
+    assert score([scaled]) == pytest.approx(score([measure(own, random=random, best=best)]))
+
+
+def test_each_skill_counts_equally_however_many_tasks_it_has():
+    many = [measure([90, 90], task, "talk") for task in "abc"]
+    assert score([*many, measure([10, 10], "d", "thrift")]).score == pytest.approx(50)
+
+
+@pytest.mark.parametrize(("wild", "expected"), [([9e3, 1e4, 1.1e4], 115), ([-9e3, -1e4, -1.1e4], 15)])
+def test_no_one_game_swamps_the_score_or_its_interval(wild, expected):
+    figure = score([measure(wild), measure([80, 80], "b", "b")])
+    assert figure == pytest.approx((expected,) * 3)
+
+
+def test_luck_that_two_entrants_share_cancels_in_their_gap():
+    luck = np.array([-30, 25, 5, 0, 40, -40])
+    one, other = [measure(55 + luck)], [measure(50 + luck)]
+    assert score(one).low < score(other).score
+    assert lead(one, other) == pytest.approx((5, 5, 5))
+
+
+def test_two_measures_of_one_match_are_not_counted_as_independent():
+    own = [20, 45, 30, 70]
+    assert score([measure(own), measure(own, skill="b")]) == pytest.approx(score([measure(own)]))
+
+
+def test_intervals_hold_a_planted_score_and_twins_are_seldom_told_apart():
+    rng, held, parted, trials = np.random.default_rng(1), 0, 0, 400
+
+    def draw(deals):
+        luck = rng.normal(0, 30, deals)
+        return [luck + mean + rng.normal(0, 15, deals) for mean in (0, 100, 60, 60)]
+
+    for _ in range(trials):
+        tasks = {name: draw(deals) for name, deals in {"a": 3, "b": 4, "c": 10, "d": 20}.items()}
+        one, twin = (
+            [measure(rows[whose], name, name, *rows[:2]) for name, rows in tasks.items()] for whose in (2, 3)
+        )
+        held += score(one).low <= 60 <= score(one).high
+        parted += not lead(one, twin).low <= 0 <= lead(one, twin).high
+    assert 0.93 <= held / trials <= 0.99
+    assert parted / trials <= 0.07
