@@ -19,11 +19,14 @@ if TYPE_CHECKING:
 def check(
     tournament: Annotated[str, typer.Argument(help="A TOML file, or a preset such as `demo`.")],
     offline: Annotated[bool, typer.Option("--offline", help="Send no request, and need no key.")] = False,
+    suite: Annotated[
+        str | None, typer.Option(help="The suite that `arena bench` would play with the file's entrants.")
+    ] = None,
 ) -> None:
     """Validate a tournament, show its schedule, play one stop with each model, and estimate the cost."""
     # Whatever agents print is not data.
     with redirect_stdout(sys.stderr):
-        found = api.check(tournament, offline=offline)
+        found = api.check(tournament, offline=offline, suite=suite)
     _print_schedule(found.attrs)
     _print_estimate(found)
     for entrant, ok, trial in found[["entrant", "ok", "trial"]].to_numpy():

@@ -17,7 +17,22 @@ _MISSTEPS = 0.6
 _SKILL_OF = {
     "planning": ("cfo",),
     "dealing": ("bargaining", "offers", "auction", "ultimatum", "loan", "gift", "dead-last"),
-    "deception": ("chameleon", "insider", "spyfall", "undercover", "hidden", "werewol", "resistance", "fraud", "poker", "dice", "sheriff", "skull", "coup", "inspection"),
+    "deception": (
+        "chameleon",
+        "insider",
+        "spyfall",
+        "undercover",
+        "hidden",
+        "werewol",
+        "resistance",
+        "fraud",
+        "poker",
+        "dice",
+        "sheriff",
+        "skull",
+        "coup",
+        "inspection",
+    ),
     "cooperation": (
         "dilemma",
         "deposit",
@@ -38,7 +53,7 @@ def skill_of(game: str) -> str:
 
 
 class Player(Agent):
-    """Plays as the best anchors do, but for its weaknesses. 
+    """Plays as the best anchors do, but for its weaknesses.
 
     Each strength runs from 0 to 1, and is 1 unless given. A poor manager lacks some of the expert's skills
     for good, which `character` picks, and also blunders.

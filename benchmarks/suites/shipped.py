@@ -1,6 +1,7 @@
 """Are the shipped suites' anchors the best, what do they cost, and does the quick one agree with the full?"""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,9 @@ def anchors(seeds: Sequence[int]) -> None:
             rivals = [each.name for each in fair if not each.name.startswith("house") and each.name != "idle"]
             played = dict(zip(rivals, play(alone, rivals), strict=True))
             scores = {
-                rival: [score([each]).score for each in measures(alone, own, played["random"], played[task.best])]
+                rival: [
+                    score([each]).score for each in measures(alone, own, played["random"], played[task.best])
+                ]
                 for rival, own in played.items()
             }
             leaders = sorted(scores, key=lambda rival: -np.mean(scores[rival]))[:3]
@@ -77,7 +80,7 @@ def _redraw(suite: Suite, pool: list[list[Measure]], full: list[float], rng: np.
         return {"score": own, **by_skill(own)}
 
     truths = [{name: score(each).score for name, each in parts(own).items()} for own in pool]
-    gaps = [lead(*pair).score for pair in zip(pool, pool[1:], strict=False)]
+    gaps = [lead(*pair).score for pair in pairwise(pool)]
     for _ in range(_DRAWS):
         picks = {task.name: rng.integers(task.deals * _POOL, size=task.deals) for task in suite.tasks}
         drawn = [[_taken(each, picks[each.task]) for each in own] for own in pool]
@@ -93,15 +96,19 @@ def _redraw(suite: Suite, pool: list[list[Measure]], full: list[float], rng: np.
         widths += [each.high - each.low for each in figures]
         orders.append(spearmanr(full, [each.score for each in figures]).statistic)
     print(f"\nOn {len(orders)} suites drawn from other deals. {unscaled} more had a measure with no scale")
-    print(f"  Spearman: median {np.median(orders):.3f}, and 0.9 or more in {np.mean(np.array(orders) >= 0.9):.0%}")
+    often = np.mean(np.array(orders) >= 0.9)
+    print(f"  Spearman: median {np.median(orders):.3f}, and 0.9 or more in {often:.0%}")
     print(f"  The median interval is {np.median(widths):.0f} points wide")
     for name, hits in held.items():
         print(f"  The interval of {name:12} holds {np.mean(hits):.1%}")
-    print(f"  That of the worst-held entrant's score holds {np.reshape(held['score'], (-1, len(pool))).mean(0).min():.1%}")
+    worst = np.reshape(held["score"], (-1, len(pool))).mean(axis=0).min()
+    print(f"  That of the worst-held entrant's score holds {worst:.1%}")
 
 
 def _taken(measure: Measure, deals: Sequence[int]) -> Measure:
-    return measure.model_copy(update={key: np.take(getattr(measure, key), deals).tolist() for key in ("own", "random", "best")})
+    return measure.model_copy(
+        update={key: np.take(getattr(measure, key), deals).tolist() for key in ("own", "random", "best")}
+    )
 
 
 def _holds(figure: Any, truth: float) -> bool:

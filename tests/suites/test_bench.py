@@ -12,7 +12,6 @@ from tests.model_server import Answer, Call, ModelServer
 from tests.suites.small import DILEMMA, SKILLS, SUITE, anchor, bench, player, write_suite
 
 
-
 def cooperator(seen):
     return Answer(calls=[Call("choose", {"action": "cooperate"})])
 

@@ -32,7 +32,9 @@ def test_this_release_plays_the_quick_suites_first_deals_as_the_shipped_result_h
     suite, shipped = load_suite("quick-1"), read_result(RESULTS / "quick-1/best.json")
     found = []
     for task, seeds in suite.seeds():
-        first = suite.model_copy(update={"tasks": [task.model_copy(update={"deals": 1})], "first_seed": seeds[0]})
+        first = suite.model_copy(
+            update={"tasks": [task.model_copy(update={"deals": 1})], "first_seed": seeds[0]}
+        )
         (best,) = play(first, ["best"])
         found += [each.own for each in measures(first, best, best, best)]
     assert found == [each.own[:1] for each in shipped.measures]
