@@ -135,7 +135,9 @@ class ModelServer:
             answer = await answer
         if isinstance(answer, Fault):
             return await _fail(request, answer, wire)
-        return web.json_response(wire.write(Answer(answer) if isinstance(answer, str) else answer, seen))
+        answer = Answer(answer) if isinstance(answer, str) else answer
+        headers = wire.headers(answer) if hasattr(wire, "headers") else {}
+        return web.json_response(wire.write(answer, seen), headers=headers)
 
 
 async def _fail(request, fault, wire):

@@ -293,7 +293,7 @@ class Bedrock(Claude, Converse):
             "output": {"message": {"role": "assistant", "content": self.blocks(answer, seen)}},
             "stopReason": "max_tokens" if answer.cut_off else "tool_use" if answer.calls else "end_turn",
             "usage": {"inputTokens": read, "outputTokens": written, "totalTokens": read + written},
-        }
+        } | ({"serviceTier": {"type": answer.tier}} if answer.tier else {})
 
 
 def _has_unsigned_call(seen):
@@ -308,6 +308,9 @@ def _has_unsigned_call(seen):
 class GeminiAPI(Strict, Gemini):
     rules: ClassVar = {"Function call is missing a thought_signature.": _has_unsigned_call}
 
+    def headers(self, answer):
+        return {"x-gemini-service-tier": answer.tier.replace("default", "standard")} if answer.tier else {}
+
 
 class Vertex(GeminiAPI):
     rules: ClassVar = GeminiAPI.rules | {
@@ -315,6 +318,15 @@ class Vertex(GeminiAPI):
             seen.headers.get("authorization") != "Bearer granted"
         )
     }
+
+    def headers(self, answer):
+        return {}
+
+    def write(self, answer, seen):
+        body = super().write(answer, seen)
+        if answer.tier:
+            body["usageMetadata"]["trafficType"] = f"ON_DEMAND_{answer.tier.upper()}".removesuffix("_DEFAULT")
+        return body
 
 
 class OllamaChat:

@@ -28,6 +28,8 @@ class Answer:
     model: str | None = None
     # OpenAI's formats only.
     logprobs: list | None = None
+    # The tier that is said to have served it, such as "flex" or "default".
+    tier: str | None = None
 
 
 @dataclass
@@ -151,6 +153,8 @@ class OpenAI:
             "model": answer.model or seen.model,
             "choices": [{"index": 0, "message": message, "finish_reason": finish}],
         }
+        if answer.tier:
+            body["service_tier"] = answer.tier
         if answer.logprobs:
             body["choices"][0]["logprobs"] = {"content": answer.logprobs}
         if tokens := tokens_of(answer, seen):
@@ -324,6 +328,7 @@ class OpenAIResponses(OpenAI):
             "id": "resp_1",
             "object": "response",
             "created_at": 0,
+            "service_tier": answer.tier,
             "status": "incomplete" if answer.cut_off else "completed",
             "incomplete_details": {"reason": "max_output_tokens"} if answer.cut_off else None,
             "model": answer.model or seen.model,

@@ -56,7 +56,8 @@ class Chat:
         if not (messages and _are_objects(messages) and _are_objects(tools)):
             raise BadRequest("`messages` and `tools` must be lists of objects, with at least one message.")
         if unknown := sorted(given.keys() - _PASSED_ON - _BOOKKEEPING - _READ_HERE):
-            raise BadRequest(f"{unknown[0]!r} is not passed on. Set it in the entrant's extra_body.")
+            where = "on the entrant" if unknown[0] == "service_tier" else "in the entrant's extra_body"
+            raise BadRequest(f"{unknown[0]!r} is not passed on. Set it {where}.")
         if given.get("n", 1) != 1:
             raise BadRequest("`n` must be 1, since a budget reserves for one reply. Send a request for each.")
         if "max_completion_tokens" in given:

@@ -32,7 +32,8 @@ from arena.agents.models.pricing import (
 from arena.agents.models.providers import provider_for
 from arena.agents.models.rejections import as_stored
 from arena.agents.models.replies import tidy
-from arena.agents.models.settings import ModelSettings, parameters_of
+from arena.agents.models.settings import ModelSettings, parameters_of, tier_of
+from arena.agents.models.tiers import is_flex, warning_on_tier
 from arena.agents.models.transport.connection import MOST_RESPONSE_BYTES
 from arena.agents.models.usage import TRUNCATION_WARNING, billable_usage, looks_truncated
 
@@ -150,8 +151,18 @@ class Attempt:
 
     def _own_copy(self, request: Request) -> Request:
         """Copy a request for a user's client, which may edit it. The original is the stored reply's key."""
-        self._sent = parameters_of(self._settings) | _limited(request, self._limit_for(request)).parameters
+        own = self._as_sent(request, self._limit_for(request)).parameters
+        self._sent = parameters_of(self._settings) | own
         return deepcopy(replace(request, parameters=self._sent))
+
+    def _as_sent(self, request: Request, limit: int | None) -> Request:
+        """Add this attempt's tier, and any limit on the reply. Neither is part of the stored request."""
+        tier = {"service_tier": name} if (name := tier_of(self._settings)) else {}
+        if not (tier or limit):
+            return request
+        return replace(
+            request, parameters=tier | request.parameters | ({"max_tokens": limit} if limit else {})
+        )
 
     def _limit_for(self, request: Request) -> int | None:
         return reply_limit_for_budget(self._settings, request) if self._budgeted else None
@@ -172,7 +183,7 @@ class Attempt:
         """Send the request through the client, and turn the provider's error into one of ours."""
         client, limit = self._open_client(), self._limit_for(request)
         while True:
-            limited = _limited(request, limit)
+            limited, began_at = self._as_sent(request, limit), self._now()
             try:
                 answer = await client.ask(limited, self._meter.warn)
             except MissingKey as missing:
@@ -189,7 +200,11 @@ class Attempt:
                     raise self._exception_for(error) from None
                 answer = Answer(self._malformed_call(error), self._sent)
             self._sent, self.headers = answer.sent, answer.headers
-            self._seconds_queued += answer.seconds_queued
+            # No provider says how much of a flex request's time was spent in its queue.
+            may_have_queued = is_flex(self._settings, limited)
+            self._seconds_queued += self._now() - began_at if may_have_queued else answer.seconds_queued
+            if warning := warning_on_tier(self._settings, answer.reply.service_tier):
+                self._meter.warn(warning)
             self._paid_for.append((limited, answer.reply))
             return answer.reply
 
@@ -302,10 +317,6 @@ class Attempt:
 def _abandoned(request: Request) -> Request:
     """Mark a request, so that a resumed stop doesn't take what is stored for it as the answer."""
     return replace(request, parameters=request.parameters | {"abandoned": True})
-
-
-def _limited(request: Request, limit: int | None) -> Request:
-    return replace(request, parameters=request.parameters | {"max_tokens": limit}) if limit else request
 
 
 def _is_about(limit: int, error: ProviderError) -> bool:

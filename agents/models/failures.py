@@ -115,6 +115,8 @@ _PASSING = _any_of(
     r"no models? (is |are )?loaded|(failed to load|loading) (the )?model|model has crashed",
     r"(server|model|engine) is (currently )?(busy|overloaded)|temporarily unavailable",
 )
+# The 429 of OpenAI's flex tier, which is no complaint of our rate: to send less would only slow the run.
+_NO_CAPACITY = _any_of(r"resource[ _]unavailable")
 _UNSUPPORTED = _any_of(
     r"unsupported|(not|n't) support|deprecated|may only be set|not (be )?enabled",
     r"extra_forbidden|not (permitted|allowed)|(unknown|unrecognized|unexpected|additional) ",
@@ -175,6 +177,8 @@ class ProviderError(Exception):
         )
         if by_status is Cause.QUOTA and self.retry_after is not None:
             by_status = Cause.RATE_LIMIT
+        if self.status == 429 and not worded and _NO_CAPACITY.search(self.complaint):
+            return Cause.OUTAGE
         if by_status is Cause.REJECTED and not worded and _PASSING.search(self.complaint):
             return Cause.OUTAGE
         # A server that is still loading its model, or whose filter is down, says so in the same words.

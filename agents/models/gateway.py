@@ -26,10 +26,14 @@ from arena.agents.models.pricing import load_catalogue, worst_case_of
 from arena.agents.models.providers import provider_for
 from arena.agents.models.rejections import REJECTED, control_for, raise_if_turned_down, turned_down
 from arena.agents.models.settings import ModelSettings
+from arena.agents.models.tiers import at_standard_tier, is_flex, may_fall_back
 from arena.agents.models.transport.network import keep_loopback_direct
 
 # A rejection in words that we don't know may be a passing fault, and costs nothing to meet again.
 _TRIES_OF_A_REJECTED_REQUEST = 3
+_IF_FLEX_IS_FULL = (
+    'The flex tier may have no room. Go on later, set fallback_seconds, or set service_tier = "standard". '
+)
 
 
 class Ask(Protocol):
@@ -190,21 +194,46 @@ class Gateway:
     async def _ask_through_outages(
         self, meter: Meter, clock: StopClock, send: Send | None, request: Request, *, once: bool = False
     ) -> Exchange:
-        """Make attempts, within the entrant's rate limits, until one is answered or the outage lasts."""
-        # Time in the entrant's own queue doesn't count against outage_seconds.
-        backoff = Backoff(self._settings.backoff_seconds, 0 if once else self._settings.outage_seconds)
+        """Ask at the entrant's tier, and if it has a fallback and flex won't serve, at the standard one."""
+        settings = self._settings
+        attempts = partial(self._make_attempts, meter, clock, send, request, once)
+        if not may_fall_back(settings):
+            return await attempts(settings)
+        try:
+            return await attempts(settings, settings.fallback_seconds or 0)
+        except LastingOutage:
+            meter.warn("The flex tier did not serve a request in time, so it was sent at the standard tier.")
+        return await attempts(at_standard_tier(settings))
+
+    async def _make_attempts(
+        self,
+        meter: Meter,
+        clock: StopClock,
+        send: Send | None,
+        request: Request,
+        once: bool,
+        settings: ModelSettings,
+        most_seconds: float = math.inf,
+    ) -> Exchange:
+        """Make attempts, within the entrant's rate limits, until one is answered or the outage lasts.
+
+        An attempt that fails after `most_seconds`, of attempts and waits together, is the last.
+        """
+        # Time in the entrant's own queue doesn't count against outage_seconds, and nor does the flex tier's.
+        backoff = Backoff(settings.backoff_seconds, 0 if once else settings.outage_seconds)
         while True:
             async with self._limits.slot(request) as expected_tokens:
-                attempt = Attempt(
-                    self._settings, self._open_client, meter, self._tasks, budgeted=self._budgeted
-                )
+                attempt = Attempt(settings, self._open_client, meter, self._tasks, budgeted=self._budgeted)
                 try:
                     exchange = await attempt.make(request, self._least_reservation, clock, send)
                 except Unavailable as outage:
-                    if (wait := backoff.wait_after(attempt.seconds, outage.retry_after)) is None:
+                    was_flex = is_flex(settings, request)
+                    wait = backoff.wait_after(0 if was_flex else attempt.seconds, outage.retry_after)
+                    most_seconds -= attempt.seconds
+                    if wait is None or most_seconds <= (outage.retry_after or 0):
                         raise LastingOutage(
-                            "The model's outage outlasts outage_seconds = "
-                            f"{self._settings.outage_seconds:g}. {redact(str(outage), self._settings)}",
+                            f"The model's outage outlasts outage_seconds = {settings.outage_seconds:g}. "
+                            f"{_IF_FLEX_IS_FULL if was_flex else ''}{redact(str(outage), settings)}",
                             may_be_this_request=isinstance(outage, ServerFault),
                         ) from None
                     if isinstance(outage, RateLimited) or outage.retry_after:
@@ -215,7 +244,8 @@ class Gateway:
                     return exchange
                 finally:
                     self._limits.hold_back(seconds_until_room(attempt.headers, expected_tokens))
-            await asyncio.sleep(wait)
+            await asyncio.sleep(min(wait, most_seconds))
+            most_seconds -= wait
 
     def _note_cost(self, exchange: Exchange) -> None:
         """Reserve at least this much from now on, if the provider set the cost or passed our worst case."""

@@ -25,7 +25,7 @@ class Exchange:
     seconds: float
     # The parameters really sent, such as max_completion_tokens in place of max_tokens. Never a key.
     sent: dict[str, Any] = field(default_factory=dict)
-    # The part of `seconds` that it is taken to have queued at the user's own server. It may be a guess.
+    # The part of `seconds` that it is taken to have queued, at the flex tier or the user's own server.
     seconds_queued: float = 0.0
 
     @property

@@ -10,6 +10,7 @@ from arena.agents.models.model_facts import provider_names
 from arena.agents.models.pricing import LIMIT_NAMES, has_price
 from arena.agents.models.providers import Provider, provider_for
 from arena.agents.models.settings import ModelSettings
+from arena.agents.models.tiers import check_tier, check_tier_keys
 from arena.engine.errors import BadInput, quote, suggest
 
 # A long run of mixed case and digits is far likelier to be a key pasted in than a variable's name.
@@ -28,12 +29,14 @@ def check_settings(settings: ModelSettings, *, needs_price: bool, own_client: bo
     _check_base_url(settings.base_url)
     _check_key_variable(settings)
     _check_consistency(settings)
+    check_tier_keys(settings)
     provider = provider_for(settings)
     if not own_client:
         if settings.model is None:
             raise BadInput('No model is named: add one, as in model = "openai/NAME", or override complete().')
         _check_provider(provider)
         _check_against_catalogue(provider)
+        check_tier(provider)
         provider.check_parameters()
     if needs_price and not has_price(settings):
         raise BadInput(

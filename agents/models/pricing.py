@@ -6,7 +6,7 @@ from typing import Any
 from arena.agents.models.messages import Request, Usage, compact_json
 from arena.agents.models.model_facts import Rates
 from arena.agents.models.providers import provider_for
-from arena.agents.models.settings import ModelSettings
+from arena.agents.models.settings import ModelSettings, tier_of
 
 # What sets a request's rates besides its model: `service_tier`, `speed` and `inference_geo`.
 Terms = dict[str, str]
@@ -42,7 +42,8 @@ def has_price(settings: ModelSettings) -> bool:
 def terms_asked_for(settings: ModelSettings, request: Request | None = None) -> Terms:
     """Return the terms that `request` asks for, or without one those of the entrant's `settings`."""
     parameters = request.parameters if request else {}
-    given = parameters | (parameters.get("extra_body", settings.extra_body) or {})
+    given = {"service_tier": tier_of(settings)} | parameters
+    given |= parameters.get("extra_body", settings.extra_body) or {}
     return {term: _plain_term(given[name]) for name, term in _TERM_NAMES.items() if given.get(name)}
 
 
@@ -57,11 +58,12 @@ def cost_of(
         terms: The terms on which they are served. By default, those that the entrant asks for.
         now: Whether this hour's rates apply. Otherwise the peak rates do.
     """
-    if settings.price is not None:
-        return Rates.of(settings.price).cost(usage)
+    terms = terms_asked_for(settings) if terms is None else terms
+    if (price := settings.price) is not None:
+        share = price.flex if price.flex is not None and terms.get("service_tier") == "flex" else 1
+        return Rates.of(price).cost(usage) * share
     if not has_price(settings):
         return None
-    terms = terms_asked_for(settings) if terms is None else terms
     return provider_for(settings).listed_cost(usage, terms, now=now)
 
 

@@ -8,6 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field
 T = TypeVar("T")
 
 SAMPLING_PARAMETERS = ("temperature", "top_p", "seed")
+# The standard tier, as requests name it.
+STANDARD = "default"
+# The fields of a request's body that choose a tier. Like `service_tier`, they are no part of an identity.
+TIER_FIELDS = frozenset({"service_tier", "serviceTier"})
 
 
 class Role(Enum):
@@ -32,6 +36,8 @@ class Price(BaseModel):
     output: float = Field(ge=0)
     cached_input: float | None = Field(default=None, ge=0)
     cache_write: float | None = Field(default=None, ge=0)
+    # The share of these prices that a request costs at the flex tier. Without it, every tier costs them all.
+    flex: float | None = Field(default=None, ge=0, le=1)
 
 
 class ModelSettings(BaseModel):
@@ -69,6 +75,9 @@ class ModelSettings(BaseModel):
     context_window: int | None = Field(default=None, gt=0)
 
     # How requests travel. None of these changes what a model is asked.
+    service_tier: Operational[Literal["flex", "standard", "default", "priority"] | None] = None
+    # How long the flex tier may turn a request away before it is sent at the standard tier. None is never.
+    fallback_seconds: Operational[float | None] = Field(default=None, ge=0)
     cache_marks: Operational[bool | None] = None
     max_concurrency: Operational[int] = Field(default=16, gt=0)
     requests_per_minute: Operational[int | None] = Field(default=None, gt=0)
@@ -78,6 +87,11 @@ class ModelSettings(BaseModel):
     backoff_seconds: Operational[float] = Field(default=1, gt=0)
     # How long an outage is retried before the entrant's matches pause.
     outage_seconds: Operational[float] = Field(default=900, ge=0)
+
+
+def tier_of(settings: ModelSettings) -> str | None:
+    """Return the entrant's `service_tier` as requests name it."""
+    return STANDARD if settings.service_tier == "standard" else settings.service_tier
 
 
 def parameters_of(settings: ModelSettings) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from arena.agents.memory.embedding import EmbeddingSettings
-from arena.agents.models.settings import ModelSettings, Role
+from arena.agents.models.settings import TIER_FIELDS, ModelSettings, Role
 from arena.tournaments.config.file import Entrant
 
 # What stands for a guest's `agent` in the stored tournament, by the flag that ratings give it.
@@ -31,6 +31,7 @@ def identity(entrant: Mapping[str, Any]) -> dict[str, Any]:
     """
     own = _lasting(Entrant, entrant)
     own["embedding"] = _lasting(EmbeddingSettings, own["embedding"])
+    own["extra_body"] = {name: value for name, value in own["extra_body"].items() if name not in TIER_FIELDS}
     return own | {key: entrant.get(key) for key in DIGESTS} | {PLAYER: entrant.get(PLAYER, 1)}
 
 

@@ -226,6 +226,7 @@ EXPORTS = {
         enforced_by=("text", f"json_extract(sent, '$.{ENFORCED_BY}')"),
         finish_reason=("text", "json_extract(reply, '$.finish_reason')"),
         most_seconds_queued=("float", f"coalesce(json_extract(reply, '$.{QUEUED}'), 0.0)"),
+        service_tier=("text", "nullif(json_extract(reply, '$.service_tier'), '')"),
     ),
     "memory": _selected(
         f"({_MEMORY_LOG}) AS log JOIN matches ON matches.id = match "

@@ -18,7 +18,7 @@ from arena.agents.models.messages import Message, Reply, Request, providers_fiel
 from arena.agents.models.pricing import longest_reply_set
 from arena.agents.models.providers import Provider
 from arena.agents.models.replies import read_completion, read_embeddings
-from arena.agents.models.settings import parameters_of
+from arena.agents.models.settings import STANDARD, parameters_of
 from arena.agents.models.stored_calls import ENFORCED_BY
 
 # The client sets these itself. A second choice or a stream would also escape the budget.
@@ -93,6 +93,8 @@ class Client(ABC):
         if (request.parameters | (request.parameters.get("extra_body") or {})).get("background"):
             raise ValueError(f"A request {NO_BACKGROUND}")
         chosen = parameters_of(self._settings) | request.parameters
+        if chosen.get("service_tier") == STANDARD and not self._provider.has_tiers:
+            del chosen["service_tier"]
         if not request.texts_to_embed:
             chosen = self._defaults | chosen
             if not longest_reply_set(self._settings, request):

@@ -13,6 +13,7 @@ from arena.agents.models.providers.openai import OpenAI
 from arena.agents.models.providers.others import (
     KEY_VARIABLES,
     BrowserSignIn,
+    OpenRouter,
     SelfHosted,
     TakesNoReasoningBack,
 )
@@ -26,6 +27,7 @@ PROVIDERS: dict[str, type[Provider]] = {
     "bedrock": Bedrock,
     "gemini": Gemini,
     "openai": OpenAI,
+    "openrouter": OpenRouter,
     **dict.fromkeys(("bedrock_mantle", "sagemaker", "sagemaker_chat", "sagemaker_nova"), Amazon),
     **dict.fromkeys(("vertex_ai", "vertex_ai_beta"), Vertex),
     **dict.fromkeys(("ollama", "ollama_chat"), Ollama),

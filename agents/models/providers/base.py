@@ -26,6 +26,8 @@ class Provider:
     takes_reasoning_back: ClassVar[bool] = True
     # Whether tokens read from the prompt cache count against its limit on tokens a minute.
     limits_cached_tokens: ClassVar[bool] = True
+    # Whether the catalogue prices every tier of its models, so that one with no price does not exist.
+    lists_tiers: ClassVar[bool] = True
     # Ends the message that a model has no price.
     price_advice: ClassVar[str] = ""
 
@@ -72,6 +74,9 @@ class Provider:
         if self.settings.deployment or self.settings.api_version:
             raise BadInput('deployment and api_version are for Azure, whose models are written "azure/NAME".')
 
+    def check_tier_address(self) -> None:
+        """Refuse an address at which the entrant's `service_tier` is not served."""
+
     def check_own_credentials(self) -> None:
         """Refuse an environment in which litellm would not find the credentials that it looks for."""
         from arena.agents.models.transport.litellm_start import litellm
@@ -113,6 +118,11 @@ class Provider:
     def has_own_server(self) -> bool:
         """Whether the user chose the server, so that it may queue requests, and serve any model."""
         return self.is_self_hosted or self.settings.base_url is not None
+
+    @cached_property
+    def has_tiers(self) -> bool:
+        """Whether a request can choose its `service_tier`."""
+        return not self.is_self_hosted and self._translate({"service_tier": "flex"}) is not None
 
     def most_in_flight(self) -> int:
         """Return how many of the entrant's requests may be under way at once."""

@@ -14,6 +14,9 @@ from arena.engine import BadInput
 _TOKENS_A_HOP = 32_768
 # About what other makers' models may write. Its own million would need $20 set aside for each request.
 _LONGEST_IN_HOPS = 4 * _TOKENS_A_HOP
+# The seconds that Google lets a request ask it to wait, at least and at most.
+_SERVER_TIMEOUTS = 10, 1_800
+_SHARE_OF_OUR_TIMEOUT = 0.95
 _COUNTS = ("promptTokenCount", "cachedContentTokenCount", "totalTokenCount")
 
 
@@ -30,6 +33,16 @@ class Gemini(Provider):
     def default_reply_limit(self) -> int | None:
         longest: int | None = self.facts.get("max_output_tokens")
         return min(longest, _LONGEST_IN_HOPS) if longest and self._writes_in_hops else None
+
+    def litellm_chat(self, body: dict[str, Any]) -> dict[str, Any]:
+        if body.get("service_tier") == "flex":
+            # Google keeps a request queued for this long. If it gives up before we do, nothing is billed.
+            least, most = _SERVER_TIMEOUTS
+            seconds = min(max(int(self.settings.request_timeout * _SHARE_OF_OUR_TIMEOUT), least), most)
+            body = body | {
+                "extra_headers": {"X-Server-Timeout": str(seconds)} | body.get("extra_headers", {})
+            }
+        return super().litellm_chat(body)
 
     def read_untranslated(self, raw: Any, usage: dict[str, Any]) -> Any:
         match raw:
@@ -70,6 +83,12 @@ class Vertex(CloudProvider, Gemini):
         if not (find_spec("google") and find_spec("google.auth")):
             raise BadInput(
                 "Vertex AI signs in through google-auth. Run pip install 'touchline-arena[vertex]'."
+            )
+
+    def check_tier_address(self) -> None:
+        if self.settings.service_tier == "flex" and self._region()["vertex_location"] != "global":
+            raise BadInput(
+                "Vertex AI has a flex tier only at its global endpoint: set VERTEXAI_LOCATION=global."
             )
 
     def _region(self) -> dict[str, str | None]:

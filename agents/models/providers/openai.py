@@ -27,6 +27,7 @@ class OpenAI(Provider):
     """A provider that the openai library reaches, with no translation and a fraction of litellm's CPU."""
 
     key_variables: tuple[str, ...] = ("OPENAI_API_KEY",)
+    has_tiers = True
 
     @cached_property
     def facts(self) -> Facts:

@@ -31,6 +31,12 @@ class TakesNoReasoningBack(Provider):
     takes_reasoning_back = False
 
 
+class OpenRouter(Provider):
+    """A gateway that passes a tier on to whichever provider has it, and reports what it charged."""
+
+    lists_tiers = False
+
+
 class SelfHosted(Provider):
     """A server that the user runs, and that speaks OpenAI's chat completions."""
 
