@@ -55,7 +55,7 @@ def test_each_provider_is_asked_in_its_own_way_and_the_tier_that_served_sets_the
     answers = [Answer("Hi", usage=USAGE, tier=tier) for tier in ("flex", "default")]
     # OpenRouter reports its own costs, and the catalogue has no flex price for it.
     keys = keys | ({"price": PRICE} if provider.name == "openrouter" else {})
-    server, settings = provider(*answers, service_tier="flex", max_tokens=2_000, **keys)
+    server, settings = provider(*answers, service_tier="flex", max_tokens=5_000, **keys)
     check_settings(settings, needs_price=True, own_client=False)
     ledger = Ledger(budget=100)
     for _ in answers:
