@@ -44,6 +44,7 @@ class Chat:
     """Translates the requests of one seat at one stop, and their replies."""
 
     def __init__(self, settings: ModelSettings, can_shorten: bool) -> None:
+        self.model = str(settings.model)
         # What the tournament file sets is the entrant, whatever a framework's own defaults are.
         self._passed_on = _PASSED_ON - own_parameters(settings)
         self._can_shorten = can_shorten

@@ -4,7 +4,6 @@ It runs in a thread of its own, so that it can tell an agent that blocks its eve
 """
 
 import asyncio
-import json
 import secrets
 import threading
 from collections.abc import Awaitable, Callable
@@ -16,21 +15,15 @@ from typing import Any
 from aiohttp import web
 
 from arena.agents.agent import Endpoint
-from arena.agents.endpoint.chat import BadRequest, Chat, chunks
-from arena.agents.errors import Filtered, StopEnded
-from arena.agents.models.failures import ContextOverflow
+from arena.agents.endpoint import routes
+from arena.agents.endpoint.chat import BadRequest, Chat
+from arena.agents.errors import StopEnded
 from arena.agents.models.messages import Reply, Request
 
-LARGEST_BODY = 10_000_000
-# A client gives up on a silent server, and an outage must not become the agent's failure.
-SECONDS_BETWEEN_SIGNS_OF_LIFE = 10.0
-_ROUTE = "/v1/chat/completions"
-_OVER = "This key is not valid. `turn.endpoint` gives a new one at each stop."
 _BLOCKED = (
     "A blocking client was called inside `play`, where it holds up the event loop that would answer it. "
     "Use the framework's async client, or `await asyncio.to_thread(...)`."
 )
-_CODES = {ContextOverflow: "context_length_exceeded", Filtered: "content_filter"}
 
 _sessions: dict[str, "Session"] = {}
 _starting = threading.Lock()
@@ -50,6 +43,7 @@ class Session:
     ) -> None:
         with _starting:
             self.endpoint = Endpoint(_base_url(), f"arena-{secrets.token_urlsafe(24)}")
+        self.model = chat.model
         self._ask = ask
         self._playing = playing
         self._chat = chat
@@ -69,7 +63,7 @@ class Session:
             self._complete(body, taken_up), loop
         )
         waiting = asyncio.wrap_future(outcome)
-        while not (await asyncio.wait([waiting], timeout=SECONDS_BETWEEN_SIGNS_OF_LIFE / 2))[0]:
+        while not (await asyncio.wait([waiting], timeout=routes.SECONDS_BETWEEN_SIGNS_OF_LIFE / 2))[0]:
             if not taken_up.is_set() and asyncio.current_task(loop) is self._playing:
                 taken_up.set()
                 raise BadRequest(_BLOCKED)
@@ -88,7 +82,7 @@ class Session:
 @cache
 def _base_url() -> str:
     async def listen() -> str:
-        app = web.Application(client_max_size=LARGEST_BODY)
+        app = web.Application(client_max_size=routes.LARGEST_BODY)
         app.router.add_route("*", "/{path:.*}", _handle)
         runner = web.AppRunner(app, access_log=None)
         await runner.setup()
@@ -101,63 +95,6 @@ def _base_url() -> str:
 
 
 async def _handle(request: web.Request) -> web.StreamResponse:
-    session = _sessions.get(request.headers.get("Authorization", "").removeprefix("Bearer "))
-    if session is None:
-        return web.json_response(_error(_OVER, "invalid_api_key"), status=401)
-    if (request.method, request.path) != ("POST", _ROUTE):
-        advice = f"Only POST {_ROUTE} is served. Set the framework to use chat completions."
-        return web.json_response(_error(advice, "unknown_url"), status=404)
-    try:
-        body = json.loads(await request.read())
-    except (ValueError, RecursionError):
-        body = None
-    if not isinstance(body, dict):
-        return web.json_response(_error("The body must be a JSON object.", "invalid_json"), status=400)
-    return await _respond(request, body, asyncio.ensure_future(_outcome(session, body)))
-
-
-async def _outcome(session: Session, body: dict[str, Any]) -> tuple[int, dict[str, Any]]:
-    try:
-        return 200, await session.answer(body)
-    except StopEnded:
-        return 401, _error(_OVER, "invalid_api_key")
-    except Exception as error:
-        # Never a 5xx: whatever is worth another try has had it.
-        code = next((code for kind, code in _CODES.items() if isinstance(error, kind)), "invalid_request")
-        return 400, _error(str(error), code)
-
-
-async def _respond(
-    request: web.Request, body: dict[str, Any], outcome: asyncio.Future[tuple[int, dict[str, Any]]]
-) -> web.StreamResponse:
-    async def is_ready() -> bool:
-        return bool((await asyncio.wait([outcome], timeout=SECONDS_BETWEEN_SIGNS_OF_LIFE))[0])
-
-    streams = bool(body.get("stream"))
-    if await is_ready() and (outcome.result()[0] != 200 or not streams):
-        return web.json_response(outcome.result()[1], status=outcome.result()[0])
-    response = web.StreamResponse(
-        headers={"Content-Type": "text/event-stream" if streams else "application/json"}
-    )
-    try:
-        await response.prepare(request)
-        # Both formats allow blank lines.
-        while not await is_ready():
-            await response.write(b"\n")
-        status, answer = outcome.result()
-        await response.write((_events(answer, status, body) if streams else json.dumps(answer)).encode())
-    except ConnectionError:
-        # The client has gone. Its reply is paid for, and is stored all the same.
-        await outcome
-    return response
-
-
-def _events(answer: dict[str, Any], status: int, body: dict[str, Any]) -> str:
-    options = body.get("stream_options")
-    with_usage = isinstance(options, dict) and bool(options.get("include_usage"))
-    events = map(json.dumps, chunks(answer, with_usage) if status == 200 else [answer])
-    return "".join(f"data: {event}\n\n" for event in (*events, "[DONE]"))
-
-
-def _error(message: str, code: str) -> dict[str, Any]:
-    return {"error": {"message": message, "type": "invalid_request_error", "param": None, "code": code}}
+    if session := _sessions.get(routes.key_of(request)):
+        return await routes.respond(request, session.answer, session.model)
+    return routes.refuse_key(request)

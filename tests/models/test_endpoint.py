@@ -9,7 +9,7 @@ import pytest
 
 import arena as api
 from arena.agents import Agent
-from arena.agents.endpoint import server as endpoint_server
+from arena.agents.endpoint import routes
 from tests.commands import arena, arena_here, query, run_here, write_tournament
 from tests.model_server import Answer, Call, Fault, call, in_order
 from tests.models.harness import settings_for
@@ -133,7 +133,7 @@ def test_a_key_ends_with_its_stop_and_bad_requests_are_explained(serve, play):
 
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_slow_answer_outlasts_the_clients_patience(serve, play, monkeypatch, stream):
-    monkeypatch.setattr(endpoint_server, "SECONDS_BETWEEN_SIGNS_OF_LIFE", 0.05)
+    monkeypatch.setattr(routes, "SECONDS_BETWEEN_SIGNS_OF_LIFE", 0.05)
     server = serve(in_order(Fault(503, headers={"Retry-After": "3"}), "Hi"))
 
     async def ask(turn, client):
@@ -145,7 +145,7 @@ def test_a_slow_answer_outlasts_the_clients_patience(serve, play, monkeypatch, s
 
 
 def test_a_blocking_client_is_told_what_to_do(serve, play, monkeypatch):
-    monkeypatch.setattr(endpoint_server, "SECONDS_BETWEEN_SIGNS_OF_LIFE", 0.5)
+    monkeypatch.setattr(routes, "SECONDS_BETWEEN_SIGNS_OF_LIFE", 0.5)
 
     async def ask(turn, client):
         if turn.stop == 1:
