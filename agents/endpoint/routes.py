@@ -18,7 +18,7 @@ LARGEST_BODY = 10_000_000
 # A client gives up on a silent server, and an outage must not become the agent's failure.
 SECONDS_BETWEEN_SIGNS_OF_LIFE = 10.0
 _ROUTE = "/v1/chat/completions"
-_OVER = "This key is not valid. Each stop has a new one."
+_OVER = "This key is not valid. `turn.endpoint` gives a new one at each stop."
 _CODES = {ContextOverflow: "context_length_exceeded", Filtered: "content_filter"}
 
 
