@@ -44,6 +44,7 @@ nav:
       - Run a tournament:
           - how-to/bench.md
           - how-to/budgets.md
+          - how-to/sweeps.md
           - how-to/resume.md
           - how-to/cluster.md
       - Read the results:

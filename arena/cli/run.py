@@ -31,15 +31,15 @@ def run(
             if incomplete.progress.finished and not incomplete.progress.halted:
                 with redirect_stdout(data):
                     print_ratings([incomplete.folder])
-                    _print_memory_grid(incomplete.folder)
+                    _print_families(incomplete.folder)
             raise
     print_report(monitor.report, "table")
-    _print_memory_grid(Path(ratings.attrs["folder"]))
+    _print_families(Path(ratings.attrs["folder"]))
 
 
-def _print_memory_grid(folder: Path) -> None:
+def _print_families(folder: Path) -> None:
     from arena.formats.sections import as_text
-    from arena.results.analysis.summary import memory_grid
+    from arena.results.analysis.summary import compare_families
 
-    if grid := memory_grid(folder):
-        print(f"\n{as_text(grid, terminal_width())}")
+    if sections := compare_families(folder):
+        print(f"\n{as_text(sections, terminal_width())}")

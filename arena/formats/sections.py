@@ -61,12 +61,14 @@ class Section:
     quotes: bool = False
     # How columns are headed and shown, where their names and plain figures won't do.
     columns: Mapping[str, Column] = field(default_factory=dict)
+    # The columns that are only in the data, so that the table fits a terminal.
+    hidden: tuple[str, ...] = ()
 
     @cached_property
     def names(self) -> list[str]:
         """The columns to show."""
         within = {f"{name}{end}" for name in self.table if f"{name}_count" in self.table for end in EVIDENCE}
-        return [str(name) for name in self.table if name not in within]
+        return [str(name) for name in self.table if name not in within and name not in self.hidden]
 
     @cached_property
     def figures(self) -> list[str]:
@@ -78,7 +80,7 @@ class Section:
 
     @property
     def has_evidence(self) -> bool:
-        return len(self.names) < len(self.table.columns)
+        return len(self.names) + len(self.hidden) < len(self.table.columns)
 
     def heading(self, name: str) -> str:
         return self._column(name).heading

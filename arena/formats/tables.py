@@ -62,6 +62,12 @@ def dollars(amount: float) -> str:
     return "<$0.01" if 0 < amount < 0.005 else f"${amount:,.2f}"
 
 
+def fine_dollars(amount: float) -> str:
+    """Write a cost with at least two significant digits, so that fractions of a cent can be compared."""
+    places = 1 - math.floor(math.log10(amount)) if amount > 0 else 2
+    return f"${amount:,.{max(places, 2)}f}"
+
+
 def total_dollars(known: float, unpriced: int) -> str:
     """Write a sum of costs, as a lower bound if `unpriced` of them are unknown."""
     if not unpriced:

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+FRONTIER_MEANING = "gives most for its cost: no entrant with a known cost is both rated as high and cheaper"
+
 
 def on_frontier(values: pd.Series, costs: pd.Series) -> pd.Series:
     """Return whether each entrant is on the Pareto frontier of value against cost.

@@ -8,8 +8,9 @@ import pandas as pd
 
 from arena.formats.markup import latex, markdown
 from arena.formats.safe import for_terminal
-from arena.formats.tables import TextTable, abbreviate, align, cells, points, total_dollars
+from arena.formats.tables import TextTable, abbreviate, align, cells, fine_dollars, points, total_dollars
 from arena.ratings.flags import FLAGS
+from arena.ratings.frontier import FRONTIER_MEANING
 from arena.ratings.reporting import Report
 from arena.results.adapters.registry import adapter_for
 
@@ -103,6 +104,9 @@ def _rating_columns(rows: pd.DataFrame) -> dict[str, list[str]]:
         "Won": cells(rows["win_rate"], "{:.0%}".format),
         "Blocks": cells(rows["blocks"], "{:,}".format),
     }
+    if rows["frontier"].any():
+        costs = zip(rows["frontier"], cells(rows["cost_per_match"], fine_dollars), strict=True)
+        columns["A match"] = [f"* {cost}" if is_marked else cost for is_marked, cost in costs]
     return columns | ({"Flags": list(rows["flags"])} if any(rows["flags"]) else {})
 
 
@@ -130,6 +134,8 @@ def _legend(report: Report) -> list[str]:
         return []
     used = set(" ".join(report.ratings["flags"]).split())
     lines = [report.method, *(f"{flag}: {meaning}." for flag, meaning in FLAGS.items() if flag in used)]
+    if report.ratings["frontier"].any():
+        lines.append(f"An entrant with * by the cost of a match {FRONTIER_MEANING}.")
     if _has_seasons(report.ratings):
         lines.append("Season Elo is Bradley-Terry on who finished higher in each season. It sets no rank.")
     if report.ratings[["low", "high"]].isna().any(axis=None):

@@ -42,6 +42,8 @@ class FittedTable:
     groups: list[Estimate]
     # By flag, the entrants that bear it.
     marked: dict[str, set[str]]
+    # By entrant, the mean cost of a match.
+    costs: dict[str, float]
 
     @property
     def entrants(self) -> set[str]:
@@ -262,7 +264,8 @@ def _tables(
         opposition = opposition_in(rows) if settings.by == "role" else {}
         groups = estimate_groups(rows, settings.prior, settings.anchor, tail, opposition)
         marked = (flags.marked_in_runs(record, labels) if record else {}) | {"partial": flags.partial(rows)}
-        yield FittedTable(labels, rows, rows_with(seasons, labels), opposition, groups, marked)
+        costs = scores.costs_per_match(record.seats, labels) if record else {}
+        yield FittedTable(labels, rows, rows_with(seasons, labels), opposition, groups, marked, costs)
 
 
 def _names_in(comparisons: pd.DataFrame) -> set[str]:
@@ -312,7 +315,9 @@ def _rate_each(tables: Sequence[FittedTable], settings: Settings) -> tuple[pd.Da
         )
     for table in (table for table in tables if table.groups):
         has_seeds = bool((table.comparisons["game"] != FILE_GAME).any())
-        ratings, remarks = rating_table(table.groups, anchor, table.marked, has_seeds=has_seeds)
+        ratings, remarks = rating_table(
+            table.groups, anchor, table.marked, has_seeds=has_seeds, costs=table.costs
+        )
         if len(table.seasons):
             by_seasons = views.elo_by_wins(table.seasons, settings.prior, anchor)
             ratings["season_elo"] = ratings["entrant"].map(by_seasons)

@@ -1,6 +1,6 @@
 """Builds the table beside the ratings: each world's own score, conduct and cost."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -32,14 +32,11 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
     counted = seats["status"] != "withdrawn"
     seats = seats.assign(
         score=seats["score"].astype(float).where(counted),
-        is_hosted=(seats["kind"] == "hosted") & (seats["stops"] > 0),
         survived=(seats["status"] == "completed").astype(float).where(counted),
     )
     seats["fall"] = pd.concat(room_to_fall(own) for _, own in seats.groupby(_TABLE))
     rows = seats.groupby(row)
     sums = rows[["calls", "refused_calls", "stops", "defaulted_stops", *Spend._fields]].sum()
-    # A class that has asked us for nothing may have paid a provider itself.
-    unmetered = rows["is_hosted"].any() & (sums["requests"] == 0)
 
     # Blocks are the evidence here too, so the mean and its interval are over the blocks' means.
     blocks = seats.groupby([*row, "block"])["score"].mean().groupby(row)
@@ -63,7 +60,7 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
             "refused_rate": sums["refused_calls"] / sums["calls"].replace(0, np.nan),
             "default_rate": sums["defaulted_stops"] / sums["stops"].replace(0, np.nan),
             "tokens": sums["input_tokens"] + sums["output_tokens"],
-            "cost_usd": sums["cost_usd"].astype(float).where((sums["unpriced_requests"] == 0) & ~unmetered),
+            "cost_usd": _total_costs(seats, row),
             "help_rate": sums["helped_stops"] / sums["stops"].replace(0, np.nan),
             "known_cost_usd": sums["cost_usd"].astype(float),
         }
@@ -73,6 +70,29 @@ def score_table(seats: pd.DataFrame, *, by_role: bool = False) -> pd.DataFrame:
     table = table.reset_index()
     order = [*heading, "score", "entrant"]
     return table.sort_values(order, ascending=[name != "score" for name in order], ignore_index=True)
+
+
+def costs_per_match(seats: pd.DataFrame, labels: Mapping[str, str]) -> dict[str, float]:
+    """Return each entrant's mean cost of a rated match, in the table with these labels.
+
+    It is NaN if any part is unknown. So it is with cached replies, which were free where the model is not.
+    """
+    cached = set(seats.loc[seats["from_cache"] > 0, "entrant"])
+    is_rated = (seats["rated_against"] != "nobody") & (seats["format"] != "self-play")
+    seats = seats[is_rated & seats[list(labels)].eq(list(labels.values())).all(axis=1)]
+    totals = _total_costs(seats, [*_TABLE, "entrant"]).groupby("entrant").sum(skipna=False)
+    means = totals / seats.groupby("entrant")["match"].nunique()
+    # Rounded, so that the order of a sum can't make one of two equals the cheaper.
+    return {str(name): np.nan if name in cached else round(cost, 12) for name, cost in means.items()}
+
+
+def _total_costs(seats: pd.DataFrame, keys: list[str]) -> "pd.Series[float]":
+    """Return the cost of each group of seats, or NaN if it is not known."""
+    rows = seats.assign(is_hosted=(seats["kind"] == "hosted") & (seats["stops"] > 0)).groupby(keys)
+    sums = rows[["cost_usd", "requests", "unpriced_requests"]].sum()
+    # A class that has asked us for nothing may have paid a provider itself.
+    unmetered = rows["is_hosted"].any() & (sums["requests"] == 0)
+    return sums["cost_usd"].astype(float).where((sums["unpriced_requests"] == 0) & ~unmetered)
 
 
 def check_score(seats: pd.DataFrame, asked: str | None) -> None:

@@ -12,11 +12,12 @@ from arena.ratings import fit
 from arena.ratings.estimate import Estimate
 from arena.ratings.flags import UNRANKED, flags_of
 from arena.ratings.folds import Mask
+from arena.ratings.frontier import on_frontier
 
 RANKS = ["rank", "best_rank", "worst_rank"]
 COLUMNS = [
     *("rank", "entrant", "elo", "low", "high", "best_rank", "worst_rank"),
-    *("win_rate", "games", "blocks", "more_blocks", "group", "flags"),
+    *("win_rate", "games", "blocks", "more_blocks", "group", "flags", "cost_per_match", "frontier"),
 ]
 
 _MOST_THIN_GAMES = 2.001
@@ -36,8 +37,12 @@ def rating_table(
     marked: Mapping[str, Collection[str]] = {},
     *,
     has_seeds: bool = True,
+    costs: Mapping[str, float] = {},
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Return the table and its notes. `marked` holds, by flag, the entrants that their runs have flagged."""
+    """Return the table and its notes.
+
+    `marked` holds, by flag, the entrants that their runs have flagged. `costs` holds what a match cost each.
+    """
     tables, notes = [], []
     if len(groups) > 1:
         members = [np.array(group.entrants)[group.rated].tolist() for group in groups]
@@ -49,7 +54,7 @@ def rating_table(
         )
     for number, group in enumerate(groups, 1):
         reference = group.entrants.index(anchor) if anchor in group.entrants else None
-        table = _tabulate(group, reference, marked).assign(group=number)
+        table = _tabulate(group, reference, marked, costs).assign(group=number)
         tables.append(table[COLUMNS])
         gaps = table["more_blocks"][table["rank"].notna()].iloc[:-1]
         remarks = group.notes(reference) + _forecast(gaps, has_seeds=has_seeds)
@@ -60,7 +65,10 @@ def rating_table(
 
 
 def with_ranks(table: pd.DataFrame, leads: Mask) -> pd.DataFrame:
-    """Rank and sort the rows of one group. `leads[i, j]` says that row i is clearly above row j."""
+    """Rank and sort the rows of one group, and mark those of the ranked that give most for their cost.
+
+    `leads[i, j]` says that row i is clearly above row j.
+    """
     is_ranked = np.array([UNRANKED.isdisjoint(flags.split()) for flags in table["flags"]])
     ranked, leads = table[is_ranked], leads[np.ix_(is_ranked, is_ranked)]
     ranks = {
@@ -69,11 +77,15 @@ def with_ranks(table: pd.DataFrame, leads: Mask) -> pd.DataFrame:
         "best_rank": pd.Series(1 + leads.sum(axis=0), ranked.index),
         "worst_rank": pd.Series(len(ranked) - leads.sum(axis=1), ranked.index),
     }
-    table = table.assign(**ranks, order=-table["elo"].round(4)).astype(dict.fromkeys(RANKS, "Int64"))
+    elo = table["elo"].round(4)
+    frontier = on_frontier(elo.where(is_ranked), table["cost_per_match"])
+    table = table.assign(**ranks, frontier=frontier, order=-elo).astype(dict.fromkeys(RANKS, "Int64"))
     return table.sort_values(["rank", "order", "entrant"]).drop(columns="order")
 
 
-def _tabulate(group: Estimate, reference: int | None, marked: Mapping[str, Collection[str]]) -> pd.DataFrame:
+def _tabulate(
+    group: Estimate, reference: int | None, marked: Mapping[str, Collection[str]], costs: Mapping[str, float]
+) -> pd.DataFrame:
     origin = 0 if reference is None else group.theta[reference]
     elo = fit.CENTRE + (group.theta - origin) * fit.ELO_PER_LOGIT
     below, above = group.reach(reference)
@@ -92,6 +104,7 @@ def _tabulate(group: Estimate, reference: int | None, marked: Mapping[str, Colle
             "games": games,
             "blocks": group.folds.blocks,
             "flags": [flags_of(name, marked) for name in group.entrants],
+            "cost_per_match": [costs.get(name, np.nan) for name in group.entrants],
         }
     )
     table = with_ranks(table[group.rated], group.leads[np.ix_(group.rated, group.rated)])

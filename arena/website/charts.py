@@ -47,6 +47,8 @@ class Chart(NamedTuple):
     y: Axis
     x_title: str
     series: Sequence[Series]
+    # For each group of a chart of dots, the points that give most for their cost, cheapest first.
+    frontiers: Sequence[Sequence[tuple[float, float]]] = ()
 
 
 def linear_axis(values: Iterable[float]) -> Axis:

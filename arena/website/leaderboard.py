@@ -89,22 +89,26 @@ def colours_of(rows: Sequence[Row]) -> dict[str, str]:
 
 
 def rating_against_cost(board: Leaderboard, colour: Mapping[str, str]) -> Chart | None:
-    # What the reply cache answered was free, so such an entrant's cost is not the model's.
-    rated = (row for row in board.rows if row["elo"] is not None and "cached" not in row["flags"].split())
-    rows = [row for row in rated if row["cost_usd"]][:MOST_DRAWN]
+    """Return a chart of the entrants that have a cost. Those on the frontier are the last to be left out."""
+    priced = [row for row in board.rows if row["elo"] is not None and row["cost_per_match"]]
+    drawn = {row["entrant"] for row in sorted(priced, key=lambda row: not row["frontier"])[:MOST_DRAWN]}
+    rows = [row for row in priced if row["entrant"] in drawn]
     if not rows:
         return None
     series = [
         Series(
             row["entrant"],
             colour[row["entrant"]],
-            [(row["cost_usd"] / row["matches"], row["elo"])],
+            [(row["cost_per_match"], row["elo"])],
             None if None in (row["low"], row["high"]) else (row["low"], row["high"]),
         )
         for row in rows
     ]
     costs = log_axis([each.points[0][0] for each in series], "${:,g}".format)
-    return Chart(costs, _elo_axis(rows), "Cost of a match (log scale)", series)
+    frontiers = defaultdict(list)
+    for row in sorted((row for row in rows if row["frontier"]), key=lambda row: row["cost_per_match"]):
+        frontiers[row["group"]].append((row["cost_per_match"], row["elo"]))
+    return Chart(costs, _elo_axis(rows), "Cost of a match (log scale)", series, list(frontiers.values()))
 
 
 def rating_by_season(seasons: pd.DataFrame, colour: Mapping[str, str]) -> Chart | None:

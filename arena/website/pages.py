@@ -12,8 +12,9 @@ from markupsafe import Markup
 
 from arena.formats.safe import for_terminal, slug
 from arena.formats.sections import EVIDENCE_LEGEND
-from arena.formats.tables import abbreviate, dollars, points, total_dollars
+from arena.formats.tables import abbreviate, dollars, fine_dollars, points, total_dollars
 from arena.ratings.flags import FLAGS
+from arena.ratings.frontier import FRONTIER_MEANING
 from arena.results.disclosure import for_readers
 from arena.website.contents import Profile
 from arena.website.facts import brief_options
@@ -56,12 +57,14 @@ class Site:
             profiles=profiles,
             total_dollars=total_dollars,
             flag_meanings=FLAGS,
+            frontier_meaning=FRONTIER_MEANING,
             evidence_legend=EVIDENCE_LEGEND,
         )
         self._templates.filters.update(
             slug=slug,
             abbreviate=abbreviate,
             dollars=dollars,
+            fine_dollars=fine_dollars,
             points=points,
             brief_options=brief_options,
             for_readers=for_readers,

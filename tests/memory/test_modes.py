@@ -173,8 +173,8 @@ def test_a_user_s_own_memory_class(tmp_path):
             'memory = "hybird"',
             "key memory: 'hybird' is neither a mode nor a class.*Did you mean 'hybrid'\\?$",
         ),
-        ("memory = []", "neither a mode nor a class"),
-        ('memory = ["none", "none"]', "'m\\+none' is used twice"),
+        ("memory = []", "`memory` lists no value"),
+        ('memory = ["none", "none"]', "`memory` lists 'none' twice"),
         ('memory = "agents.py:Unfinished"', "must define `async def recall\\(self, now\\)`"),
         ('memory = "vector"\nembedding = { base_url = "http://127.0.0.1:9" }', "either `onnx`, or `model`"),
         (

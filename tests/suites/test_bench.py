@@ -74,6 +74,31 @@ def test_the_command_says_the_cost_first_and_prints_json_from_ray(tmp_path):
     assert arena.verify(tmp_path / "runs/mine-small")["verified"].all()
 
 
+def test_each_cell_of_a_sweep_is_scored_and_the_frontier_is_marked(tmp_path):
+    # By model, its move and the tokens that it reads.
+    planted = {"cheap": ("defect", 1000), "good": ("cooperate", 3000), "wasteful": ("cooperate", 9000)}
+
+    def answer(seen):
+        action, tokens = planted[seen.model]
+        return Answer(calls=[Call("choose", {"action": action})], usage=(tokens, 0, 20))
+
+    with ModelServer(answer) as server:
+        keys = f'model = {[f"openai/{name}" for name in planted]}, base_url = "{server.base_url}"'
+        file = tmp_path / "mine.toml"
+        file.write_text(f'entrants = [{{ name = "m", {keys}, price = {{ input = 1, output = 1 }} }}]')
+        words = "--suite", write_suite(tmp_path, DILEMMA), "--out", tmp_path / "run", "--backend", "local"
+        result = arena_here("bench", file, *words)
+    assert result.returncode == 0, result.stderr
+    assert result.stderr.count("one `price`") == 1
+    marked = {line.split()[0] for line in result.stdout.splitlines() if line.endswith("yes")}
+    assert marked == {"m+cheap", "m+good"}
+    scores = arena.rate(tmp_path / "run").set_index("entrant")["score"]
+    assert scores["m+cheap"] < scores["m+good"] == scores["m+wasteful"] == 100
+    effects = arena.analyze(tmp_path / "run")["effects"]
+    assert list(effects["level"]) == ["good", "wasteful"]
+    assert (effects["difference"] > 0).all()
+
+
 def test_a_budget_pauses_one_entrant_and_the_same_call_resumes(tmp_path):
     with ModelServer(cooperator) as server:
         with pytest.raises(arena.RunIncomplete, match="gpt is paused"):

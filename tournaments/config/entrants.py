@@ -1,6 +1,7 @@
 """Finds the anchor or the classes that an entrant names, and says how it is to be hosted."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, cast
@@ -23,6 +24,8 @@ from arena.tournaments.config.toml_files import validate
 _AGENT: type[Agent] = cast(Any, Agent)
 _MEMORY: type[Memory] = cast(Any, Memory)
 _LLM_AGENT = ClassSource(_AGENT, "arena.agents", "LLMAgent")
+# The limits that one table of a sweep gives to each of its cells.
+_LIMITS = ("budget_usd", "max_concurrency", "requests_per_minute", "tokens_per_minute")
 
 
 def resolve_entrant(
@@ -58,6 +61,28 @@ def with_playbook(entrant: Entrant, folder: Path) -> Entrant:
     return entrant.model_copy(update={"playbook": text})
 
 
+def advice_on_sweeps(entrants: Iterable[Entrant]) -> Iterator[str]:
+    """Yield a warning for each setting that a user may have meant for a whole sweep, or for one model."""
+    sweeps = defaultdict(list)
+    for entrant in (each for each in entrants if each.family and each.labels):
+        sweeps[entrant.family].append(entrant)
+    for family, cells in sweeps.items():
+        totals = {
+            key: sum(getattr(cell, key) for cell in cells)
+            for key in _LIMITS
+            if all(key in cell.model_fields_set and getattr(cell, key) for cell in cells)
+        }
+        if totals and len(cells) > 1:
+            in_all = ", ".join(f"{key} = {total:,.10g}" for key, total in totals.items())
+            yield f"{family}: each of its {len(cells)} cells has its own limits. Together they have {in_all}."
+        listed = [cell for cell in cells if "model" in cell.labels and cell.price]
+        if len({cell.model for cell in listed}) > 1 and len({cell.price for cell in listed}) == 1:
+            yield (
+                f"{family}: its one `price` is used for all its models. If they cost different amounts, "
+                "write an entrant for each, and give them the same `family`."
+            )
+
+
 def _resolve_agent(
     entrant: Entrant, games: dict[str, Game], folder: Path, classes: Mapping[str, Any]
 ) -> ClassSource[Agent] | None:
@@ -68,7 +93,7 @@ def _resolve_agent(
         return find_class(_AGENT, entrant.agent, folder, classes)
     lacking = [name for name in games if entrant.agent not in anchors_for(games[name])]
     if not lacking:
-        if extra := sorted(entrant.model_fields_set - {"name", "agent"}):
+        if extra := [*entrant.labels, *sorted(entrant.model_fields_set - {"name", "agent"})]:
             raise BadInput(f"the anchor {entrant.agent!r} is a script and takes no {extra[0]!r}. Remove one.")
         return None
     installed = {point.name: point.value for point in entry_points(group="arena.agents")}
@@ -83,7 +108,7 @@ def _resolve_agent(
 def _resolve_memory(
     entrant: Entrant, games: dict[str, Game], folder: Path, classes: Mapping[str, Any]
 ) -> MemorySpec | None:
-    name = str(entrant.memory)
+    name = entrant.memory
     if name != "notebook" and not any(game.notes for game in games.values()):
         raise BadInput("memory: only a long world uses one. In these games each briefing holds all the past.")
     if name in NOTE_MODES:

@@ -13,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    TypeAdapter,
     field_validator,
     model_validator,
 )
@@ -21,20 +22,21 @@ from arena.agents.memory.embedding import EmbeddingSettings
 from arena.agents.memory.notebook import CUSTOM, MODES, USUAL_TOKENS, Allowance
 from arena.agents.models.settings import ModelSettings, Operational
 from arena.engine.errors import BadInput, quote, suggest
+from arena.tournaments.config.names import LONGEST_NAME
+from arena.tournaments.config.sweeps import FACTORS, cells_of, count_cells
 from arena.tournaments.config.toml_files import read_toml, validate
 
 MOST_SEEDS = 100_000
 MOST_ENTRANTS = 500
 MOST_POSITIONS = 200
 MOST_REPLICAS = 256
-_LONGEST_NAME = 64
 PRESETS = Path(str(files(__package__))) / "presets"
 
 
 def _plain_name(name: str) -> str:
     name = name.strip()
-    if not 0 < len(name) <= _LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name):
-        raise ValueError(f"a name is 1 to {_LONGEST_NAME} printable characters")
+    if not 0 < len(name) <= LONGEST_NAME or any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name):
+        raise ValueError(f"a name is 1 to {LONGEST_NAME} printable characters")
     return name
 
 
@@ -47,9 +49,10 @@ class Entrant(ModelSettings):
     params: dict[str, JsonValue] = Field(default_factory=dict)
     # The keys of `params` and `extra_body` whose values may be published. A dot leads into a table.
     public_params: Operational[list[str]] = Field(default_factory=list)
-    # A list is spelt out into one entrant for each, all of one `family`.
-    memory: str | list[str] = "notebook"
+    memory: str = "notebook"
+    # The cells of a sweep are one family. Each has, by key, what its swept values are called.
     family: Operational[Name | None] = None
+    labels: Operational[dict[str, Name]] = Field(default_factory=dict)
     memory_tokens: int = Field(default=USUAL_TOKENS, ge=200, le=100_000)
     memory_reviews: bool = False
     embedding: EmbeddingSettings = EmbeddingSettings()
@@ -59,29 +62,31 @@ class Entrant(ModelSettings):
     stop_timeout: Operational[float] = Field(default=1800, gt=0)
     budget_usd: Operational[float | None] = Field(default=None, ge=0)
 
-    @field_validator("memory", mode="before")
+    @field_validator(*FACTORS, mode="before")
     @classmethod
-    def _names_memories(cls, memory: Any) -> Any:
-        for name in (memory or [memory]) if isinstance(memory, list) else [memory]:
-            if not isinstance(name, str) or (name not in MODES and ":" not in name):
-                advice = suggest(str(name), MODES).rstrip(".")
-                raise ValueError(
-                    f'{quote(name)} is neither a mode nor a class, as in "mine.py:Diary". {advice}'
-                )
-        return memory
+    def _is_one_value(cls, value: Any) -> Any:
+        if isinstance(value, list | dict):
+            raise ValueError("give one value. Only a tournament's entrants can sweep several")
+        return value
+
+    @field_validator("memory")
+    @classmethod
+    def _names_a_memory(cls, name: str) -> str:
+        if name not in MODES and ":" not in name:
+            advice = suggest(name, MODES).rstrip(".")
+            raise ValueError(f'{quote(name)} is neither a mode nor a class, as in "mine.py:Diary". {advice}')
+        return name
+
+    @field_validator("labels")
+    @classmethod
+    def _labels_are_of_factors(cls, labels: dict[str, str]) -> dict[str, str]:
+        for key in (key for key in labels if key not in FACTORS):
+            raise ValueError(f"{quote(key)} can't be swept. {suggest(key, FACTORS).rstrip('.')}")
+        return labels
 
     @property
     def allowance(self) -> Allowance:
-        return Allowance(str(self.memory) if self.memory in MODES else CUSTOM, self.memory_tokens)
-
-    def spelt_out(self) -> list["Entrant"]:
-        if isinstance(self.memory, str):
-            return [self]
-        changes = [
-            {"name": _plain_name(f"{self.name}+{memory.rpartition(':')[2]}"), "memory": memory}
-            for memory in self.memory
-        ]
-        return [self.model_copy(update=change | {"family": self.family or self.name}) for change in changes]
+        return Allowance(self.memory if self.memory in MODES else CUSTOM, self.memory_tokens)
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
@@ -101,6 +106,14 @@ class Entrant(ModelSettings):
                     f"public_params lists {quote(path)}, which is not in params or extra_body{advice}"
                 )
         return self
+
+
+def _cells(table: Any) -> list[Entrant]:
+    return [Entrant.model_validate(cell) for cell in cells_of(table)]
+
+
+# Validated table by table, so that a fault in a cell is reported at the table that the user wrote.
+_SWEEPS: TypeAdapter[list[list[Entrant]]] = TypeAdapter(list[Annotated[Any, AfterValidator(_cells)]])
 
 
 def _key_paths(table: Mapping[str, Any]) -> Iterator[str]:
@@ -171,7 +184,7 @@ class TournamentFile(BaseModel):
     # By game, the revision of its rules to play, in place of the newest.
     revisions: dict[str, int] = {}
     positions: list[Position] = Field(default_factory=list, max_length=MOST_POSITIONS)
-    entrants: list[Entrant] = Field(min_length=1, max_length=MOST_ENTRANTS)
+    entrants: list[Entrant] = Field(min_length=1)
 
     @field_validator("seeds", mode="before")
     @classmethod
@@ -190,12 +203,21 @@ class TournamentFile(BaseModel):
             raise ValueError(f"seed {seed} is listed twice; `repeats` plays a deal again")
         return seeds
 
+    @field_validator("entrants", mode="before")
+    @classmethod
+    def _spell_out_sweeps(cls, tables: Any) -> Any:
+        if not isinstance(tables, list):
+            return tables
+        if (total := sum(map(count_cells, tables))) > MOST_ENTRANTS:
+            raise ValueError(
+                f"there are {total:,}, counting each cell of a sweep, and a tournament has at most "
+                f"{MOST_ENTRANTS}"
+            )
+        return [entrant for cells in _SWEEPS.validate_python(tables) for entrant in cells]
+
     @field_validator("entrants")
     @classmethod
     def _names_differ(cls, entrants: list[Entrant]) -> list[Entrant]:
-        entrants = [each for entrant in entrants for each in entrant.spelt_out()]
-        if len(entrants) > MOST_ENTRANTS:
-            raise ValueError(f"with their memories spelt out there are more than {MOST_ENTRANTS}")
         seen = set()
         for entrant in entrants:
             if entrant.name.casefold() in seen:
@@ -258,4 +280,4 @@ def read_file(path: Path) -> TournamentFile:
 
 
 def default_name(path: Path) -> str:
-    return path.stem[:_LONGEST_NAME]
+    return path.stem[:LONGEST_NAME]

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 
 from arena.engine.errors import BadInput
 
+LONGEST_NAME = 64
+
 
 def likeness(name: str) -> str:
     """Return a name without its case, letter widths, invisible marks, doubled spaces and final full stop."""

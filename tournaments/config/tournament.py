@@ -16,7 +16,7 @@ from arena.engine import Game
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.registry import find_game, find_games
 from arena.engine.streams import derive_seed
-from arena.tournaments.config.entrants import resolve_entrant, with_playbook
+from arena.tournaments.config.entrants import advice_on_sweeps, resolve_entrant, with_playbook
 from arena.tournaments.config.file import Entrant, TournamentFile, locate, read_file
 from arena.tournaments.config.identity import PLAYER, USES
 from arena.tournaments.config.options import FileReader, Variants, resolve_options
@@ -121,6 +121,9 @@ class Tournament:
     def advice(self) -> Iterator[str]:
         """Yield a warning for each thing that is valid, but probably not what the user wants."""
         yield from self.doubts
+        # A suite's references play first and alone, and the advice can wait for the cells.
+        if self.hosted.keys() - self.waiting:
+            yield from advice_on_sweeps(self.file.entrants)
         for name, spec in self.hosted.items():
             if spec.budgeted and not (spec.settings.model or spec.settings.price):
                 yield (

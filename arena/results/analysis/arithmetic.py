@@ -1,8 +1,8 @@
 """Means, ratios and differences that are None, and never zero, where they can't be computed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean, stdev, variance
 from typing import NamedTuple, TypeVar
 
 K = TypeVar("K")
@@ -44,14 +44,40 @@ def paired(one: Mapping[K, float], other: Mapping[K, float], *, among: int = 1) 
 
     The interval is wide enough for `among` such intervals to hold together at 95% (Bonferroni).
     """
-    # Imported here, so that an export doesn't wait for SciPy.
-    from scipy.special import stdtrit
+    return _mean_gap([value - other[key] for key, value in one.items() if key in other], among)
 
-    gaps = [value - other[key] for key, value in one.items() if key in other]
+
+def stratified(strata: Sequence[Sequence[float]], *, among: int = 1) -> Paired:
+    """Return the mean of some differences, with each stratum counting the same however many it has.
+
+    The interval is Welch's, and `among` is as in `paired`. A stratum with one difference says nothing of its
+    own spread, so then the interval comes from how far the strata disagree.
+    """
+    if len(strata) == 1:
+        return _mean_gap(strata[0], among)
+    means, pairs = [fmean(gaps) for gaps in strata], sum(map(len, strata))
+    if min(map(len, strata)) < 2:
+        return _mean_gap(means, among)._replace(pairs=pairs, spread=None)
+    centre, errors = fmean(means), [variance(gaps) / len(gaps) for gaps in strata]
+    if not any(errors):
+        return Paired(pairs, centre) if pairs < FEWEST_ALIKE else Paired(pairs, centre, centre, centre)
+    doubts = (error**2 / (len(gaps) - 1) for error, gaps in zip(errors, strata, strict=True))
+    margin = _critical_t(sum(errors) ** 2 / sum(doubts), among) * sqrt(sum(errors)) / len(strata)
+    return Paired(pairs, centre, centre - margin, centre + margin)
+
+
+def _mean_gap(gaps: Sequence[float], among: int) -> Paired:
     if len(gaps) < 2:
         return Paired(len(gaps), mean(gaps))
     centre, spread = fmean(gaps), stdev(gaps)
     if spread == 0 and len(gaps) < FEWEST_ALIKE:
         return Paired(len(gaps), centre, spread=0)
-    margin = float(stdtrit(len(gaps) - 1, 1 - 0.025 / among)) * spread / sqrt(len(gaps))
+    margin = _critical_t(len(gaps) - 1, among) * spread / sqrt(len(gaps))
     return Paired(len(gaps), centre, centre - margin, centre + margin, spread)
+
+
+def _critical_t(freedom: float, among: int) -> float:
+    # Imported here, so that an export doesn't wait for SciPy.
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - 0.025 / among))

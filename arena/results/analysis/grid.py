@@ -1,4 +1,4 @@
-"""Memory modes compared in pairs, on the seeds that both played."""
+"""The entrants of a family, such as memory modes, compared in pairs on the seeds that both played."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -35,7 +35,8 @@ def families(entrants: Iterable[Mapping[str, Any]]) -> dict[str, list[str]]:
     return {family: list(names) for family, names in members.items() if len(names) > 1}
 
 
-def grid_section(seats: pd.DataFrame, members: Mapping[str, list[str]]) -> Section:
+def grid_section(seats: pd.DataFrame, members: Mapping[str, list[str]], *, of_memory: bool) -> Section:
+    """Return each entrant set against its family's first. With `of_memory` they are called modes."""
     rows = []
     for labels, played in seats.groupby(CONDITION):
         where = ", ".join(map(str, filter(None, labels[:2])))
@@ -53,9 +54,9 @@ def grid_section(seats: pd.DataFrame, members: Mapping[str, list[str]]) -> Secti
                 rows.append([title, name, len(scores), mean(scores.values()), *difference, *spent])
     return Section(
         "grid",
-        "Memory modes, in pairs",
-        "Each mode's score less that of its family's first, on the seeds that both finished, with a 95% t "
-        "interval and the deviation of that difference across seeds. Tokens and cost are for one match, "
-        "embeddings included.",
+        "Memory modes, in pairs" if of_memory else "Each family's entrants, in pairs",
+        f"Each {'mode' if of_memory else 'entrant'}'s score less that of its family's first, on the seeds "
+        "that both finished, with a 95% t interval and the deviation of that difference across seeds. Tokens "
+        "and cost are for one match, embeddings included.",
         pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS[2:], float)),
     )

@@ -11,6 +11,8 @@ from arena.engine import BadInput
 from arena.formats.sections import Section
 from arena.results.adapters.base import Adapter
 from arena.results.adapters.registry import adapter_for, by_adapter
+from arena.results.analysis.effects import effect_sections, read_results
+from arena.results.analysis.factors import contrasts_in
 from arena.results.analysis.grid import families, grid_section
 from arena.results.analysis.measuring import read_seats
 from arena.results.analysis.seats import CONDITION, FACTS, by_entrant
@@ -41,18 +43,44 @@ def analyse_runs(
         return sections, [*record.faults, *record.notes, *labels]
 
 
-def memory_grid(folder: Path) -> list[Section]:
-    """Return the section that compares memory modes, or nothing if the run has no family of them."""
+def compare_families(folder: Path) -> list[Section]:
+    """Return the sections to print after a run: the effects of a sweep, or the grid of memory modes."""
     with open_run(folder) as run:
-        members = families(run.entrants().values())
-        return [grid_section(read_seats(run.counted()), members)] if members else []
+        if not families(run.entrants().values()):
+            return []
+        matches = list(run.counted())
+        sections = _family_sections([run], matches, read_seats(matches))
+        return [section for section in sections if section.printed]
+
+
+def _family_sections(
+    runs: Sequence[Run], matches: Sequence[StoredMatch], seats: pd.DataFrame
+) -> list[Section]:
+    """Return the effects of each family's factors, and the grid that compares its entrants one by one.
+
+    For memory modes alone the two say the same, and the grid is printed. For any other sweep the effects are.
+    """
+    entrants = {name: each for run in runs for name, each in run.entrants().items() if each.get("family")}
+    if not (members := families(entrants.values())):
+        return []
+    contrasts = {
+        family: list(contrasts_in([entrants[name] for name in names])) for family, names in members.items()
+    }
+    factors = [{contrast.factor for contrast in own} for own in contrasts.values()]
+    are_swept = [bool(own - {"memory"}) for own in factors]
+    sections = [
+        replace(section, printed=any(are_swept) or section.name != "effects")
+        for section in effect_sections(read_results(matches), contrasts)
+    ]
+    grid = grid_section(seats, members, of_memory=all(own == {"memory"} for own in factors))
+    return [*sections, replace(grid, printed=not all(are_swept))]
 
 
 def analyse(runs: Sequence[Run], matches: Sequence[StoredMatch]) -> Iterator[tuple[Adapter, list[Section]]]:
     """Yield each adapter with its sections. Those that span worlds come with the default adapter."""
-    seats, taken = read_seats(matches), {"grid", "correlations"}
-    if members := families(entrant for run in runs for entrant in run.entrants().values()):
-        yield Adapter(), [grid_section(seats, members)]
+    seats, taken = read_seats(matches), {"overall_effects", "effects", "grid", "correlations"}
+    if of_families := _family_sections(runs, matches, seats):
+        yield Adapter(), of_families
     for adapter, own in (adapters := by_adapter(matches)).items():
         played = seats[seats["game"].isin({match.game for match in own})]
         given = adapter.sections(played, own)
