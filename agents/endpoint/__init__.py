@@ -1,1 +1,1 @@
-"""An OpenAI-compatible address on loopback, through which a framework's requests are logged and budgeted."""
+"""A loopback address for OpenAI's and Anthropic's APIs, at which requests are logged and budgeted."""

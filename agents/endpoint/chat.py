@@ -1,10 +1,10 @@
 """Translates between the chat completions that a framework speaks, and our requests and replies."""
 
 import json
-from collections.abc import Iterator
 from typing import Any
 
 from arena.agents.models.messages import CALL_FIELDS, MESSAGE_FIELDS, Message, Reply, Request, ToolCall, Usage
+from arena.agents.models.providers import provider_for
 from arena.agents.models.settings import ModelSettings, own_parameters
 
 _PASSED_ON = {
@@ -27,12 +27,18 @@ _PASSED_ON = {
 # These decide nothing about the reply, and some differ at every try, so a resumed stop would pay again.
 _BOOKKEEPING = {
     "metadata",
+    "prediction",
     "prompt_cache_key",
+    "prompt_cache_options",
     "prompt_cache_retention",
     "safety_identifier",
+    # The entrant's own tier is used, since it sets the price.
+    "service_tier",
     "store",
     "user",
 }
+# Providers refuse these in a request that offers no tool.
+_ONLY_WITH_TOOLS = {"parallel_tool_calls", "tool_choice"}
 _READ_HERE = {"max_completion_tokens", "messages", "model", "n", "stream", "stream_options", "tools"}
 
 
@@ -47,6 +53,7 @@ class Chat:
         self.model = str(settings.model)
         # What the tournament file sets is the entrant, whatever a framework's own defaults are.
         self._passed_on = _PASSED_ON - own_parameters(settings)
+        self._provider = provider_for(settings)
         self._can_shorten = can_shorten
         self._replies_by_call: dict[str, Reply] = {}
 
@@ -57,15 +64,18 @@ class Chat:
         if not (messages and _are_objects(messages) and _are_objects(tools)):
             raise BadRequest("`messages` and `tools` must be lists of objects, with at least one message.")
         if unknown := sorted(given.keys() - _PASSED_ON - _BOOKKEEPING - _READ_HERE):
-            where = "on the entrant" if unknown[0] == "service_tier" else "in the entrant's extra_body"
-            raise BadRequest(f"{unknown[0]!r} is not passed on. Set it {where}.")
+            raise BadRequest(f"{unknown[0]!r} is not passed on. Set it in the entrant's extra_body.")
         if given.get("n", 1) != 1:
             raise BadRequest("`n` must be 1, since a budget reserves for one reply. Send a request for each.")
         if "max_completion_tokens" in given:
             given["max_tokens"] = given["max_completion_tokens"]
         if type(limit := given.get("max_tokens", 1)) is not int or limit < 1:
             raise BadRequest("`max_tokens` must be a whole number from 1 up.")
-        parameters = {name: given[name] for name in sorted(given.keys() & self._passed_on)}
+        names = given.keys() & (self._passed_on if tools else self._passed_on - _ONLY_WITH_TOOLS)
+        parameters = {name: given[name] for name in sorted(names)}
+        if "max_tokens" in parameters:
+            # A framework chose its limit for some other model.
+            parameters["max_tokens"] = self._provider.nearest_reply_limit(parameters)
         return Request(list(map(self._restored, messages)), tools, parameters, can_shorten=self._can_shorten)
 
     def completion(self, reply: Reply, number: int) -> dict[str, Any]:
@@ -88,7 +98,11 @@ class Chat:
                 "prompt_tokens": usage.input_tokens,
                 "completion_tokens": usage.output_tokens,
                 "total_tokens": usage.input_tokens + usage.output_tokens,
-                "prompt_tokens_details": {"cached_tokens": usage.cached_tokens},
+                "prompt_tokens_details": {
+                    "cached_tokens": usage.cached_tokens,
+                    "cache_write_tokens": usage.cache_write_tokens,
+                },
+                "completion_tokens_details": {"reasoning_tokens": usage.reasoning_tokens},
             },
         }
 
@@ -104,21 +118,6 @@ class Chat:
                     whole = [call | _beyond(CALL_FIELDS, original) for call, original in pairs]
                     return message | _beyond(MESSAGE_FIELDS, own) | {"tool_calls": whole}
         return message
-
-
-def chunks(completion: dict[str, Any], with_usage: bool) -> Iterator[dict[str, Any]]:
-    """Yield a completion as the chunks of a stream. They all come at once, since a reply is stored first."""
-    (choice,) = completion["choices"]
-    frame = completion | {"object": "chat.completion.chunk", "usage": None}
-    delta = dict(choice["message"])
-    if "tool_calls" in delta:
-        delta["tool_calls"] = [{"index": at, **call} for at, call in enumerate(delta["tool_calls"])]
-    yield frame | {
-        "choices": [{"index": 0, "delta": delta, "finish_reason": None, "logprobs": choice["logprobs"]}]
-    }
-    yield frame | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]}
-    if with_usage:
-        yield frame | {"choices": [], "usage": completion["usage"]}
 
 
 def _as_written(call: ToolCall) -> dict[str, Any]:

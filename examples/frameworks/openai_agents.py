@@ -6,7 +6,7 @@ from typing import Any
 from openai import AsyncOpenAI
 
 from agents import Agent as SdkAgent
-from agents import FunctionTool, OpenAIChatCompletionsModel, RunConfig, Runner, ToolsToFinalOutputResult
+from agents import FunctionTool, OpenAIResponsesModel, RunConfig, Runner, ToolsToFinalOutputResult
 from arena.agents import Agent, Refused, StopEnded, Turn
 from arena.engine import ToolSpec
 
@@ -18,7 +18,7 @@ class SdkPlayer(Agent):
                 name="player",
                 instructions=turn.rules,
                 # Whatever is named here, the entrant's `model` answers.
-                model=OpenAIChatCompletionsModel("entrant", client),
+                model=OpenAIResponsesModel("entrant", client),
                 tools=[as_tool(turn, spec) for spec in turn.tools],
                 tool_use_behavior=lambda *_: ToolsToFinalOutputResult(turn.ended, ""),
             )

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import anthropic
 import openai
 import pytest
 
@@ -62,6 +63,21 @@ def test_requests_go_to_the_entrants_model_and_key_and_are_recorded(serve, play,
     assert row.cost_usd > 0
 
 
+def test_the_ledger_counts_the_requests_of_every_api(serve, play, tmp_path):
+    async def ask(turn, client):
+        await client.responses.create(model="m", input="Hello")
+        endpoint = turn.endpoint
+        async with anthropic.AsyncAnthropic(base_url=endpoint.base_url, api_key=endpoint.api_key) as other:
+            await other.messages.create(model="m", max_tokens=50, messages=HELLO)
+            await other.messages.count_tokens(model="m", messages=HELLO)
+
+    server = serve(lambda seen: Answer("Hi", usage=(30, 0, 20)))
+    assert play(server, ask, price=PRICE) == [("done", "")]
+    (row,) = api.status(tmp_path / "run").itertuples()
+    assert row.requests == 2 * row.stops == len(server.requests)
+    assert row.cost_usd == pytest.approx(len(server.requests) * 50 / 1e6)
+
+
 def test_a_stream_carries_text_calls_and_usage(serve, play):
     async def ask(turn, client):
         asked = {"model": "m", "messages": HELLO, "stream_options": {"include_usage": True}}
@@ -114,8 +130,8 @@ def test_a_key_ends_with_its_stop_and_bad_requests_are_explained(serve, play):
             with pytest.raises(openai.AuthenticationError, match="each stop"):
                 await old.chat.completions.create(model="m", messages=HELLO)
         earlier.append(client)
-        with pytest.raises(openai.NotFoundError, match="use chat completions"):
-            await client.responses.create(model="m", input="Hello")
+        with pytest.raises(openai.NotFoundError, match="POST /v1/embeddings is not served"):
+            await client.embeddings.create(model="m", input="Hello")
         for bad, said in (
             ({"n": 2}, "must be 1"),
             ({"max_tokens": -1}, "from 1 up"),

@@ -11,8 +11,13 @@ _AGENTS_FIELDS = (
     *("frequency_penalty", "presence_penalty", "logit_bias", "logprobs", "top_logprobs", "stop"),
     *("parallel_tool_calls", "reasoning_effort", "tool_choice", "verbosity"),
 )
-# Gemini's complaint names neither penalty.
-OTHER_NAMES = {"frequency_penalty": "penalty", "presence_penalty": "penalty", "top_logprobs": "logprobs"}
+# What a complaint may call a field. Gemini's names neither penalty, and OpenAI's says reasoning.effort.
+OTHER_NAMES = {
+    "frequency_penalty": "penalty",
+    "presence_penalty": "penalty",
+    "reasoning_effort": "effort",
+    "top_logprobs": "logprobs",
+}
 
 
 def optional_fields(parameters: dict[str, Any]) -> list[str]:

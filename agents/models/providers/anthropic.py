@@ -5,7 +5,6 @@ from typing import Any
 from arena.agents.models.messages import Message
 from arena.agents.models.providers.base import Provider
 from arena.agents.models.providers.prompt_cache import CacheMarks
-from arena.agents.models.settings import parameters_of
 from arena.engine.errors import BadInput, quote
 
 # Anthropic allows half an hour for this many tokens, which is the default request_timeout.
@@ -47,17 +46,27 @@ class Claude(OrderedBlocks):
         """Also refuse a max_tokens that its thinking would fill, since every such request fails."""
         super().check_parameters()
         settings = self.settings
-        if not settings.max_tokens:
-            return
-        thinking = settings.extra_body.get("thinking")
-        if thinking is None and settings.reasoning_effort:
-            thinking = (self._translate(parameters_of(settings)) or {}).get("thinking")
+        if settings.max_tokens and (budget := self._thinking_budget({})) >= settings.max_tokens:
+            raise BadInput(
+                f"{quote(settings.model)} is set to think for up to {budget} tokens, which count towards "
+                f"max_tokens. Raise max_tokens from {settings.max_tokens} to well above that."
+            )
+
+    def nearest_reply_limit(self, parameters: dict[str, Any]) -> int:
+        """Also add the thinking budget to a limit that it would fill, since every such request fails."""
+        limit, budget = parameters["max_tokens"], self._thinking_budget(parameters)
+        return super().nearest_reply_limit({"max_tokens": limit + budget if budget >= limit else limit})
+
+    def _thinking_budget(self, parameters: dict[str, Any]) -> int:
+        """Return the tokens set aside for thinking in a request with these parameters, or 0 if none are."""
+        thinking = self.settings.extra_body.get("thinking")
+        effort = parameters.get("reasoning_effort", self.settings.reasoning_effort)
+        if thinking is None and effort:
+            thinking = (self._translate({"reasoning_effort": effort}) or {}).get("thinking")
         match thinking:
-            case {"budget_tokens": int(budget)} if budget >= settings.max_tokens:
-                raise BadInput(
-                    f"{quote(settings.model)} is set to think for up to {budget} tokens, which count towards "
-                    f"max_tokens. Raise max_tokens from {settings.max_tokens} to well above that."
-                )
+            case {"budget_tokens": int(budget)}:
+                return budget
+        return 0
 
     def default_reply_limit(self) -> int | None:
         if (self.facts.get("max_output_tokens") or 0) > LONGEST_UNSTREAMED:

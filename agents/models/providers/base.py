@@ -132,6 +132,11 @@ class Provider:
         """Return the limit on a reply to send where none is set, if the provider's own default won't do."""
         return None
 
+    def nearest_reply_limit(self, parameters: dict[str, Any]) -> int:
+        """Return the `max_tokens` of a request's `parameters`, or the nearest that the model takes."""
+        limit: int = parameters["max_tokens"]
+        return min(limit, self.facts.get("max_output_tokens") or limit)
+
     def default_parameters(self) -> dict[str, Any]:
         """Return the parameters that it needs where the entrant has set none."""
         return {}

@@ -18,6 +18,8 @@ _FIRST_RESPONSES_GPT = (5, 4)
 # One digit, since Azure's name for GPT-3.5 is gpt-35.
 _GPT_VERSION = re.compile(r"gpt-(\d)(?!\d)(?:\.(\d+))?")
 _ASKS_FOR_RESPONSES = "responses/"
+# The Responses API refuses a lower max_output_tokens.
+_LEAST_RESPONSE = 16
 _REGION = re.compile(r"https://(\w+)\.api\.openai\.com")
 # How the names of OpenAI's chat and embedding models start.
 _OWN_NAME = re.compile(r"gpt-|o\d|chat|codex-|computer-use-|daybreak-|ft:|text-embedding-")
@@ -59,6 +61,9 @@ class OpenAI(Provider):
     def api(self) -> Api:
         # Behind a base_url, a familiar name may be any model.
         return "responses" if self._needs_responses(by_name=self.settings.base_url is None) else "chat"
+
+    def nearest_reply_limit(self, parameters: dict[str, Any]) -> int:
+        return max(super().nearest_reply_limit(parameters), _LEAST_RESPONSE if self.api == "responses" else 1)
 
     def default_parameters(self) -> dict[str, Any]:
         may_reason = self.api == "responses" and self.facts.get("supports_reasoning", not self.facts)
