@@ -16,7 +16,7 @@ from arena.tournaments.schedule.salts import with_salt
 def check(
     tournament: TournamentSource, *, offline: bool = False, suite: str | Path | None = None
 ) -> pd.DataFrame:
-    """Validate a tournament, play one stop with each model or class, and estimate the cost.
+    """Validate a tournament, try each model or class on a few stops, and estimate the cost.
 
     Args:
         tournament: A TOML file, the name of a preset, or a dictionary with a file's keys.
@@ -25,8 +25,10 @@ def check(
 
     Returns:
         A row for each model or class, with its estimated requests, tokens and cost, and whether its trial
-        was `ok`. Its `attrs` has the `warnings`, the count of `matches`, the entrants of the `first_matches`,
-        and the file's `name`, `format`, `games` and `budget_usd`.
+        was `ok`. `basis` says whether the range is "measured", "partly measured" or "assumed",
+        `cost_usd_if_out_early` is the low end if its seats end as early as idle ones, and `trial_cost_usd` is
+        what the check spent. Its `attrs` has the `warnings`, the count of `matches`, the entrants of the
+        `first_matches`, and the file's `name`, `format`, `games` and `budget_usd`.
     """
     loaded = load_tournament(tournament) if suite is None else load_bench(tournament, load_suite(suite))
     loaded = with_salt(loaded, None)

@@ -112,7 +112,7 @@ def _with_estimate(tournament: Tournament, played: set[str], is_here: bool, moni
     for warning in found.warnings:
         if warning not in tournament.advice():
             monitor.warning(warning)
-    return replace(tournament, spent_elsewhere=getattr(found, "spent", {}))
+    return replace(tournament, spent_elsewhere=found.spent)
 
 
 def _write_results(folder: Path) -> tuple[SuiteReport, dict[str, Path]]:

@@ -23,7 +23,7 @@ def check(
         str | None, typer.Option(help="The suite that `arena bench` would play with the file's entrants.")
     ] = None,
 ) -> None:
-    """Validate a tournament, show its schedule, play one stop with each model, and estimate the cost."""
+    """Validate a tournament, show its schedule, try each model on a few stops, and estimate the cost."""
     # Whatever agents print is not data.
     with redirect_stdout(sys.stderr):
         found = api.check(tournament, offline=offline, suite=suite)
@@ -32,6 +32,7 @@ def check(
     for entrant, ok, trial in found[["entrant", "ok", "trial"]].to_numpy():
         verdict = "" if ok is None else "ok: " if ok else "FAILED: "
         print(f"\n{for_terminal(entrant)}\n{indent(for_terminal(verdict + trial, keep_lines=True), '    ')}")
+    _print_spending(found)
     for warning in found.attrs["warnings"]:
         print(f"\nWarning: {for_terminal(warning)}", file=sys.stderr)
     if found["ok"].eq(False).any():
@@ -48,6 +49,7 @@ def _print_schedule(facts: Mapping[Any, Any]) -> None:
 
 
 def _print_estimate(found: "pd.DataFrame") -> None:
+    from arena.experiments.estimates.check import notes_on_estimate
     from arena.formats.tables import UNKNOWN_COST, TextTable, abbreviate, align, cells, dollars
 
     rows = found.dropna(subset="requests_low")
@@ -64,7 +66,7 @@ def _print_estimate(found: "pd.DataFrame") -> None:
             *(cells(rows[f"{name}_{end}"], show, UNKNOWN_COST) for end in ("low", "high")), strict=True
         )
         columns[heading] = [low if low == high else f"{low} to {high}" for low, high in ends]
-    print("\nEstimate, from a terse model with prompt caching to a wordy one without")
+    print("\nEstimate")
     print(align(TextTable("", columns)))
     low, high = (rows[f"cost_usd_{end}"].sum() for end in ("low", "high"))
     unpriced = rows["cost_usd_low"].isna()
@@ -74,6 +76,18 @@ def _print_estimate(found: "pd.DataFrame") -> None:
         print(f"In all, at least {dollars(low)} to {dollars(high)}. A model with no known price is left out.")
     else:
         print(f"In all, {dollars(low)} to {dollars(high)}.")
+    for note in notes_on_estimate(rows):
+        print(for_terminal(note))
     budget = found.attrs["budget_usd"]
     if budget is not None and budget < high + rows["reservation_usd"].max():
         print(f"The run {'will' if budget < low else 'may'} pause at its budget of {dollars(budget)}.")
+
+
+def _print_spending(found: "pd.DataFrame") -> None:
+    from arena.formats.tables import dollars
+
+    paid = found.loc[found["trial_cost_usd"] > 0, ["entrant", "trial_cost_usd"]].to_numpy()
+    if len(paid):
+        print(
+            for_terminal(f"\nThis check cost: {', '.join(f'{name} {dollars(usd)}' for name, usd in paid)}.")
+        )

@@ -1,1 +1,1 @@
-"""What a budget buys, before any of it is spent: `seats` sizes a seat, `designs` a seed, `power` a gap."""
+"""What a budget buys, before it is spent: `forecast` costs an entrant, `designs` a seed, `power` a gap."""

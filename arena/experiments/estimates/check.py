@@ -1,19 +1,26 @@
 """Looks a tournament over before it is paid for: its schedule, likely cost, and whether models can play."""
 
 import asyncio
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
+from math import nan
 from typing import Any
 
 import pandas as pd
 
 from arena.agents.models.providers import provider_for
 from arena.experiments.estimates.diagnosis import Diagnosis, diagnose
-from arena.experiments.estimates.seat_load import SeatLoad, estimate, load_of_seat, reservation_usd
-from arena.experiments.estimates.trial_stop import try_entrants
+from arena.experiments.estimates.forecast import Seats, forecast
+from arena.experiments.estimates.sampling import choose_samples
+from arena.experiments.estimates.seat_load import SeatLoad, load_of_seat
+from arena.experiments.estimates.seat_use import Use, reservation_usd
+from arena.experiments.estimates.trial import Sample, try_entrants
+from arena.experiments.estimates.trial_record import TrialRecord
 from arena.formats.tables import UNKNOWN_COST, dollars
+from arena.formats.wording import count, listing
+from arena.tournaments.config.file import Entrant
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.budgets import Ledger
@@ -23,15 +30,27 @@ from arena.tournaments.schedule.sources import source_of
 _MATCHES_SHOWN = 10
 _SEEDS_OF_A_GAUNTLET = 20
 _ENDS = ("low", "high")
-_AMOUNTS = ("requests", "input_tokens", "output_tokens", "cost_usd")
 _COLUMNS = [
     "entrant",
     "seats",
-    *(f"{name}_{end}" for name in _AMOUNTS for end in _ENDS),
+    *(f"{name}_{end}" for name in Use._fields for end in _ENDS),
     "ok",
     "trial",
     "reservation_usd",
+    "basis",
+    "cost_usd_if_out_early",
+    "trial_cost_usd",
 ]
+_NOTES = {
+    "measured": "For {}, the range is measured on a trial.",
+    "partly measured": "For {}, the range is wide, since the trial saw too few whole stops or matches.",
+    "assumed": (
+        "For {}, the range is assumed and not measured: it goes from a terse model with prompt caching to a "
+        "wordy one without."
+    ),
+}
+# An early end is mentioned if it could take the cost below this share of the low end.
+_WORTH_TELLING = 0.67
 
 
 @dataclass(frozen=True)
@@ -41,10 +60,22 @@ class Check:
     # A row for each model or class. `ok` is null for one that wasn't tried.
     entrants: pd.DataFrame
     warnings: list[str]
+    # What each entrant's trial cost, in dollars. One that wasn't tried, or has no known price, is left out.
+    spent: Mapping[str, float]
+
+
+@dataclass
+class _Seating:
+    """An entrant's seats in one variant of one game."""
+
+    first_match: MatchPlan
+    seats: int = 0
+    # The hosted seats of its matches, added up.
+    speakers: int = 0
 
 
 def cost_in_words(rows: pd.DataFrame) -> str:
-    """Say in a sentence what the entrants of a `Check` are likely to cost."""
+    """Say in a sentence or two what the entrants of a `Check` are likely to cost."""
     if rows.empty:
         return "Only anchors play on, so this costs nothing."
     priced = rows.dropna(subset="cost_usd_low")
@@ -53,45 +84,51 @@ def cost_in_words(rows: pd.DataFrame) -> str:
         for name, low, high in priced[["entrant", "cost_usd_low", "cost_usd_high"]].to_numpy()
     ]
     costs += [f"{name} {UNKNOWN_COST}" for name in rows["entrant"].drop(priced.index)]
-    return f"Estimated cost: {', '.join(costs)}."
+    return " ".join([f"Estimated cost: {', '.join(costs)}.", *notes_on_estimate(priced)])
+
+
+def notes_on_estimate(rows: pd.DataFrame) -> Iterator[str]:
+    """Yield sentences on what the ranges of a `Check` rest on, and on how a run could cost less."""
+    for basis, note in _NOTES.items():
+        if names := list(rows.loc[rows["basis"] == basis, "entrant"]):
+            yield note.format(listing(names))
+    early = rows[rows["cost_usd_if_out_early"] < _WORTH_TELLING * rows["cost_usd_low"]]
+    if not early.empty:
+        floors = early[["entrant", "cost_usd_if_out_early"]].to_numpy()
+        yield (
+            "A seat that is out early, as an idle one would be, costs less: "
+            f"{', '.join(f'{name} from {dollars(usd)}' for name, usd in floors)}."
+        )
 
 
 def check_tournament(tournament: Tournament, *, offline: bool) -> Check:
-    """Survey a tournament's matches and estimate their cost. Unless `offline`, also try each entrant."""
+    """Survey a tournament's matches and estimate their cost. Unless `offline`, first try each entrant."""
     check_field(tournament)
-    matches, seats, first_match = _survey(tournament)
-    trials = {} if offline else _try(tournament, first_match)
-
-    def load_of(game: str, variant: str) -> SeatLoad:
-        return load_of_seat(tournament.games[game], tournament.variants[game][variant])
-
+    matches, seatings = _survey(tournament)
+    trials = {} if offline else _try(tournament, seatings)
+    spent = {name: trial.spent for name, trial in trials.items() if not trial.has_unpriced_reply}
     rows = []
-    for name in (name for name in tournament.hosted if name in seats):
-        own = seats[name]
-        row: dict[str, Any] = {"entrant": name, "seats": sum(own.values())}
-        settings = tournament.entrants[name]
-        for played, count in own.items() if settings.model or settings.price else ():
-            share = tournament.share(played[1])
-            reserved = reservation_usd(load_of(*played), settings)
-            row["reservation_usd"] = max(row.get("reservation_usd", 0), reserved)
-            remembers = tournament.games[played[0]].notes and settings.memory != "none"
-            for end, guess in zip(
-                _ENDS, estimate(load_of(*played), settings, settings.memory_tokens * remembers), strict=True
-            ):
-                amounts = guess.requests, guess.usage.input_tokens, guess.usage.output_tokens, guess.cost_usd
-                for column, amount in zip(_AMOUNTS, amounts, strict=True):
-                    if amount is not None:
-                        row[f"{column}_{end}"] = row.get(f"{column}_{end}", 0) + amount * count * share
-        trial = trials.get(name)
-        rows.append(row | {"ok": trial and trial.ok, "trial": trial.text if trial else "not tried"})
+    for name in (name for name in tournament.hosted if name in seatings):
+        entrant, trial = tournament.entrants[name], trials.get(name)
+        row: dict[str, Any] = {"entrant": name, "seats": sum(each.seats for each in seatings[name])}
+        verdict = _verdict(trial, entrant)
+        if entrant.model or entrant.price:
+            seats = [_seats(tournament, each) for each in seatings[name]]
+            shown = (trial.stops, trial.lengths) if trial and verdict.ok else ([], {})
+            found = forecast(entrant, seats, *shown)
+            row |= {f"{amount}_low": value for amount, value in found.low._asdict().items()}
+            row |= {f"{amount}_high": value for amount, value in found.high._asdict().items()}
+            row |= {"basis": found.basis, "cost_usd_if_out_early": found.if_out_early.cost_usd}
+            row["reservation_usd"] = max(reservation_usd(each.load, entrant) for each in seats)
+        rows.append(row | {"ok": verdict.ok, "trial": verdict.text, "trial_cost_usd": spent.get(name, nan)})
     first = list(islice(source_of(tournament).plans(), _MATCHES_SHOWN))
     entrants = pd.DataFrame(rows, columns=_COLUMNS)
     warnings = [*tournament.advice(), *_unknown_models(tournament), *_budget_warnings(tournament, entrants)]
-    return Check(matches, first, entrants, warnings)
+    return Check(matches, first, entrants, warnings, spent)
 
 
-def _survey(tournament: Tournament) -> tuple[int, dict[str, Counter[tuple[str, str]]], dict[str, MatchPlan]]:
-    """Return the count of matches, each hosted entrant's seats by game and variant, and its first match.
+def _survey(tournament: Tournament) -> tuple[int, dict[str, list[_Seating]]]:
+    """Return the count of matches, and each hosted entrant's seats in the order that it comes to them.
 
     One seed is like the next, so the first stands for all. Only a gauntlet's differ, and more are counted.
     """
@@ -100,25 +137,59 @@ def _survey(tournament: Tournament) -> tuple[int, dict[str, Counter[tuple[str, s
     if not source_of(tournament).seeds_are_alike:
         sample = file.seeds
     scale = len(file.seeds) / len(sample)
-    matches, first_match = 0, dict[str, MatchPlan]()
-    seats: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    matches = 0
+    seatings: dict[str, dict[tuple[str, str], _Seating]] = defaultdict(dict)
     for plan in source_of(tournament.changed(seeds=sample)).plans():
         matches += 1
-        for name in (seat.entrant for seat in plan.seats if seat.kind == "hosted"):
-            seats[name][plan.game, plan.variant] += 1
-            first_match.setdefault(name, plan)
-    scaled = {name: Counter({key: round(n * scale) for key, n in own.items()}) for name, own in seats.items()}
-    return round(matches * scale), scaled, first_match
+        hosted = [seat.entrant for seat in plan.seats if seat.kind == "hosted"]
+        for name in hosted:
+            own = seatings[name].setdefault((plan.game, plan.variant), _Seating(plan))
+            own.seats += 1
+            own.speakers += len(hosted)
+    for own in (own for each in seatings.values() for own in each.values()):
+        own.seats, own.speakers = round(own.seats * scale), round(own.speakers * scale)
+    return round(matches * scale), {name: list(each.values()) for name, each in seatings.items()}
 
 
-def _try(tournament: Tournament, matches: dict[str, MatchPlan]) -> dict[str, Diagnosis]:
-    tournament.check_models(matches)
+def _seats(tournament: Tournament, seating: _Seating) -> Seats:
+    game, variant = seating.first_match.game, seating.first_match.variant
+    load, share = (
+        load_of_seat(tournament.games[game], tournament.variants[game][variant]),
+        tournament.share(variant),
+    )
+    return Seats(load, seating.seats * share, share == 1, seating.speakers / seating.seats)
+
+
+def _try(tournament: Tournament, seatings: Mapping[str, list[_Seating]]) -> dict[str, TrialRecord]:
+    tournament.check_models(seatings)
     # A class that asks for resources may be meant for another machine than this.
-    here = [tournament.hosted[name] for name in matches if not tournament.resources[name].amounts()]
+    here = [tournament.hosted[name] for name in seatings if not tournament.resources[name].amounts()]
+    samples = {spec.name: _samples(tournament, spec.name, seatings[spec.name]) for spec in here}
     budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
     ledger = Ledger(tournament.file.budget_usd, budgets, name=tournament.budget_name)
-    trials = asyncio.run(try_entrants(here, matches, ledger))
-    return {name: diagnose(trial, tournament.entrants[name]) for name, trial in trials.items()}
+    return asyncio.run(try_entrants(here, samples, ledger))
+
+
+def _samples(tournament: Tournament, name: str, seatings: list[_Seating]) -> list[Sample]:
+    entrant = tournament.entrants[name]
+    if entrant.model or entrant.price:
+        return choose_samples(entrant, [(each.first_match, _seats(tournament, each)) for each in seatings])
+    # There is no cost to measure, so no script need play a match.
+    plan = seatings[0].first_match
+    return [Sample(plan, SeatLoad(tournament.games[plan.game]), 0)]
+
+
+def _verdict(trial: TrialRecord | None, entrant: Entrant) -> Diagnosis:
+    if trial is None:
+        return Diagnosis(None, "not tried")
+    ok, text = diagnose(trial.first, entrant)
+    if later := [stop for stop in trial.stops[1:] if stop.is_whole]:
+        games = listing(list(dict.fromkeys(stop.game for stop in later)))
+        requests = count(sum(len(stop.requests) for stop in later), "request")
+        text += f"\nFor the estimate, it played {count(len(later), 'more stop')} of {games} in {requests}."
+    if trial.cut_short:
+        text += f"\nThe trial ended early: {trial.cut_short}"
+    return Diagnosis(ok, text)
 
 
 def _unknown_models(tournament: Tournament) -> Iterator[str]:

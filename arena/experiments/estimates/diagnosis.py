@@ -1,4 +1,4 @@
-"""What a trial stop shows of an entrant, and what its user could try."""
+"""What a trial's first stop shows of an entrant, and what its user could try."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from arena.agents.models.served import accepted_names, is_same_model
 from arena.agents.models.settings import ModelSettings
 from arena.agents.models.stored_calls import ENFORCED_BY
 from arena.engine.errors import quote
-from arena.experiments.estimates.trial_stop import TrialStop
+from arena.experiments.estimates.trial_record import FirstStop
 
 _FOR_NATIVE_CALLS = (
     'Try tool_protocol = "text", or start the server with its tool parser: --jinja for llama.cpp, '
@@ -26,7 +26,7 @@ class Diagnosis(NamedTuple):
     text: str
 
 
-def diagnose(trial: TrialStop, settings: ModelSettings) -> Diagnosis:
+def diagnose(trial: FirstStop, settings: ModelSettings) -> Diagnosis:
     advice = _advice(trial, settings)
     notes = [*trial.warnings, *_substitutes(trial, settings)]
     if trial.problem:
@@ -46,7 +46,7 @@ def diagnose(trial: TrialStop, settings: ModelSettings) -> Diagnosis:
     return Diagnosis(True, "\n".join([_summary(trial), *notes]))
 
 
-def _substitutes(trial: TrialStop, settings: ModelSettings) -> Iterator[str]:
+def _substitutes(trial: FirstStop, settings: ModelSettings) -> Iterator[str]:
     answered = {call.model for call in trial.replies} - accepted_names(settings.model_dump())
     for model in sorted(answered):
         if settings.model and not is_same_model(settings.model, model):
@@ -56,7 +56,7 @@ def _substitutes(trial: TrialStop, settings: ModelSettings) -> Iterator[str]:
             )
 
 
-def _rejection(trial: TrialStop) -> str:
+def _rejection(trial: FirstStop) -> str:
     if errors := _errors(trial, REJECTED):
         return (
             f"The provider rejected a later step, so in a run the model would lose its history. {errors[0]}"
@@ -66,7 +66,7 @@ def _rejection(trial: TrialStop) -> str:
     return ""
 
 
-def _lack_of_calls(trial: TrialStop) -> str:
+def _lack_of_calls(trial: FirstStop) -> str:
     if trial.usable_calls or not trial.is_tool_loop:
         return ""
     texts = [text for call in trial.replies if (text := " ".join(json.loads(call.reply)["text"].split()))]
@@ -74,18 +74,18 @@ def _lack_of_calls(trial: TrialStop) -> str:
     return f"The model made no usable call, so each of its stops would fall to the default.{wrote}"
 
 
-def _errors(trial: TrialStop, finish_reason: str) -> list[str]:
+def _errors(trial: FirstStop, finish_reason: str) -> list[str]:
     replies = (json.loads(call.reply) for call in trial.requests)
     return [reply["opaque"].get("error", "") for reply in replies if reply["finish_reason"] == finish_reason]
 
 
-def _advice(trial: TrialStop, settings: ModelSettings) -> str:
+def _advice(trial: FirstStop, settings: ModelSettings) -> str:
     advice = _FOR_NATIVE_CALLS if settings.tool_protocol == "native" else _FOR_TEXT_CALLS
     was_cut_off = any(json.loads(call.reply)["finish_reason"] == "length" for call in trial.replies)
     return f"{_FOR_CUT_OFF_REPLIES} {advice}" if was_cut_off else advice
 
 
-def _summary(trial: TrialStop) -> str:
+def _summary(trial: FirstStop) -> str:
     replies, costs = trial.replies, [call.cost_usd for call in trial.requests]
     model = next((call.model for call in replies if call.model), "it")
     did = f"called {', '.join(dict.fromkeys(trial.usable_calls))}" if trial.usable_calls else "called nothing"

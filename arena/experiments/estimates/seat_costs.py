@@ -11,7 +11,8 @@ from arena.agents.memory.tokens import count_tokens
 from arena.agents.models.pricing import cost_of
 from arena.engine import Game
 from arena.engine.registry import find_game
-from arena.experiments.estimates.seat_load import estimate, load_of_seat
+from arena.experiments.estimates.forecast import Seats, forecast
+from arena.experiments.estimates.seat_load import load_of_seat
 from arena.tournaments.config.file import Entrant
 from arena.tournaments.store.reader import Run
 from arena.tournaments.store.rows import Pace
@@ -30,13 +31,14 @@ class Seat:
 
 
 def guess_seat(entrant: Entrant, game: Game, options: dict[str, Any]) -> Seat:
-    """Estimate what a seat takes, as the geometric mean of the two ends that `arena check` gives."""
+    """Estimate what a seat takes, as the geometric mean of the ends that `arena check --offline` gives."""
     if not (entrant.model or entrant.price):
         return Seat(0, 0, 0, np.nan)
-    remembers = game.notes and entrant.memory != "none"
-    ends = estimate(load_of_seat(game, options), entrant, entrant.memory_tokens * remembers)
-    figures = [(end.requests, end.usage.input_tokens + end.usage.output_tokens, end.cost_usd) for end in ends]
-    requests, tokens, cost = np.sqrt(np.array(figures, dtype=float).prod(axis=0))
+    guess = forecast(entrant, [Seats(load_of_seat(game, options), 1)])
+    figures = [
+        (end.requests, end.input_tokens + end.output_tokens, end.cost_usd) for end in (guess.low, guess.high)
+    ]
+    requests, tokens, cost = np.sqrt(np.prod(figures, axis=0))
     return Seat(requests, tokens, requests * ASSUMED_SECONDS, cost)
 
 
@@ -79,7 +81,7 @@ class Pilot:
             if pilot.seasons(before) != game.seasons(after):
                 # In so short a match, chance decides too much of how often a script is woken.
                 more = (game.most_stops(after) - 1) / max(pilot.most_stops(before) - 1, 1)
-            longer = full.later_prompt / short.later_prompt if short.later_prompt else 1.0
+            longer = full.later_opening(entrant) / short.later_opening(entrant)
         notes = _notes_to_come(entrant, match, seat, more) * later.requests
         added = later.input_tokens * (longer - 1) + notes
         return [

@@ -1,57 +1,116 @@
-"""Estimates what a seat costs a model, by sizing the conversation that a house manager's play would make."""
+"""Finds the stops that a seat will meet, and the size of each one's briefing, by letting scripts play."""
 
 import json
-from dataclasses import dataclass
+from bisect import bisect_left
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from statistics import fmean
+from typing import Any, Literal, NamedTuple
 
-from arena.agents import Agent, Request, Turn, Usage
+from arena.agents import Agent, Turn
 from arena.agents.anchors import anchors_for
-from arena.agents.models.pricing import cost_of, worst_case_of
+from arena.agents.llm import prompt
+from arena.agents.llm.call_formats import PROTOCOLS
+from arena.agents.models.messages import Request
 from arena.agents.models.settings import ModelSettings
-from arena.agents.models.usage import BYTES_PER_TOKEN
-from arena.engine import Game
-from arena.engine.games.kit import SAY
+from arena.engine import Game, ToolSpec
 from arena.engine.registry import find_game
-from arena.engine.speech import LONGEST_MESSAGE
-from arena.tournaments.referee.referee import seat_tools
 from arena.tournaments.referee.trial import play_trial
 
-# Tables of numbers take more tokens than prose of the same length.
-_TABLE_BYTES_PER_TOKEN = 2
-_TOKENS_A_CALL = 40
-# The dear end of the range: a model that takes twice the steps, fills its notes and thinks at length.
-_WORDY_STEPS, _WORDY_REPLY_TOKENS = 2, 1_000
+# A long world's first stop, such as a draft, is unlike the rest. So is a later round of an exchange.
+StopKind = Literal["first", "usual", "later round"]
+
+# A small game's length is a matter of luck, so several are dealt, until so many stops have been seen.
+_MOST_DEALS, _ENOUGH_STOPS = 8, 300
+# In a shared long world, the seats that the script plays and those that are left idle.
+_SEATS_PLAYED, _SEATS_IDLE = 4, 2
+_UNLIKE_LENGTHS = 1.3
+
+
+class Briefed(NamedTuple):
+    """How a seat was briefed at one stop. Sizes are in bytes of JSON, as a request's are."""
+
+    kind: StopKind
+    # The briefing, with those of the exchange's earlier rounds.
+    size: int
+    # The part of that which the seat's last stop didn't begin with, and so no cache can hold.
+    fresh: int
+
+
+@dataclass
+class Briefings:
+    """Sizes one seat's briefings, stop after stop."""
+
+    game: Game
+    stops: list[Briefed] = field(default_factory=list)
+    _last: str = ""
+
+    def add(self, briefing: object, *, is_first: bool, goes_on: bool) -> Briefed:
+        """Size the next briefing. It `goes_on` if it is added to an earlier round's conversation."""
+        if goes_on and self.stops:
+            news = size_of(prompt.news(briefing, ""))
+            self.stops.append(Briefed("later round", self.stops[-1].size + news, news))
+        else:
+            text = json.dumps(str(briefing))
+            kind: StopKind = "first" if is_first and self.game.notes else "usual"
+            self.stops.append(Briefed(kind, len(text), len(text) - shared_start(text, self._last)))
+            self._last = text
+        return self.stops[-1]
 
 
 @dataclass
 class SeatLoad:
-    """One seat of one match, at one request a tool call and one more to end each stop."""
+    """The stops of seats of one game. How many requests a stop takes is a matter of a model's habits."""
 
-    stops: int = 0
-    requests: int = 0
-    # Summed over requests: the whole prompt, and the part of it that no earlier request held.
-    input_tokens: int = 0
-    fresh_tokens: int = 0
-    # What a wordy model's prompts hold and a script's don't: the talk so far, at half length.
-    unseen_tokens: int = 0
-    # The first prompt of each stop but the first, added up.
-    later_opening_tokens: int = 0
+    game: Game
+    rules: str = ""
+    tools: tuple[ToolSpec, ...] = ()
+    # The stops of each seat that the house's script played, and of each that was left idle.
+    played: list[list[Briefed]] = field(default_factory=list)
+    idle: list[list[Briefed]] = field(default_factory=list)
+    # The sizes of the replies to the script's calls.
+    replies: list[int] = field(default_factory=list)
 
     @property
-    def later_prompt(self) -> float:
-        return self.later_opening_tokens / max(self.stops - 1, 1)
+    def stops(self) -> float:
+        """The stops of a seat that the script plays."""
+        return fmean(map(len, self.played))
+
+    @property
+    def idle_stops(self) -> float:
+        return fmean(map(len, self.idle))
+
+    @property
+    def length_depends_on_play(self) -> bool:
+        """Whether it is a small game in which an idle seat has far more stops than the script, or fewer."""
+        fewer, more = sorted((self.stops, self.idle_stops))
+        return not self.game.notes and more > _UNLIKE_LENGTHS * fewer
+
+    def fixed_size(self, settings: ModelSettings) -> int:
+        """Return the bytes that every request of an entrant with these `settings` begins with."""
+        protocol = PROTOCOLS[settings.tool_protocol](self.tools)
+        system = prompt.system_prompt(self.rules, self.tools, protocol.guide, settings.instructions)
+        message = {"role": "system", "content": prompt.headed_by(settings.playbook, system)}
+        return Request([message], protocol.schemas).size
+
+    def later_opening(self, settings: ModelSettings) -> float:
+        """Return the mean bytes of the first request of each stop but the first."""
+        later = [stop.size for seat in self.played for stop in seat[1:]]
+        return self.fixed_size(settings) + fmean(later or [0])
 
 
-@dataclass(frozen=True)
-class Estimate:
-    requests: int
-    usage: Usage
-    cost_usd: float | None
+def size_of(text: object) -> int:
+    """Return the bytes that a text takes in a request."""
+    return len(json.dumps(str(text)))
+
+
+def shared_start(one: str, other: str) -> int:
+    """Return the length of the start that two texts have in common."""
+    return bisect_left(range(len(one)), True, key=lambda end: not other.startswith(one[: end + 1]))
 
 
 def load_of_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
-    """Return the stops, requests and tokens of a seat. This is cached, since it takes a whole match."""
+    """Return the stops of a seat. This is cached, since it takes a whole match."""
     return _remembered_load(game.name, game.rules_version, json.dumps(options, sort_keys=True))
 
 
@@ -61,75 +120,36 @@ def _remembered_load(game: str, revision: int, options: str) -> SeatLoad:
 
 
 def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
-    load = SeatLoad()
-    manager = anchors_for(game)[game.house[0]].agent_class()
+    """Play matches of scripts, and return the stops of their seats."""
+    load = SeatLoad(game)
 
-    class Measured(Agent):
-        # The tokens of its last stop's conversation, if a later round can go on in that.
-        carried = 0
+    def watched(anchor: str, seats: list[list[Briefed]]) -> type[Agent]:
+        script, briefings = anchors_for(game)[anchor].agent_class(), Briefings(game)
+        seats.append(briefings.stops)
 
-        async def play(self, turn: Turn) -> None:
-            schemas = json.dumps([tool.to_json() for tool in turn.tools])
-            goes_on = turn.round > 1 and self.carried
-            prompt = self.carried if goes_on else (len(turn.rules) + len(schemas)) // BYTES_PER_TOKEN
-            real_call = turn.call
+        class Watched(Agent):
+            async def play(self, turn: Turn) -> None:
+                load.rules, load.tools, real_call = turn.rules, tuple(turn.tools), turn.call
+                briefings.add(turn.briefing, is_first=turn.stop == 1, goes_on=turn.round > 1)
 
-            def ask(about: object) -> None:
-                nonlocal prompt
-                fresh = len(str(about)) // _TABLE_BYTES_PER_TOKEN + _TOKENS_A_CALL
-                prompt += fresh
-                load.requests += 1
-                load.input_tokens += prompt
-                load.fresh_tokens += fresh
+                async def call(tool: str, /, **arguments: Any) -> Any:
+                    reply = await real_call(tool, **arguments)
+                    load.replies += [] if turn.ended else [size_of(reply)]
+                    return reply
 
-            async def call(tool: str, /, **arguments: Any) -> Any:
-                reply = await real_call(tool, **arguments)
-                if tool not in enders:
-                    ask(reply)
-                return reply
+                turn.call = call  # type: ignore[method-assign]
+                await script.play(turn)
 
-            load.stops += 1
-            ask(turn.briefing.abridged() if goes_on else turn.briefing)
-            load.later_opening_tokens += prompt * (load.stops > 1)
-            enders = {tool.name for tool in turn.tools if tool.ends_stop}
-            turn.call = call  # type: ignore[method-assign]
-            await manager.play(turn)
-            self.carried = prompt if turn.round < turn.rounds else 0
+        return Watched
 
-    trial = play_trial(game, 0, options, [Measured])
-    turns_to_speak = sum(tally.stops for tally in trial.tallies) if _has_talk(game, options) else 0
-    load.unseen_tokens = turns_to_speak * LONGEST_MESSAGE // 4 // BYTES_PER_TOKEN
+    if game.notes and game.seating == "shared" and game.seats >= _SEATS_PLAYED + _SEATS_IDLE:
+        # A long world takes seconds to play, and has room for them all.
+        played = [watched(game.house[0], load.played) for _ in range(_SEATS_PLAYED)]
+        play_trial(game, 0, options, [*played, *(watched("idle", load.idle) for _ in range(_SEATS_IDLE))])
+        return load
+    for deal in range(_MOST_DEALS):
+        play_trial(game, deal, options, [watched(game.house[0], load.played) for _ in range(game.seats)])
+        play_trial(game, deal, options, [*[None] * (deal % game.seats), watched("idle", load.idle)])
+        if sum(map(len, load.played)) >= _ENOUGH_STOPS:
+            break
     return load
-
-
-def _has_talk(game: Game, options: dict[str, Any]) -> bool:
-    return any(tool.name == SAY.name for tool in seat_tools(game, game.options.model_validate(options)))
-
-
-def estimate(load: SeatLoad, settings: ModelSettings, memory_tokens: int) -> tuple[Estimate, Estimate]:
-    """Estimate a seat's use twice: for a terse model with cached prompts, and for a wordy one without."""
-    reply = min(settings.max_tokens or _WORDY_REPLY_TOKENS, _WORDY_REPLY_TOKENS)
-    steps = load.requests * _WORDY_STEPS
-    terse = Usage(load.input_tokens, load.input_tokens - load.fresh_tokens, load.requests * _TOKENS_A_CALL)
-    wordy = Usage(
-        load.input_tokens * _WORDY_STEPS + steps * (load.unseen_tokens + memory_tokens), 0, steps * reply
-    )
-    return _priced(load.requests, terse, settings), _priced(steps, wordy, settings)
-
-
-def reservation_usd(load: SeatLoad, settings: ModelSettings) -> float:
-    """Return what a request of the usual size sets aside before it leaves."""
-    prompt = " " * (load.input_tokens // max(load.requests, 1) * BYTES_PER_TOKEN)
-    return worst_case_of(settings, Request([{"role": "user", "content": prompt}]))
-
-
-def _priced(requests: int, usage: Usage, settings: ModelSettings) -> Estimate:
-    # Priced as so many average requests, since a provider's rate can depend on a prompt's length.
-    each = Usage(
-        *(
-            tokens // max(requests, 1)
-            for tokens in (usage.input_tokens, usage.cached_tokens, usage.output_tokens)
-        )
-    )
-    cost = cost_of(settings, each)
-    return Estimate(requests, usage, None if cost is None else cost * requests)

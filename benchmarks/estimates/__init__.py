@@ -1,0 +1,1 @@
+"""Sets the estimate of `arena check` beside what a run then costs."""

@@ -1,0 +1,98 @@
+"""Checks and then plays tournaments, and says how often the cost fell inside the estimate.
+
+python -m benchmarks.estimates [--seed N] [--only CASE ...]
+python -m benchmarks.estimates --local URL
+
+The seed draws both the worlds and the scripted models' habits. The estimate's margins were set on seed 0.
+`--local` takes the real model of an OpenAI-compatible server through a small run instead.
+"""
+
+import argparse
+from itertools import product
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import pandas as pd
+
+import arena
+from benchmarks.estimates.models import drawn
+from tests.model_server import ModelServer
+
+# gpt-5.4-mini's.
+PRICE = {"input": 0.75, "cached_input": 0.075, "output": 4.5}
+SMALL = ["m3/kuhn-poker", "m3/ultimatum", "social/liars-dice", "social/werewolves", "social/resistance"]
+CASES: dict[str, dict[str, Any]] = {
+    "football": {"games": ["football"], "options": {"football": {"seasons": 1}}},
+    "football-pro": {"games": ["football-pro"], "options": {"football-pro": {"seasons": 3}}},
+    "football-league": {"games": ["football-league"], "options": {"football-league": {"seasons": 2}}},
+    "cfo": {"games": ["cfo"], "options": {"cfo": {"months": 24}}},
+    "small games": {"games": SMALL},
+    "liar's dice": {"games": ["social/liars-dice"]},
+    "mixed": {
+        "games": ["football-pro", "cfo-pro", *SMALL[:3]],
+        "options": {"football-pro": {"seasons": 2}, "cfo-pro": {"months": 24}},
+    },
+    "positions": {
+        "games": ["football-pro"],
+        "options": {"football-pro": {"seasons": 4}},
+        "positions": [{"name": "late", "seed": 7, "seat": 3, "season": 3, "seasons": 2}],
+    },
+}
+LOCAL = {"games": ["m3/kuhn-poker", "m3/ultimatum", "social/liars-dice"], "concurrent_matches": 1}
+LOCAL_LIMITS = {"max_tokens": 80, "max_steps": 6, "context_window": 8192, "max_concurrency": 1}
+
+
+def compare(tournament: dict[str, Any]) -> dict[str, Any]:
+    """Return the ends of both estimates for a tournament's one model, and what its run then cost."""
+    (offline,), (found,) = (arena.check(tournament, offline=each).itertuples() for each in (True, False))
+    with TemporaryDirectory() as folder:
+        arena.run(tournament, f"{folder}/run", backend="local")
+        cost = arena.export(f"{folder}/run", "model_calls")["cost_usd"].sum()
+    return {
+        "low": found.cost_usd_low,
+        "cost": cost,
+        "high": found.cost_usd_high,
+        "inside": found.cost_usd_low <= cost <= found.cost_usd_high,
+        "span": found.cost_usd_high / found.cost_usd_low,
+        "basis": found.basis,
+        "trial": found.trial_cost_usd,
+        "offline_inside": offline.cost_usd_low <= cost <= offline.cost_usd_high,
+        "offline_span": offline.cost_usd_high / offline.cost_usd_low,
+    }
+
+
+def solo(case: dict[str, Any], seeds: list[int], base_url: str, **keys: Any) -> dict[str, Any]:
+    entrant = {"name": "model", "model": "openai/local", "base_url": base_url, "price": PRICE, **keys}
+    return {"name": "estimate", "format": "solo", "seeds": seeds, "entrants": [entrant], **case}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", nargs="+", choices=CASES, default=list(CASES))
+    parser.add_argument("--local")
+    options = parser.parse_args()
+    seeds = [100 * options.seed + each for each in range(3)]
+    if options.local:
+        print(pd.Series(compare(solo(LOCAL, seeds[:2], options.local, **LOCAL_LIMITS))).to_string())
+        return
+    rows = []
+    kinds = "batches", "dawdles", "thinks"
+    for number, (case, kind, is_cached) in enumerate(product(options.only, kinds, (True, False))):
+        model = drawn(kind, 100 * options.seed + number, is_cached=is_cached)
+        effort = {"reasoning_effort": "high"} if kind == "thinks" else {}
+        with ModelServer(model, keep_requests=False) as server:
+            row = compare(solo(CASES[case], seeds, server.base_url, **effort))
+        rows.append({"case": case, "model": kind, "cached": is_cached} | row)
+    table = pd.DataFrame(rows)
+    print(table.round(3).to_string(index=False))
+    for name, prefix in (("With a trial", ""), ("Offline", "offline_")):
+        inside, span = table[f"{prefix}inside"], table[f"{prefix}span"]
+        print(f"{name}: {inside.sum()} of {len(table)} inside, spans {span.min():.2f} to {span.max():.2f}.")
+    print(
+        f"A trial cost ${table['trial'].median():.2f} at the median, and ${table['trial'].max():.2f} at most."
+    )
+
+
+if __name__ == "__main__":
+    main()
