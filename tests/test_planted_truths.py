@@ -23,6 +23,7 @@ from arena.ratings.groups import estimate_groups
 from tests.commands import arena_here, model_keys, run_here, write_games
 from tests.model_server import Fault, ModelServer, call
 from tests.ratings.stored_runs import StoredRun, compared
+from tests.scripted_models import HABITS, alone, drawn
 
 
 def play(folder, games, seeds, options=None, format="round-robin", **agents):
@@ -316,3 +317,16 @@ def test_a_broken_model_behind_a_warm_cache_is_not_certified(tmp_path):
     assert (gate.returncode, "without reply_cache" in gate.stderr) == (4, True)
     for table in (rated(tmp_path / "new"), published(tmp_path / "new", tmp_path)):
         assert ["cached" in flags for flags in table["flags"]] == [True, False]
+
+
+@pytest.mark.parametrize("is_cached", [True, False], ids=["cached", "uncached"])
+@pytest.mark.parametrize("kind", HABITS)
+def test_the_cost_of_a_model_with_planted_habits_is_inside_its_estimate(tmp_path, kind, is_cached):
+    games = {"games": ["football-pro", "m3/kuhn-poker"], "options": {"football-pro": {"seasons": 2}}}
+    with ModelServer(drawn(kind, 7, is_cached=is_cached), keep_requests=False) as server:
+        tournament = alone(games, [1], server.base_url)
+        (found,) = api.check(tournament).itertuples()
+        api.run(tournament, tmp_path / "run", backend="local")
+    assert found.basis == "measured"
+    cost = api.export(tmp_path / "run", "model_calls")["cost_usd"].sum()
+    assert found.cost_usd_low < cost < found.cost_usd_high <= 3 * found.cost_usd_low

@@ -227,7 +227,8 @@ def test_check_tries_each_model_and_plan_prices_a_match_as_its_pilot_cost(run, t
     checked = api.check(file)
     assert checked["ok"].tolist() == [True, True]
     ((spent, mean_prompt),) = query(run, "SELECT total(cost_usd), avg(input_tokens) FROM model_calls")
-    assert (checked["input_tokens_low"] / checked["requests_low"]).between(mean_prompt, 2 * mean_prompt).all()
+    prompts = checked["input_tokens_low"] / checked["requests_low"]
+    assert prompts.tolist() == pytest.approx([mean_prompt] * 2, rel=0.05)
     as_written = api.plan(file, pilot=run, budgets=50).query("as_written")
     assert as_written["cost_usd"].tolist() == pytest.approx([spent])
 

@@ -99,12 +99,15 @@ def test_check_plays_a_bounded_stop_with_each_model_and_stores_nothing(tmp_path,
         file = write_tournament(tmp_path, entrants | ANCHOR, top="seeds = 12", agents=broken)
         result = arena_here("check", file)
         assert arena_here("check", file, "--offline").returncode == 0
-    assert (result.returncode, len(good.requests), len(bad.requests)) == (1, 6, 1)
+    assert (result.returncode, len(bad.requests)) == (1, 1)
+    # Six steps of the first stop, all of a later one, and as many of the next as the dollar covers.
+    assert [seen.step for seen in good.requests] == [*range(6), *range(40), *range(4)]
     assert len(good.requests[0].tools) == 26
     for phrase in (
         "Matches: 12.",
         "and 2 more",
         "called get_squad",
+        "The trial ended early: it had cost $1.",
         "Bad key",
         "ZeroDivisionError",
         "no known price",

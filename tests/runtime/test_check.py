@@ -45,7 +45,8 @@ def test_a_small_game_is_held_open_for_a_second_step_too(tmp_path):
     with ModelServer(lambda seen: call("choose", action="defect")) as server:
         entrants = {"m": model_keys(server), "dice": 'agent = "random"'}
         result = arena_here("check", write_games(tmp_path, ["m3/prisoners-dilemma"], entrants))
-    assert (result.returncode, [seen.step for seen in server.requests]) == (0, [0, 1])
+    # The three later stops are for the estimate, and are not held open.
+    assert (result.returncode, [seen.step for seen in server.requests]) == (0, [0, 1, 0, 0, 0])
 
 
 def test_a_dear_model_is_tried_for_two_steps_only(tmp_path):

@@ -241,6 +241,7 @@ def test_an_estimate_counts_the_catalogue_as_read_in_every_round_and_as_new_in_t
             stop = super().run_clock()
             return stop and replace(stop, round=1, rounds=1)
 
-    carried, apart = measure_seat(TALKS, {}), measure_seat(replace(TALKS, deal=Single), {})
-    assert apart.input_tokens < carried.input_tokens < 1.1 * apart.input_tokens
-    assert carried.fresh_tokens < 0.5 * apart.fresh_tokens
+    carried, apart = (measure_seat(game, {}).played[0] for game in (TALKS, replace(TALKS, deal=Single)))
+    read, read_apart = (sum(stop.size for stop in stops) for stops in (carried, apart))
+    assert read_apart < read < 1.1 * read_apart
+    assert sum(stop.fresh for stop in carried) < 0.5 * sum(stop.fresh for stop in apart)

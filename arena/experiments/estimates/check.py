@@ -14,7 +14,7 @@ from arena.agents.models.providers import provider_for
 from arena.experiments.estimates.diagnosis import Diagnosis, diagnose
 from arena.experiments.estimates.forecast import Seats, forecast
 from arena.experiments.estimates.sampling import choose_samples
-from arena.experiments.estimates.seat_load import SeatLoad, load_of_seat
+from arena.experiments.estimates.seat_load import SeatLoad, load_of_seat, with_a_house
 from arena.experiments.estimates.seat_use import Use, reservation_usd
 from arena.experiments.estimates.trial import Sample, try_entrants
 from arena.experiments.estimates.trial_record import TrialRecord
@@ -130,7 +130,8 @@ def check_tournament(tournament: Tournament, *, offline: bool) -> Check:
 def _survey(tournament: Tournament) -> tuple[int, dict[str, list[_Seating]]]:
     """Return the count of matches, and each hosted entrant's seats in the order that it comes to them.
 
-    One seed is like the next, so the first stands for all. Only a gauntlet's differ, and more are counted.
+    One seed is like the next, so the first stands for all. A gauntlet's and a suite's differ, so more of
+    theirs are counted.
     """
     file = tournament.file
     sample = file.seeds[: _SEEDS_OF_A_GAUNTLET if file.challengers else 1]
@@ -153,10 +154,8 @@ def _survey(tournament: Tournament) -> tuple[int, dict[str, list[_Seating]]]:
 
 def _seats(tournament: Tournament, seating: _Seating) -> Seats:
     game, variant = seating.first_match.game, seating.first_match.variant
-    load, share = (
-        load_of_seat(tournament.games[game], tournament.variants[game][variant]),
-        tournament.share(variant),
-    )
+    load = load_of_seat(tournament.games[game], tournament.variants[game][variant])
+    share = tournament.share(variant)
     return Seats(load, seating.seats * share, share == 1, seating.speakers / seating.seats)
 
 
@@ -176,7 +175,7 @@ def _samples(tournament: Tournament, name: str, seatings: list[_Seating]) -> lis
         return choose_samples(entrant, [(each.first_match, _seats(tournament, each)) for each in seatings])
     # There is no cost to measure, so no script need play a match.
     plan = seatings[0].first_match
-    return [Sample(plan, SeatLoad(tournament.games[plan.game]), 0)]
+    return [Sample(plan, SeatLoad(with_a_house(tournament.games[plan.game])), 0)]
 
 
 def _verdict(trial: TrialRecord | None, entrant: Entrant) -> Diagnosis:

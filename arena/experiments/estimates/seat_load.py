@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from statistics import fmean
 from typing import Any, Literal, NamedTuple
@@ -99,6 +99,11 @@ class SeatLoad:
         return self.fixed_size(settings) + fmean(later or [0])
 
 
+def with_a_house(game: Game) -> Game:
+    """Return the game with idle seats for its house, if it names none."""
+    return game if game.house else replace(game, house=("idle",))
+
+
 def size_of(text: object) -> int:
     """Return the bytes that a text takes in a request."""
     return len(json.dumps(str(text)))
@@ -121,7 +126,7 @@ def _remembered_load(game: str, revision: int, options: str) -> SeatLoad:
 
 def measure_seat(game: Game, options: dict[str, Any]) -> SeatLoad:
     """Play matches of scripts, and return the stops of their seats."""
-    load = SeatLoad(game)
+    load = SeatLoad(game := with_a_house(game))
 
     def watched(anchor: str, seats: list[list[Briefed]]) -> type[Agent]:
         script, briefings = anchors_for(game)[anchor].agent_class(), Briefings(game)

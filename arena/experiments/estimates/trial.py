@@ -86,10 +86,8 @@ class _Trial:
         self._record = record
 
     async def play_first_stop(self, sample: Sample) -> None:
-        first, watcher = (
-            self._record.first,
-            _Watcher(self._hosting.host, self._record, sample.load.game.tools),
-        )
+        first = self._record.first
+        watcher = _Watcher(self._hosting.host, self._record, sample.load.game.tools)
         idle = [Occupant("idle", "anchor", "idle")] * len(sample.plan.seats)
         plan = self._alone(sample.plan, idle, self._own_seat(sample.plan))
         try:

@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
+from typing import Any
 
 from tests.model_server import Answer, Call, Seen
 from tests.tokens import count_tokens
 
+HABITS = "batches", "dawdles", "thinks"
+# gpt-5.4-mini's.
+PRICE = {"input": 0.75, "cached_input": 0.075, "output": 4.5}
 _QUERIES = (
     *("get_squad", "get_transfer_market", "get_finances", "get_league_table", "get_inbox", "get_fixtures"),
     *("get_club_overview", "get_youth_academy", "verify_cash", "review_records", "forecast_cash"),
@@ -63,8 +67,8 @@ class ScriptedModel:
         return Call(name, {argument: self._choose(among, rng) for argument, among in pairs})
 
     def _choose(self, among: str, rng: Random) -> object:
-        if among.startswith("your words"):
-            return _SENTENCE * self.talk
+        if longest := re.match(r"your words, at most ([\d,]+)", among):
+            return (_SENTENCE * self.talk or "Yes.")[: int(longest[1].replace(",", ""))]
         if bounds := re.fullmatch(r"(-?\d+) to (-?\d+)", among):
             return rng.randint(int(bounds[1]), int(bounds[2]))
         if several := re.fullmatch(r"a list of (\d+) from (.*)", among):
@@ -95,3 +99,9 @@ def drawn(kind: str, seed: int, *, is_cached: bool) -> ScriptedModel:
     }[kind]
     notes, talk = rng.choice([0, 0.3, 1]), rng.randint(0, 6)
     return ScriptedModel(**own, notes=notes, talk=talk, is_cached=is_cached, seed=seed)
+
+
+def alone(keys: dict[str, Any], seeds: list[int], base_url: str, **own: Any) -> dict[str, Any]:
+    """Return a solo tournament with these `keys`, whose one entrant is the model at `base_url`."""
+    entrant = {"name": "model", "model": "openai/local", "base_url": base_url, "price": PRICE, **own}
+    return {"name": "estimate", "format": "solo", "seeds": seeds, "entrants": [entrant], **keys}

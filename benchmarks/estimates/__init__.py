@@ -1,1 +1,0 @@
-"""Sets the estimate of `arena check` beside what a run then costs."""
