@@ -44,8 +44,8 @@ CASES: dict[str, dict[str, Any]] = {
     },
     "quick-1": {"suite": "quick-1"},
 }
-LOCAL = {"games": ["m3/kuhn-poker", "m3/ultimatum", "social/liars-dice"], "concurrent_matches": 1}
-LOCAL_LIMITS = {"max_tokens": 80, "max_steps": 6, "context_window": 8192, "max_concurrency": 1}
+LOCAL = {"games": ["m3/kuhn-poker"], "concurrent_matches": 1}
+LOCAL_LIMITS = {"max_tokens": 48, "max_steps": 4, "context_window": 8192, "max_concurrency": 1}
 
 
 def compare(tournament: dict[str, Any]) -> dict[str, Any]:
@@ -88,7 +88,7 @@ def main() -> None:
     options = parser.parse_args()
     seeds = [100 * options.seed + each for each in range(3)]
     if options.local:
-        print(pd.Series(compare(alone(LOCAL, seeds[:2], options.local, **LOCAL_LIMITS))).to_string())
+        print(pd.Series(compare(alone(LOCAL, list(range(seeds[0], seeds[0] + 5)), options.local, **LOCAL_LIMITS))).to_string())
         return
     rows = []
     for number, (case, kind) in enumerate(product(CASES, HABITS)):

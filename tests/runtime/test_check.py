@@ -92,7 +92,8 @@ def test_the_readmes_example_finishes_inside_its_budget_with_a_wordy_model(tmp_p
     steps = ["get_squad", "get_transfer_market", "get_inbox", "get_squad", "advance"]
 
     def manager(seen):
-        return Answer(calls=[Call(steps[seen.step])], usage=(len(seen.raw) // 3, 0, 1_000))
+        # A later round of a transfer window goes on in the same conversation.
+        return Answer(calls=[Call(steps[seen.step % len(steps)])], usage=(len(seen.raw) // 3, 0, 1_000))
 
     with ModelServer(manager, keep_requests=False) as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.base_url)

@@ -7,7 +7,7 @@ import pytest
 import arena as api
 from arena.engine import registry
 from arena.experiments.estimates.check import cost_in_words
-from tests.model_server import Answer, Call, Fault, ModelServer
+from tests.model_server import Answer, Call, Fault, ModelServer, call
 from tests.scripted_models import ScriptedModel, alone
 from tests.suites.small import DILEMMA, write_suite
 from tests.toy_game import AUCTION
@@ -106,8 +106,7 @@ def test_a_game_with_no_house_is_tried_and_estimated(monkeypatch):
     game = replace(AUCTION, name="toy/no-house", house=())
     games = registry._installed() | {game.name: {game.rules_version: game}}
     monkeypatch.setattr(registry, "_installed", lambda: games)
-    ender = next(tool.name for tool in game.tools if tool.ends_stop)
-    with ModelServer(lambda seen: Answer(calls=[Call(ender)])) as server:
+    with ModelServer(lambda seen: "Done." if seen.results else call("bid", amount=1)) as server:
         (model,) = cent_a_reply(server)
         entrants = [model | {"name": f"m{seat}"} for seat in range(game.seats)]
         found = api.check({"games": [game.name], "entrants": entrants})
