@@ -22,8 +22,8 @@ from arena.api.tournaments import play_to_the_end
 from arena.experiments.bench import load_bench, load_suite
 from arena.tournaments.config.suite import REFERENCES
 from arena.tournaments.runtime.progress import Monitor
-from tests.scripted_models import HABITS, alone, drawn
 from tests.model_server import ModelServer
+from tests.scripted_models import HABITS, alone, drawn
 
 SMALL = ["m3/kuhn-poker", "m3/ultimatum", "social/liars-dice", "social/werewolves", "social/resistance"]
 CASES: dict[str, dict[str, Any]] = {
@@ -88,7 +88,8 @@ def main() -> None:
     options = parser.parse_args()
     seeds = [100 * options.seed + each for each in range(3)]
     if options.local:
-        print(pd.Series(compare(alone(LOCAL, list(range(seeds[0], seeds[0] + 5)), options.local, **LOCAL_LIMITS))).to_string())
+        tournament = alone(LOCAL, [seeds[0] + each for each in range(5)], options.local, **LOCAL_LIMITS)
+        print(pd.Series(compare(tournament)).to_string())
         return
     rows = []
     for number, (case, kind) in enumerate(product(CASES, HABITS)):

@@ -98,7 +98,9 @@ def test_a_check_says_what_it_spent(tmp_path):
 def test_bench_takes_its_trial_from_the_budget(tmp_path):
     suite = write_suite(tmp_path, DILEMMA)
     with ModelServer(cooperator) as server, pytest.raises(api.RunIncomplete):
-        api.bench({"entrants": cent_a_reply(server, budget_usd=0.155)}, suite, tmp_path / "run", backend="local")
+        api.bench(
+            {"entrants": cent_a_reply(server, budget_usd=0.155)}, suite, tmp_path / "run", backend="local"
+        )
     assert 0 < len(api.export(tmp_path / "run", "model_calls")) < server.request_count == 15
 
 
