@@ -12,11 +12,11 @@ from pathlib import Path
 from arena.engine.errors import BadInput, blaming, quote
 from arena.results.disclosure import public_settings
 from arena.results.turns import read_turn
-from arena.tournaments.config.suite import check_name, games_of
+from arena.tournaments.config.suite import check_name, games_of, suite_of
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.verify import find_problem
 from arena.tournaments.schedule.sources import source_of
-from arena.tournaments.schedule.stored import suite_of, tournament_of
+from arena.tournaments.schedule.stored import tournament_of
 from arena.tournaments.schedule.tasks import with_suite
 from arena.tournaments.store.damage import UNREADABLE
 from arena.tournaments.store.reader import Run, open_run
@@ -39,7 +39,7 @@ def _vet(run: Run) -> None:
         raise BadInput(damage)
     if set(run.statuses().values()) != {"finished"}:
         raise BadInput("it has not finished.")
-    begin_late = not suite_of(run) and any(match.timeline for match in run.matches())
+    begin_late = not suite_of(run.tournament()) and any(match.timeline for match in run.matches())
     if run.waves() or run.tournament().get("positions") or begin_late:
         raise BadInput("forks, positions and runs that stop when settled are not taken from other teams.")
     left = {match.name: match for match in run.matches()}
@@ -63,7 +63,7 @@ def scheduled(run: Run) -> Iterator[MatchPlan]:
     for row in run.games():
         if row.rated_against != tournament.games[row.name].rated_against:
             raise BadInput(f"it rates {row.name} in another way than the game does.")
-    if suite := suite_of(run):
+    if suite := suite_of(run.tournament()):
         check_name(suite.name, suite.digest)
         tournament = with_suite(replace(tournament, games=games_of(suite)), suite)
     return source_of(tournament).plans()

@@ -85,7 +85,8 @@ def test_no_column_of_a_real_table_is_empty(played, table):
     # Nobody need be out after two seasons, and this football has neither teams nor variants.
     empty = {name for name in all_tables()[table].columns if not any(row[name] for row in rows)}
     # A model that always calls needs no help. Each deal is played once, and by no other library.
-    assert empty <= {"out_day", "team", "variant", "enforced_by", "advantage", "library"}
+    # No entrant asks for a tier of service.
+    assert empty <= {"out_day", "team", "variant", "enforced_by", "advantage", "library", "service_tier"}
 
 
 @pytest.mark.parametrize("words", [("rate", "--anchor", "heuristc"), ("export", "reslts")])

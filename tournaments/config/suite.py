@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -142,3 +142,8 @@ def check_name(name: str, digest: str) -> None:
             f"its suite is called {quote(name)}, but is not the one that has that name. Any change makes "
             "a new suite, which needs a name of its own."
         )
+
+
+def suite_of(stored: Mapping[str, Any]) -> Suite | None:
+    """Return the suite that a stored tournament plays, if it plays one."""
+    return validate(Suite, keys, "its suite's ") if (keys := stored.get("suite")) else None

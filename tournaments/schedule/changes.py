@@ -5,11 +5,11 @@ from typing import Any
 
 from arena.engine.errors import BadInput, quote
 from arena.tournaments.config.identity import DIGESTS, USES, changed_uses, differences, identity
+from arena.tournaments.config.suite import suite_of
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import Timeline
 from arena.tournaments.schedule.matches import stored_format
 from arena.tournaments.schedule.sources import source_of
-from arena.tournaments.schedule.stored import suite_of
 from arena.tournaments.store.reader import Run
 
 
@@ -28,7 +28,9 @@ def check_changes(run: Run, tournament: Tournament) -> None:
 
 def changed_games(run: Run, tournament: Tournament) -> Iterator[str]:
     stored = run.tournament()
-    suites = [each and f"{each.name} ({each.digest})" for each in (suite_of(run), tournament.suite)]
+    suites = [
+        each and f"{each.name} ({each.digest})" for each in (suite_of(run.tournament()), tournament.suite)
+    ]
     if suites[0] != suites[1]:
         yield _was("the suite", *suites)
     if stored["name"] != tournament.file.name:

@@ -9,6 +9,7 @@ from arena.agents.anchors import anchors_for
 from arena.engine import Game, Match, World
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.tournaments.config.file import Position
+from arena.tournaments.config.suite import suite_of
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import (
     Handover,
@@ -21,7 +22,6 @@ from arena.tournaments.plan import (
     house_name,
     house_occupant,
 )
-from arena.tournaments.schedule.stored import suite_of
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.stored_match import StoredMatch
 
@@ -97,7 +97,7 @@ def playable(run: Run, match: StoredMatch, game: Game) -> MatchPlan:
         return replace(plan, seats=plan.timeline.handovers[plan.timeline.entry].seats)
     anchors = {house_name(anchor): anchor for anchor in anchors_for(game)}
     anchors |= {name: entrant["agent"] for name, entrant in entrants.items()}
-    if suite := suite_of(run):
+    if suite := suite_of(run.tournament()):
         task = next(task for task in suite.tasks if task.name == match.variant)
         anchors = {name: task.anchor(agent) for name, agent in anchors.items()}
     seats = (

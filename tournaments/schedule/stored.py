@@ -6,7 +6,6 @@ from typing import Any
 from arena.engine.errors import BadInput, quote
 from arena.engine.registry import find_game, installed_game
 from arena.tournaments.config.file import Entrant, TournamentFile
-from arena.tournaments.config.suite import Suite
 from arena.tournaments.config.toml_files import validate
 from arena.tournaments.config.tournament import Tournament, with_house
 from arena.tournaments.store.reader import Run
@@ -32,11 +31,6 @@ def tournament_of(run: Run) -> Tournament:
     file = validate(TournamentFile, keys | {"games": list(games), "entrants": entrants})
     beside = run.folder / run.meta("beside") if run.meta("beside") else Path()
     return Tournament(beside / run.folder.name, file, games, variants, run.anchors(), deals=run.deals())
-
-
-def suite_of(run: Run) -> Suite | None:
-    """Return the suite that a run plays, if it plays one."""
-    return validate(Suite, keys, "its suite's ") if (keys := run.tournament().get("suite")) else None
 
 
 def _as_written(entrant: dict[str, Any]) -> dict[str, Any]:

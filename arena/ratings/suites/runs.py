@@ -13,9 +13,8 @@ from arena.ratings.suites.result import Result
 from arena.ratings.suites.scoring import Measure
 from arena.results.pooling import read_runs
 from arena.results.provenance import settings_as_used
-from arena.tournaments.config.suite import HUNDRED, REFERENCES, ZERO, Suite, Task, check_name
+from arena.tournaments.config.suite import HUNDRED, REFERENCES, ZERO, Suite, Task, check_name, suite_of
 from arena.tournaments.config.toml_files import validate
-from arena.tournaments.schedule.stored import suite_of
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Spend
 from arena.tournaments.store.stored_match import StoredMatch
@@ -36,7 +35,7 @@ class _Deals:
     """The finished matches of a suite's run, by entrant and seed."""
 
     def __init__(self, run: Run) -> None:
-        if not (suite := suite_of(run)):
+        if not (suite := suite_of(run.tournament())):
             raise BadInput(f"{run.folder} is not a run of a suite.")
         self.suite: Suite = suite
         self.matches: dict[str, dict[int | None, StoredMatch]] = defaultdict(dict)
