@@ -41,7 +41,7 @@ class FootballLeague(FootballPro):
         name: Column(MEASURES[name].heading, MEASURES[name].show) for name in _BESIDE_THE_RATING
     }
     flags = ("fed",)
-    link_error = 141
+    link_error = 103
     correlated = (*FootballPro.correlated, *MEASURES)
     tables: ClassVar = {
         **FootballPro.tables,
