@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo .uv/bin/uv)
 
-.PHONY: setup demo check test test-trainers test-extras lint browser pytest quick-tests
+.PHONY: setup demo check test test-trainers test-extras lint browser sandbox pytest quick-tests
 # The tests start hundreds of Python processes, and each would compile the project anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -35,6 +35,12 @@ browser: setup
 	@command -v firefox-esr firefox >/dev/null \
 		|| ([ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq firefox-esr) || true
 
+# Programs run in bubblewrap. It waits for the browser, since only one apt can run at a time.
+sandbox: browser
+	@command -v bwrap >/dev/null \
+		|| ([ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq bubblewrap) \
+		|| echo "Without bubblewrap, the tests of programs are skipped."
+
 check: setup
 	$(MAKE) --jobs 2 lint quick-tests
 
@@ -56,5 +62,5 @@ test-extras: | $(UV)
 		pytest -m extras tests/runtime/test_actor_classes.py tests/survival/test_hosts.py
 
 # Four workers for two cores, since the tests of survival and of the desk mostly wait.
-pytest: browser
+pytest: sandbox
 	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder

@@ -39,6 +39,7 @@ nav:
       - Enter players:
           - how-to/providers.md
           - how-to/agents.md
+          - how-to/programs.md
           - how-to/memory.md
           - how-to/play.md
       - Run a tournament:

@@ -16,6 +16,9 @@ from arena.engine.streams import derive_seed
 
 Send = Callable[[Request], Awaitable[Reply]]
 
+MOST_OUTPUT = 64_000
+_DROPPED = "\n(Some output was dropped here.)\n"
+
 
 @dataclass(frozen=True)
 class Seating:
@@ -31,7 +34,7 @@ class Seating:
 
 @dataclass(frozen=True)
 class Endpoint:
-    """What an OpenAI client needs to reach the entrant's model through the run."""
+    """What a client of OpenAI's or Anthropic's API needs to reach the entrant's model through the run."""
 
     base_url: str
     api_key: str = field(repr=False)
@@ -57,6 +60,11 @@ class TurnBackend(Protocol):
 
 class Turn:
     """One seat's part in one stop."""
+
+    # What `log` has been given.
+    output = ""
+    # The name and version that a service has declared. They must stay the same throughout a run.
+    declared = ""
 
     def __init__(
         self,
@@ -105,7 +113,7 @@ class Turn:
 
     @cached_property
     def endpoint(self) -> Endpoint:
-        """The address and key by which a framework's own OpenAI client reaches the entrant's model.
+        """The address and key by which a framework's own client reaches the entrant's model.
 
         They are good for this seat and stop. Its requests are logged and budgeted as those of `complete` are.
         """
@@ -165,12 +173,25 @@ class Turn:
         """
         self._backend.count(mistake)
 
+    def log(self, text: str) -> None:
+        """Keep text with the stop's record, for `arena show` and the `outputs` table. No site shows it.
+
+        Args:
+            text: What to add. Past 64,000 characters in one stop, the middle is dropped.
+        """
+        self.output += text
+        if len(self.output) > MOST_OUTPUT:
+            start = self.output[: MOST_OUTPUT // 4] + _DROPPED
+            self.output = start + self.output[len(start) - MOST_OUTPUT :]
+
 
 class Agent(ABC):
     """Plays one seat of one match. The entrant's `params` table is passed to the constructor."""
 
     # What the entrant's Ray actor needs, such as {"num_gpus": 1}.
     resources: ClassVar[Mapping[str, Any]] = {}
+    # The most characters of JSON that `save` may give.
+    state_limit: ClassVar[int] = 1_000_000
 
     @classmethod  # noqa: B027 - optional hook
     def setup(cls) -> None:
@@ -197,3 +218,6 @@ class Agent(ABC):
         Args:
             state: What `save` returned at the end of the seat's last stop.
         """
+
+    def leave_seat(self) -> None:  # noqa: B027 - optional hook
+        """Let go of what the agent holds. Its match is over or set aside, or a new agent takes its place."""

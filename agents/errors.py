@@ -35,3 +35,11 @@ class GaveUp(Exception):
 
 class Filtered(GaveUp):
     """The provider refuses this prompt, though it takes others. The stop falls to its default."""
+
+
+class CannotStart(Paused):
+    """A program or a service can't take up its seat, for a reason that lies in how it was set up."""
+
+
+class Failed(Exception):
+    """A program or a service broke down. The stop falls to its default, and is counted."""

@@ -17,7 +17,7 @@ import arena
 from arena.ratings import Report, report
 from arena.ratings.groups import estimate_groups
 from arena.ratings.table import rating_table
-from arena.tournaments.store.database import DATABASE
+from arena.tournaments.stored_names import DATABASE
 
 WORLDS = 60
 # Close pairs and distant ones. An entrant's name can't start with "house".

@@ -28,12 +28,14 @@ class ToolSpec:
         description: What a model is told of it.
         parameters: Its arguments, as a flat JSON Schema.
         ends_stop: Whether an accepted call ends the seat's stop.
+        read_only: Whether a call changes nothing in the world.
     """
 
     name: str
     description: str
     parameters: Mapping[str, Any]
     ends_stop: bool = False
+    read_only: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """Return the tool in OpenAI's function-calling format."""
@@ -68,7 +70,7 @@ class Tool:
         if required := schema.get("required"):
             parameters["required"] = required
         description = " ".join((self.handler.__doc__ or "").split())
-        return ToolSpec(self.name, description, parameters, self.ends_stop)
+        return ToolSpec(self.name, description, parameters, self.ends_stop, self.read_only)
 
     def validate(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """Return the arguments in their declared types, or raise `Refused`. A null counts as left out."""

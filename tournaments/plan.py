@@ -8,6 +8,9 @@ from arena.agents.memory.notebook import Allowance
 from arena.engine import BadInput, Game
 from arena.engine.errors import quote, suggest
 
+# A search covers every seed below the first in minutes, and with many machines those below the second.
+_QUICKLY_SEARCHED, _SEARCHABLE = 2**32, 2**48
+
 
 class Occupant(NamedTuple):
     entrant: str
@@ -101,6 +104,11 @@ class Wave:
     stand_ins: dict[str, dict[str, str]] = field(default_factory=dict)
     # Whether the answer is in, and so these seeds are not played.
     settled: bool = False
+
+
+def can_be_guessed(seed: int | None, deal_seed: int) -> bool:
+    """Tell whether a world's seed could be found by dealing one seed after another."""
+    return deal_seed < (_SEARCHABLE if deal_seed == seed else _QUICKLY_SEARCHED)
 
 
 def house_name(anchor: str) -> str:

@@ -12,11 +12,11 @@ from typing import Any
 
 from arena.agents.agent import Agent, Seating, Turn
 from arena.agents.clock import StopClock
-from arena.agents.errors import Filtered, GaveUp, Paused, StopEnded, Unavailable
+from arena.agents.errors import CannotStart, Failed, Filtered, GaveUp, Paused, StopEnded, Unavailable
 from arena.agents.host.loading import ClassSource
 from arena.agents.host.memory_runner import MemoryRunner, MemorySpec
 from arena.agents.host.params import for_constructor, set_up
-from arena.agents.host.protocol import Closing, Line, Opening, PastWanted
+from arena.agents.host.protocol import LONGEST_REPORT, Closing, Line, Opening, PastWanted, short
 from arena.agents.host.seat_agents import SeatAgents
 from arena.agents.host.turn_backend import HostedBackend
 from arena.agents.llm.agent import LLMAgent, own_client
@@ -193,6 +193,8 @@ class AgentHost:
             mistakes=dict(backend.mistakes),
             remembered=backend.remembered,
             conversation=turn.conversation,
+            output=turn.output and storable(self._blank(turn.output)),
+            declared=short(turn.declared, LONGEST_REPORT),
         )
 
     async def forget(self, match: str) -> None:
@@ -229,7 +231,7 @@ class AgentHost:
                 turn.memory = backend.remembered.text
             closing = await _closing_of(agent, turn)
             if isinstance(closing, Paused):
-                return closing
+                return Paused(storable(self._blank(str(closing))))
             own.skipped_own_client |= opening.is_past and backend.had_own_client
             state = own.state() if own.saves else None
         except Unavailable as outage:
@@ -297,6 +299,10 @@ async def _closing_of(agent: Agent, turn: Turn) -> Closing | Paused:
         pass
     except GaveUp as reason:
         return Closing("gave_up", str(reason))
+    except Failed as reason:
+        return Closing("error", str(reason))
+    except CannotStart as reason:
+        return reason
     except Unavailable:
         raise
     except BaseException as error:

@@ -9,7 +9,6 @@ import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from socket import gethostname
@@ -20,8 +19,8 @@ from arena.agents.host.class_objects import code_digest, ray_options, unwrapped
 from arena.agents.host.class_uses import excuse_changes, uses_of
 from arena.agents.host.fingerprints import is_installed
 from arena.agents.host.importing import import_from, needs_own_process
-from arena.agents.host.source_files import files_of, own_files
 from arena.agents.redaction import blank_keys
+from arena.agents.source_files import digest_of_files, files_of, own_files
 from arena.engine.errors import BadInput, quote, suggest
 
 T = TypeVar("T")
@@ -55,7 +54,7 @@ class ClassSource(Generic[T]):
         if self.given is not None:
             return code_digest(unwrapped(self.given))
         imported = {name: body for name, body in self.files.items() if name not in self.uses}
-        return _digest(imported) if imported else None
+        return digest_of_files(imported) if imported else None
 
     @property
     def needs_own_process(self) -> bool:
@@ -128,7 +127,7 @@ def find_class(
     names = _names_in(_import(module, home if files else None, files), class_name)
     _class_in(names, module, class_name, base)
     if files:
-        uses = {name: _digest({name: body}) for name, body in files.items() if name not in imported}
+        uses = {name: digest_of_files({name: body}) for name, body in files.items() if name not in imported}
         return ClassSource(base, module, class_name, home, files, uses=uses)
     return ClassSource(base, module, class_name, uses=_installed_code(module))
 
@@ -137,13 +136,7 @@ def _installed_code(module: str) -> dict[str, str]:
     """Digest the files of an installed module's own package that it imports. Ours have no digest."""
     package, root = module.partition(".")[0], _root_of(_import(module, None, {}))
     files = own_files(files_of(module, root), root, package) if root else {}
-    return {f"the package {package}": _digest(files)} if files else {}
-
-
-def _digest(files: Mapping[str, bytes]) -> str:
-    """Digest some files. A checkout with other line endings is the same code."""
-    named = sorted((name, body.replace(b"\r\n", b"\n")) for name, body in files.items())
-    return sha256(repr(named).encode()).hexdigest()
+    return {f"the package {package}": digest_of_files(files)} if files else {}
 
 
 def _root_of(module: ModuleType | None) -> Path | None:

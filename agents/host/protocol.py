@@ -18,7 +18,6 @@ from arena.engine import Gist, View
 MOST_CALLS_A_STOP = 200
 MOST_ARGUMENT_CHARACTERS = 50_000
 MOST_REQUEST_BYTES = 10_000_000
-MOST_STATE_CHARACTERS = 1_000_000
 LONGEST_NAME, LONGEST_REPORT = 64, 500
 
 Ending = Literal["done", "gave_up", "error", "timeout", "crash", "call_limit", "withdrawn"]
@@ -80,6 +79,9 @@ class Closing:
     state: str | None = None
     remembered: Remembered | None = None
     conversation: Conversation | None = None
+    # These two are the turn's.
+    output: str = ""
+    declared: str = ""
 
 
 class Line(Protocol):

@@ -12,7 +12,7 @@ from typing import Any
 from arena.agents.agent import Agent
 from arena.agents.errors import Paused
 from arena.agents.host.fingerprints import Fingerprinter, attributes_of
-from arena.agents.host.protocol import MOST_STATE_CHARACTERS, Opening, PastWanted, to_json
+from arena.agents.host.protocol import Opening, PastWanted, to_json
 from arena.agents.models.stored_calls import storable
 
 # It is read at every stop, so an attribute that holds more values is taken to have changed.
@@ -38,7 +38,7 @@ class SeatAgent:
     def state(self) -> str:
         """Return what `save` gives, or for a class without one, what a new agent must play again."""
         if self.saves:
-            return _within_limit(storable(to_json(self.agent.save())))
+            return _within_limit(storable(to_json(self.agent.save())), self.agent.state_limit)
         digests, is_whole = self.digests()
         if not digests:
             return "{}"
@@ -68,7 +68,10 @@ class SeatAgents:
         if opening.is_past:
             own = self._rebuilding[key][0]
         elif opening.afresh or key not in self._held:
-            own = self._held[key] = self._bring_up_to_date(key, opening)
+            own = self._bring_up_to_date(key, opening)
+            if (earlier := self._held.get(key)) and earlier.agent is not own.agent:
+                earlier.agent.leave_seat()
+            self._held[key] = own
         else:
             own = self._held[key]
         own.played.append(opening.stop)
@@ -78,7 +81,8 @@ class SeatAgents:
         return self._held.get((opening.seating.match, opening.seating.seat))
 
     def forget(self, match: str) -> None:
-        self._held = {key: own for key, own in self._held.items() if key[0] != match}
+        for key in [key for key in self._held if key[0] == match]:
+            self._held.pop(key).agent.leave_seat()
         self._rebuilding = {key: own for key, own in self._rebuilding.items() if key[0] != match}
 
     def _bring_up_to_date(self, key: tuple[str, int], opening: Opening) -> SeatAgent:
@@ -123,11 +127,9 @@ class SeatAgents:
         )
 
 
-def _within_limit(state: str) -> str:
-    if len(state) > MOST_STATE_CHARACTERS:
-        raise ValueError(
-            f"save() gave {len(state)} characters of JSON; the limit is {MOST_STATE_CHARACTERS}."
-        )
+def _within_limit(state: str, limit: int) -> str:
+    if len(state) > limit:
+        raise ValueError(f"save() gave {len(state)} characters of JSON; the limit is {limit}.")
     return state
 
 

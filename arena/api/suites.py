@@ -19,8 +19,9 @@ from arena.tournaments.event_loop import outside_event_loop
 from arena.tournaments.runtime.launch import BackendName, check_backend, default_folder
 from arena.tournaments.runtime.progress import Monitor, RunIncomplete
 from arena.tournaments.schedule.changes import check_changes
-from arena.tournaments.store.database import DATABASE
+from arena.tournaments.schedule.salts import with_salt
 from arena.tournaments.store.reader import open_run
+from arena.tournaments.stored_names import DATABASE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,9 +73,10 @@ def play_suite(
     """Say the cost, play what is left, and write the result files. Return the results and their files."""
     from arena.ratings.suites.runs import check_scale
 
+    tournament = with_salt(tournament, folder)
     played = _have_played(tournament, folder)
     tournament = _with_estimate(tournament, played, address is None, monitor)
-    if played <= REFERENCES.keys():
+    if played <= REFERENCES.keys() or (tournament.outsiders and tournament.outsiders.isdisjoint(played)):
         # They go first, so that a task with no scale is refused before it is paid for.
         play_to_the_end(references_alone(tournament), folder, backend, address, monitor)
         check_scale(folder)

@@ -22,9 +22,12 @@ from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.writer import write_run
 
 if TYPE_CHECKING:
+    from asyncio import Event
+
     import pandas as pd
 
     from arena.ratings import Report
+    from arena.tournaments.runtime.guest_seat import GuestSeat
 
 
 def run(
@@ -91,11 +94,18 @@ def play_to_the_end(
 ) -> None:
     """Play all that is left of a tournament, or raise `RunIncomplete`."""
     monitor.begin(tournament.file.name, folder, tournament.file.budget_usd)
-    play = partial(play_tournament, tournament, folder, backend, address, monitor, _next_wave)
+    attend = partial(_open_desk, tournament, monitor)
+    play = partial(play_tournament, tournament, folder, backend, address, monitor, _next_wave, attend)
     progress = outside_event_loop(play)
     monitor.end(progress)
     if progress.has_stopped_short:
         raise RunIncomplete(folder, progress)
+
+
+async def _open_desk(tournament: Tournament, monitor: Monitor, guest: GuestSeat, is_played: Event) -> None:
+    from arena.play.desks import seat_in_tournament
+
+    await seat_in_tournament(guest, tournament.entrants[guest.name].listening, monitor.desk)
 
 
 def _next_wave(folder: Path, tournament: Tournament, played: Collection[int]) -> Wave:

@@ -19,6 +19,8 @@ from arena.cli.terminal import print_notes
 
 if TYPE_CHECKING:
     from arena.tournaments.runtime.guest_seat import GuestSeat
+    from arena.tournaments.runtime.guests import Attend
+    from arena.tournaments.schedule.guests import Invitation
 
 Game = Annotated[str, typer.Argument(help="A name from `arena games`.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: the unfinished match, or a new seed]")]
@@ -57,34 +59,33 @@ def play(
     import asyncio
     import webbrowser
 
+    from arena.play.desks import own_desk
     from arena.play.saved_state import has_desk
-    from arena.play.web import serve_page
     from arena.results.adapters.registry import read_files
-    from arena.tournaments.runtime.guest_seat import take_seat
     from arena.tournaments.schedule.guests import Invitation
 
-    folder, guests = _folder(out, game), []
-
-    async def serve() -> None:
-        options = _read_options(option)
-        invitation = Invitation(
-            game, "human", name, seed, options, salt_env, read_files, salt, salt_from, has_desk, revision
-        )
-        async with take_seat(invitation, folder, _warn) as guest, serve_page(guest, port) as address:
-            guests.append(guest)
+    async def attend(guest: "GuestSeat", is_played: asyncio.Event) -> None:
+        async with own_desk(guest, is_played, port) as address:
+            await guest.ready()
             print(address, flush=True)
-            _warn(f"Open that address to play. Every move is stored in {folder}. Ctrl-C stops the server.")
+            _warn(
+                f"Open that address to play. Every move is stored in {guest.folder}. Ctrl-C stops the server."
+            )
             # Without a terminal nobody is there to look, and a text browser would take over the one there is.
             if browser and sys.stdout.isatty() and (sys.platform == "darwin" or _has_display()):
                 await asyncio.to_thread(webbrowser.open, address)
             await guest.over()
-            await guest.anchors
-            print_ratings([folder])
+            await is_played.wait()
+            print_ratings([guest.folder])
             sys.stdout.flush()
             _warn("The match is over. Ctrl-C stops the server.")
             await asyncio.Event().wait()
 
-    _serve(serve(), guests)
+    options = _read_options(option)
+    invitation = Invitation(
+        game, "human", name, seed, options, salt_env, read_files, salt, salt_from, has_desk, revision
+    )
+    _serve(invitation, _folder(out, game), attend)
 
 
 def mcp(
@@ -99,42 +100,52 @@ def mcp(
     salt_env: SaltEnv = None,
 ) -> None:
     """Give a seat to an MCP client, over standard input and output. The same command again resumes."""
+    import asyncio
+
+    from arena.agents.errors import Paused
     from arena.engine.errors import BadInput
     from arena.results.adapters.registry import read_files
-    from arena.tournaments.runtime.guest_seat import take_seat
     from arena.tournaments.schedule.guests import Invitation
 
     if find_spec("mcp") is None:
         raise BadInput("This needs the MCP SDK. Run pip install 'touchline-arena[mcp]'.")
     from arena.play.mcp_server import serve_mcp
 
+    async def attend(guest: "GuestSeat", is_played: asyncio.Event) -> None:
+        # The SDK's reader of standard input can't be cancelled. Each call is stored before it is
+        # answered, so leaving at once loses nothing.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: os._exit(0 if guest.is_over else PAUSED))
+        await serve_mcp(guest, is_played)
+        if not guest.is_over:
+            raise Paused("the client has hung up.")
+
+    options = _read_options(option)
+    invitation = Invitation(
+        game, "harness", name, seed, options, salt_env, read_files, salt, salt_from, revision=revision
+    )
+    _serve(invitation, _folder(out, game), attend)
+
+
+def _serve(invitation: "Invitation", folder: Path, attend: "Attend") -> None:
+    """Serve a guest's seat, and exit as paused unless its match ends."""
+    from arena.agents.errors import Paused
+    from arena.play.invited import play_invited
+    from arena.tournaments.runtime.progress import Monitor
+
     guests = []
 
-    async def serve() -> None:
-        options = _read_options(option)
-        invitation = Invitation(
-            game, "harness", name, seed, options, salt_env, read_files, salt, salt_from, revision=revision
-        )
-        async with take_seat(invitation, _folder(out, game), _warn) as guest:
-            guests.append(guest)
-            # The SDK's reader of standard input can't be cancelled. Each call is stored before it is
-            # answered, so leaving at once loses nothing.
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: os._exit(0 if guest.is_over else PAUSED))
-            await serve_mcp(guest)
+    class Warner(Monitor):
+        def warning(self, text: str) -> None:
+            _warn(text)
 
-    _serve(serve(), guests)
-
-
-def _serve(serving: Coroutine[Any, Any, None], guests: list["GuestSeat"]) -> None:
-    """Serve a guest's seat, and exit as paused unless its match ends. `serving` lists its guest."""
-    import asyncio
-
-    from arena.agents.errors import Paused
+    def attend_and_remember(guest: "GuestSeat", is_played: Any) -> Coroutine[Any, Any, None]:
+        guests.append(guest)
+        return attend(guest, is_played)
 
     try:
         with sigterm_as_ctrl_c(), suppress(KeyboardInterrupt):
-            asyncio.run(serving)
+            play_invited(invitation, folder, attend_and_remember, Warner())
     except Paused as pause:
         _warn(f"Paused: {pause}")
     if not (guests and guests[0].is_over):

@@ -10,7 +10,8 @@ from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.results.adapters.registry import read_files
 from arena.tournaments.config.entrants import with_playbook
 from arena.tournaments.config.file import Entrant, TournamentFile, default_name
-from arena.tournaments.config.suite import BEST, REFERENCES, Suite, games_of, locate_suite, read_suite
+from arena.tournaments.config.kinds import OUTSIDERS, PERSON
+from arena.tournaments.config.suite import BEST, FRESH, REFERENCES, Suite, games_of, locate_suite, read_suite
 from arena.tournaments.config.tables import read_table
 from arena.tournaments.config.toml_files import read_toml
 from arena.tournaments.config.tournament import Tournament, TournamentSource
@@ -80,5 +81,11 @@ def _as_tournament(table: Mapping[str, Any], suite: Suite) -> tuple[TournamentFi
     file, classes = read_table({**table, **keys})
     for name in (each.name for each in file.entrants if each.name.casefold() in REFERENCES):
         raise BadInput(f"the name {quote(name)} is kept for one of the suite's own anchors.")
+    for name in (each.name for each in file.entrants if each.agent == PERSON):
+        raise BadInput(
+            f"entrant {name!r}: a suite is too long for a person. Use `arena run` or `arena play`."
+        )
+    if any(each.agent in OUTSIDERS.values() for each in file.entrants):
+        seeds += [seed + FRESH for seed in seeds]
     references = [Entrant(name=name, agent=agent) for name, agent in REFERENCES.items()]
-    return file.model_copy(update={"entrants": [*file.entrants, *references]}), classes
+    return file.model_copy(update={"entrants": [*file.entrants, *references], "seeds": seeds}), classes

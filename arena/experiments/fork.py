@@ -12,7 +12,8 @@ from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.registry import find_game
 from arena.experiments.loading import load_tournament
 from arena.tournaments.config.file import Entrant
-from arena.tournaments.config.identity import GUEST_AGENTS, differences, identity
+from arena.tournaments.config.identity import differences, identity
+from arena.tournaments.config.kinds import GUEST_AGENTS
 from arena.tournaments.config.tournament import Tournament, TournamentSource
 from arena.tournaments.plan import Handover, MatchPlan
 from arena.tournaments.schedule.matches import occupant_of

@@ -3,19 +3,28 @@
 import asyncio
 import sys
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-from arena.results.adapters.registry import adapter_of
+from arena.results.adapters.registry import adapter_for
 from arena.tournaments.runtime.guest_seat import GuestSeat
 from arena.tournaments.store.stored_match import StoredMatch
 
 
 class Ending:
-    def __init__(self, guest: GuestSeat, match: StoredMatch) -> None:
-        self._guest, self._match, self._adapter = guest, match, adapter_of(match)
+    def __init__(self, guest: GuestSeat, anchors_have_played: asyncio.Event | None = None) -> None:
+        """With the event, the run is the guest's own. The ending waits for its anchors, and has a review."""
+        self._guest, self._anchors_have_played = guest, anchors_have_played
+        self._adapter = adapter_for(guest.game.name)
         self._trouble = ""
 
-    def state(self) -> dict[str, Any]:
+    @cached_property
+    def _match(self) -> StoredMatch:
+        return self._guest.stored_match
+
+    async def state(self) -> dict[str, Any]:
+        if self._anchors_have_played:
+            await self._anchors_have_played.wait()
         desk, seat = self._adapter.desk, self._guest.seat
         story = desk.story(self._match, seat)
         plays = {"You": self._match} | {
@@ -64,7 +73,7 @@ class Ending:
         self._trouble = printed.decode(errors="replace").strip().rpartition("\n")[2] or "It was stopped."
 
     def _review(self) -> dict[str, Any] | None:
-        if (reviewer := self._adapter.reviewer) is None:
+        if (reviewer := self._adapter.reviewer) is None or not self._anchors_have_played:
             return None
         if (stored := self._match.reviews().get(self._guest.seat)) is None:
             return {"trouble": self._trouble}

@@ -26,7 +26,13 @@ def game_state(guest: GuestSeat) -> dict[str, Any]:
         }
         for spec in guest.tools
     }
-    return {"game": guest.game.name, "script": script and script.name, "rules": guest.rules, "tools": tools}
+    return {
+        "game": guest.game.name,
+        "match": guest.key,
+        "script": script and script.name,
+        "rules": guest.rules,
+        "tools": tools,
+    }
 
 
 def stop_state(guest: GuestSeat, drafts: dict[str, Any]) -> dict[str, Any]:

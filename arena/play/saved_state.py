@@ -18,6 +18,8 @@ _MOST_CHARACTERS = 1_000_000
 class _Contents(BaseModel):
     token: str = Field(default_factory=lambda: secrets.token_urlsafe(24), pattern=r"^[\w-]{32}$")
     port: int = Field(default=0, ge=0, le=65535)
+    # What the drafts are for. A desk that serves one match only leaves that out.
+    match: str = ""
     stop: int = 0
     # By form. The page alone reads them.
     drafts: dict[str, Any] = Field(default_factory=dict)
@@ -26,8 +28,8 @@ class _Contents(BaseModel):
 class SavedState:
     """A file beside the run's database, since none of it is part of the match."""
 
-    def __init__(self, folder: Path, match: str) -> None:
-        self._path = _path_of(folder, match)
+    def __init__(self, folder: Path, desk: str, match: str = "") -> None:
+        self._path, self._match = _path_of(folder, desk), match
         try:
             self._kept = _Contents.model_validate(json.loads(self._path.read_bytes()))
         except FileNotFoundError:
@@ -37,9 +39,8 @@ class SavedState:
         self.token, self.port = self._kept.token, self._kept.port
 
     def drafts(self, stop: int) -> dict[str, Any]:
-        return {
-            key: draft for key, draft in self._kept.drafts.items() if self._kept.stop == stop or key == NOTES
-        }
+        kept = self._kept.drafts if self._kept.match == self._match else {}
+        return {key: draft for key, draft in kept.items() if self._kept.stop == stop or key == NOTES}
 
     def keep_port(self, port: int) -> None:
         self._write(port=port)
@@ -48,7 +49,11 @@ class SavedState:
     def keep_draft(self, stop: int, key: str, draft: Any) -> None:
         """Save a form's unsent input. None removes it."""
         drafts = self.drafts(stop) | {key: draft}
-        self._write(stop=stop, drafts={key: each for key, each in drafts.items() if each is not None})
+        self._write(
+            match=self._match,
+            stop=stop,
+            drafts={key: each for key, each in drafts.items() if each is not None},
+        )
 
     def clear(self) -> None:
         self._path.unlink(missing_ok=True)
@@ -74,5 +79,5 @@ def has_desk(folder: Path, match: str) -> bool:
     return _path_of(folder, match).exists()
 
 
-def _path_of(folder: Path, match: str) -> Path:
-    return folder / "desks" / f"{slug(match)}.json"
+def _path_of(folder: Path, desk: str) -> Path:
+    return folder / "desks" / f"{slug(desk)}.json"

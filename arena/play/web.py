@@ -1,18 +1,21 @@
-"""The server behind `arena play`. It listens on loopback, and answers only its own page, under its token."""
+"""The server of a person's desk. It answers only its own page, under its token."""
 
 import asyncio
 import json
 import secrets
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 import arena.website
 from arena.agents.errors import Paused
+from arena.agents.outside.listening import Listening
 from arena.engine import BadInput, Refused, View
 from arena.play.ending import Ending
 from arena.play.page_state import answer_state, game_state, stop_state
@@ -32,26 +35,46 @@ _HEADERS = {
 _FOLDERS = Path(arena.website.__file__).with_name("static"), Path(__file__).with_name("static")
 
 
-class _Server:
-    def __init__(self, guest: GuestSeat) -> None:
-        self._guest = guest
+class Desk:
+    """One seat's page. `ending` is what it shows once the match is over."""
+
+    def __init__(self, guest: GuestSeat, drawer: SavedState, listening: Listening, ending: Ending) -> None:
+        self._guest, self._drawer, self._listening, self._ending = guest, drawer, listening, ending
         script = adapter_for(guest.game.name).seat_script
         folders = [*([script.parent] if script else []), *_FOLDERS]
         self._files = {path.name: path for folder in folders for path in folder.iterdir()}
-        self.drawer = SavedState(guest.folder, guest.plan.name)
-        self._ending: Ending | None = None
         self._calling = asyncio.Lock()
-        self._revise()
+        self.has_shown_the_end = asyncio.Event()
+        self.revise()
+
+    @asynccontextmanager
+    async def serving(self) -> AsyncIterator[str]:
+        """Serve the page, and yield its address. With no port given, it tries the one that it last had."""
+        app = web.Application(middlewares=[self.guard], client_max_size=_LARGEST_REQUEST)
+        app.router.add_get("/{token}/state", self.state)
+        app.router.add_post("/{token}/call", self.call)
+        app.router.add_post("/{token}/draft", self.draft)
+        app.router.add_get("/{token}/{name:[^/]*}", self.file)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, listener := self._bind()).start()
+            self._drawer.keep_port(listener.getsockname()[1])
+            yield f"{self._listening.origin(self._drawer.port)}/{self._drawer.token}/"
+        finally:
+            await runner.cleanup()
+
+    def revise(self) -> None:
+        """Have each open tab fetch the state again."""
+        self._own_revision = secrets.token_hex(8)
 
     @web.middleware
     async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        # Another name for this address is how a page elsewhere would pass for the same origin.
-        is_ours = request.host in (f"127.0.0.1:{self.drawer.port}", f"localhost:{self.drawer.port}")
-        if not is_ours or request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
+        if not self._is_from_the_page(request):
             raise web.HTTPForbidden(text="Requests from other origins are refused.")
         given = request.raw_path.removeprefix("/").partition("/")[0].encode(errors="replace")
-        if not secrets.compare_digest(given, self.drawer.token.encode()):
-            raise web.HTTPForbidden(text="Open the address that `arena play` printed, with its token.")
+        if not secrets.compare_digest(given, self._drawer.token.encode()):
+            raise web.HTTPForbidden(text="Open the address that the command printed, with its token.")
         try:
             response = await handler(request)
         except Paused as pause:
@@ -88,19 +111,25 @@ class _Server:
             case {"key": str(key), "draft": dict() | None as draft, "stop": int(stop)}:
                 await self._guest.ready()
                 if (opening := self._guest.opening) and (stop == opening.stop or key == NOTES):
-                    self.drawer.keep_draft(opening.stop, key, draft)
-                    self._revise()
+                    self._drawer.keep_draft(opening.stop, key, draft)
+                    self.revise()
                 return web.Response(status=web.HTTPNoContent.status_code)
         raise web.HTTPBadRequest(text='Send JSON with "key", "draft" and "stop".')
 
-    async def see_it_out(self) -> None:
-        await self._guest.over()
-        await self._state()
-        if self._ending:
-            await self._ending.review()
-            self._revise()
-        # Only now, so that a server which is stopped during the review comes back to it.
-        self.drawer.clear()
+    def _bind(self) -> socket.socket:
+        if self._drawer.port and not self._listening.port:
+            with suppress(BadInput):
+                return self._listening._replace(port=self._drawer.port).bind()
+        return self._listening.bind()
+
+    def _is_from_the_page(self, request: web.Request) -> bool:
+        listening, port = self._listening, self._drawer.port
+        public = "{0.scheme}://{0.netloc}".format(urlsplit(listening.origin(port)))
+        origins = (f"http://{request.host}", public)
+        # Another name for a loopback address is how a page elsewhere would pass for the same origin.
+        is_private = listening._replace(port=0) == Listening()
+        is_ours = not is_private or request.host in (f"127.0.0.1:{port}", f"localhost:{port}")
+        return is_ours and request.headers.get("Origin", public) in origins
 
     async def _call(self, name: str, arguments: dict[str, Any], stop: int) -> View | Refused:
         """Make a call for the guest. A query that two tabs both make is paid for once."""
@@ -110,7 +139,7 @@ class _Server:
                 for call in guest.made:
                     if (call.tool, call.arguments) == (name, arguments) and isinstance(call.answer, View):
                         return call.answer
-            self._revise()
+            self.revise()
             return await guest.call(name, arguments, stop)
 
     async def _state(self) -> dict[str, Any]:
@@ -118,14 +147,17 @@ class _Server:
         await guest.ready()
         state = game_state(guest) | {"revision": self._revision}
         if guest.opening:
-            return state | stop_state(guest, self.drawer.drafts(guest.opening.stop))
-        if (match := guest.finished_match) is None:
-            raise Paused("the match has stopped. Run the same command again.")
-        self._ending = self._ending or Ending(guest, match)
-        return state | {"ending": self._ending.state()}
+            return state | stop_state(guest, self._drawer.drafts(guest.opening.stop))
+        if guest.is_waiting:
+            return state | {"waiting": True}
+        guest.check_not_set_aside()
+        ending = await self._ending.state()
+        self.has_shown_the_end.set()
+        return state | {"ending": ending}
 
-    def _revise(self) -> None:
-        self._revision = secrets.token_hex(8)
+    @property
+    def _revision(self) -> str:
+        return f"{self._own_revision}-{self._guest.changes}"
 
 
 async def _read_json(request: web.Request) -> Any:
@@ -133,40 +165,3 @@ async def _read_json(request: web.Request) -> Any:
         return json.loads(await request.read(), parse_constant=lambda name: None)
     except (ValueError, RecursionError):
         return None
-
-
-@asynccontextmanager
-async def serve_page(guest: GuestSeat, port: int) -> AsyncIterator[str]:
-    """Serve the guest's page, and yield its address.
-
-    Port 0 takes the match's last one, or else any that is free.
-    """
-    server = _Server(guest)
-    app = web.Application(middlewares=[server.guard], client_max_size=_LARGEST_REQUEST)
-    app.router.add_get("/{token}/state", server.state)
-    app.router.add_post("/{token}/call", server.call)
-    app.router.add_post("/{token}/draft", server.draft)
-    app.router.add_get("/{token}/{name:[^/]*}", server.file)
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        server.drawer.keep_port(await _listen(runner, port, server.drawer.port))
-        seeing_out = asyncio.create_task(server.see_it_out())
-        try:
-            yield f"http://127.0.0.1:{server.drawer.port}/{server.drawer.token}/"
-        finally:
-            seeing_out.cancel()
-            await asyncio.gather(seeing_out, return_exceptions=True)
-    finally:
-        await runner.cleanup()
-
-
-async def _listen(runner: web.AppRunner, asked: int, last: int) -> int:
-    if last and not asked:
-        with suppress(BadInput):
-            return await _listen(runner, last, 0)
-    try:
-        await web.TCPSite(runner, "127.0.0.1", asked).start()
-    except OSError as error:
-        raise BadInput(f"Can't listen on port {asked}: {error.strerror}. Leave out --port.") from None
-    return int(runner.addresses[0][1])

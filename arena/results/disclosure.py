@@ -10,6 +10,7 @@ from arena.engine.views.sentences import Part, reworded
 from arena.formats.sections import Section
 from arena.formats.wording import listing, unlike
 from arena.tournaments.config.identity import DIGESTS, USES, changed_uses, differences, identity
+from arena.tournaments.config.kinds import GUEST_AGENTS
 from arena.tournaments.store.stored_match import StoredMatch
 
 WITHHELD = "(withheld)"
@@ -70,6 +71,10 @@ def public_settings(entrant: Mapping[str, Any]) -> dict[str, str]:
     """Return as text the settings that a stored entrant has set, without what must be withheld."""
     own: dict[str, Any] = identity(entrant) | {key: entrant.get(key) for key in _ALSO_SHOWN}
     own["embedding"] = ", ".join(map(_last_part, filter(None, own["embedding"].values())))
+    # A command's arguments may hold a secret. A flag tells of a program that had no sandbox.
+    own["command"], own["sandbox"] = own["command"] and _last_part(own["command"][0]), None
+    if own["agent"] in GUEST_AGENTS.values():
+        own = {"agent": own["agent"]}
     is_set = (key for key, value in own.items() if value not in (None, "", {}) and value is not False)
     shown = {key: own[key] for key in is_set if key in entrant}
     for key in shown.keys() & {"agent", "memory"}:

@@ -18,7 +18,9 @@ from arena.formats.lazy_pandas import pd
 from arena.formats.wording import count, unlike
 from arena.results.disclosure import differences_in_public
 from arena.results.provenance import substitutions
-from arena.tournaments.config.identity import GUEST_AGENTS, identity
+from arena.tournaments.config.identity import identity
+from arena.tournaments.config.kinds import GUEST_AGENTS, OUTSIDERS
+from arena.tournaments.plan import can_be_guessed
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import SeatRow, Spend, Void
 from arena.tournaments.store.stored_match import StoredMatch
@@ -177,8 +179,15 @@ class _Pool:
         for name, own in ((name, identity(entrant)) for name, entrant in run.entrants().items()):
             if own["instructions"] or own["playbook"]:
                 self.marked["instructions"].add(name)
-            for kind in (kind for kind, agent in GUEST_AGENTS.items() if own["agent"] == agent):
+            for kind in (kind for kind, agent in (GUEST_AGENTS | OUTSIDERS).items() if own["agent"] == agent):
                 self.marked[kind].add(name)
+            if not own["sandbox"]:
+                self.marked["unsandboxed"].add(name)
+        if outsiders := set().union(*(self.marked.get(kind, ()) for kind in OUTSIDERS)):
+            guessable = (match for match in run.finished() if can_be_guessed(match.seed, match.deal_seed))
+            self.marked["unsalted"] |= outsiders & {
+                seat.entrant for match in guessable for seat in match.seats
+            }
 
     def _check_names(self, seats: pd.DataFrame) -> None:
         """Refuse two different agents that have results under one name."""

@@ -10,7 +10,9 @@ from arena.agents.rounds import Conversation
 from arena.tournaments.store.rows import CallRow, TurnRow
 from arena.tournaments.store.stored_match import StoredMatch
 
-Kind = Literal["briefing", "notes", "thought", "said", "call", "reply", "refusal", "slips", "remark", "lost"]
+Kind = Literal[
+    "briefing", "notes", "thought", "said", "call", "reply", "refusal", "slips", "remark", "output", "lost"
+]
 
 
 class TurnText(NamedTuple):
@@ -24,13 +26,16 @@ class TurnText(NamedTuple):
 def read_turn(match: StoredMatch, stop: int, seat: int, *, tracebacks: bool = True) -> TurnText:
     """Return what a seat saw, thought and did at a stop.
 
-    Without `tracebacks`, a lost stop gives only the kind of failure, and none of its owner's code or folders.
+    Without `tracebacks`, it leaves out a program's output and why a stop was lost, which may show their
+    owner's code or folders.
     """
     turn = next(iter(match.turns(seat=seat, stop=stop)), None)
     steps = [(place.step, list(_from_model(call))) for place, call in match.model_calls(seat=seat, stop=stop)]
     steps += [(row.step, list(_from_call(row))) for row in match.calls(seat=seat, stop=stop)]
     # The sort is stable, so a reply comes before the calls that it led to.
     parts = [part for _, step in sorted(steps, key=lambda step: step[0]) for part in step]
+    if tracebacks:
+        parts += [("output", row.text) for row in match.outputs(seat=seat, stop=stop)]
     if turn:
         conversation = match.conversations(seat=seat, stop=stop).get((stop, seat), Conversation())
         parts = [*_from_opening(turn, conversation), *parts, *_from_ending(turn, tracebacks)]

@@ -16,8 +16,8 @@ from arena.formats.lazy_pandas import pd
 from arena.tables import writers
 from arena.tables.definitions import find_table
 from arena.tables.shapes import write_shapes_first
-from arena.tournaments.store.database import DATABASE
 from arena.tournaments.store.reader import open_run
+from arena.tournaments.stored_names import DATABASE
 
 Format = Literal["csv", "jsonl", "parquet"]
 Location = str | os.PathLike[str]

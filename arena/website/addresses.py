@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from arena.engine import BadInput
-from arena.tournaments.schedule.salts import can_be_guessed
+from arena.tournaments.plan import can_be_guessed
 from arena.tournaments.store.reader import Run
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.website.contents import Contents

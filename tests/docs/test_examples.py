@@ -15,6 +15,7 @@ from tests.commands import run_here
 from tests.docs.pages import PAGES, ROOT, Block, blocks, name_of
 from tests.docs.reader import Reader
 from tests.model_server import ModelServer, call
+from tests.outside.sandbox import HAS_SANDBOX
 from tests.suites.small import DILEMMA
 
 GUIDES = [page for page in PAGES if page.parent.name != "tutorials" and any(blocks(page))]
@@ -114,6 +115,8 @@ def test_the_third_tutorial_writes_two_agents(tutorial):
 
 @pytest.mark.parametrize("page", GUIDES, ids=name_of)
 def test_a_pages_examples_work(page, stored, tmp_path, monkeypatch):
+    if page.name == "programs.md" and not HAS_SANDBOX:
+        pytest.skip("bubblewrap can't make a sandbox here")
     shutil.copytree(stored, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, "my_model", MY_MODEL)

@@ -14,7 +14,7 @@ from arena.agents.models.stored_calls import split_request
 from arena.engine.errors import BadInput
 from arena.tables import export, write_table, writers
 from arena.tables.definitions import all_tables
-from arena.tournaments.store.database import DATABASE
+from arena.tournaments.stored_names import DATABASE
 from tests.ratings.stored_runs import StoredRun
 
 PROMISED = {

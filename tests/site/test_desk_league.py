@@ -8,10 +8,12 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
+from arena import Monitor
 from arena.agents.anchors.football.dealing.house import Elite
+from arena.agents.errors import Paused
 from arena.engine.football.names import CLUB_NAMES
-from arena.play.web import serve_page
-from arena.tournaments.runtime.guest_seat import take_seat
+from arena.play.desks import own_desk
+from arena.play.invited import play_invited
 from arena.tournaments.schedule.guests import Invitation
 from tests.site.conftest import HOSTILE_TEXT
 from tests.site.desk import card, draft, field, go_on, press, tab, wait
@@ -59,15 +61,20 @@ def among_scripts(page, folder, script):
     """Serve the desk from a thread of this process, where the house can be given the script."""
     address, leaving = Future(), Future()
 
-    async def serve():
-        invitation = Invitation("football-league", "human", "human", options={"seasons": 3})
-        async with take_seat(invitation, folder, print) as guest, serve_page(guest, 0) as served:
-            script.person, script.seller = CLUB_NAMES[guest.seat], CLUB_NAMES[guest.seat - 1]
+    async def attend(guest, is_played):
+        script.person, script.seller = CLUB_NAMES[guest.seat], CLUB_NAMES[guest.seat - 1]
+        async with own_desk(guest, is_played, 0) as served:
             address.set_result(served)
             await asyncio.wrap_future(leaving)
+        raise Paused("the test is over.")
+
+    def serve():
+        invitation = Invitation("football-league", "human", "human", options={"seasons": 3})
+        with pytest.raises(Paused, match="the test is over"):
+            play_invited(invitation, folder, attend, Monitor())
 
     with ThreadPoolExecutor() as pool:
-        serving = pool.submit(asyncio.run, serve())
+        serving = pool.submit(serve)
         serving.add_done_callback(lambda _: address.done() or address.set_exception(serving.exception()))
         try:
             page.goto(address.result())

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, cast
 
@@ -13,12 +14,16 @@ from arena.agents.host.loading import ClassSource, find_class
 from arena.agents.host.memory_runner import MemorySpec
 from arena.agents.host.params import check_params
 from arena.agents.memory.notebook import NOTE_MODES
+from arena.agents.outside.program_files import Home, Program
+from arena.agents.outside.sandbox import Sandbox
 from arena.engine import Game
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.tournaments.config.file import Entrant, TournamentFile
+from arena.tournaments.config.kinds import OUTSIDERS
 from arena.tournaments.config.playbooks import read_playbook
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.toml_files import validate
+from arena.tournaments.stored_names import DATABASE
 
 # mypy takes an abstract class for one that is to be built.
 _AGENT: type[Agent] = cast(Any, Agent)
@@ -32,14 +37,19 @@ def resolve_entrant(
     entrant: Entrant, file: TournamentFile, games: dict[str, Game], folder: Path, classes: Mapping[str, Any]
 ) -> tuple[EntrantSpec, Resources] | None:
     """Return what an entrant's host needs, and what it asks of a cluster. An anchor needs no host."""
-    if not (source := _resolve_agent(entrant, games, folder, classes)):
+    source, params = (
+        _resolve_outside(entrant, folder)
+        if entrant.agent in OUTSIDERS.values()
+        else (_resolve_agent(entrant, games, folder, classes), entrant.params)
+    )
+    if not source:
         return None
-    check_params(source.load(), entrant.params)
+    check_params(source.load(), params)
     resources = _resolve_resources(source)
     spec = EntrantSpec(
         entrant.name,
         source,
-        entrant.params,
+        params,
         entrant,
         entrant.stop_timeout,
         file.budget_usd is not None or entrant.budget_usd is not None,
@@ -48,6 +58,7 @@ def resolve_entrant(
         replicas=entrant.replicas,
         rebuilds=entrant.rebuild,
         has_runtime_env=bool(resources.runtime_env),
+        other_secrets=(entrant.service_key_env,) if entrant.service_key_env else (),
     )
     return spec, resources
 
@@ -83,6 +94,27 @@ def advice_on_sweeps(entrants: Iterable[Entrant]) -> Iterator[str]:
             )
 
 
+def program_of(spec: EntrantSpec) -> Program | None:
+    program = spec.params.get("program")
+    return program if isinstance(program, Program) else None
+
+
+def _resolve_outside(entrant: Entrant, folder: Path) -> tuple[ClassSource[Agent] | None, dict[str, Any]]:
+    """Return the built-in class that plays a program or a service, and what it is set up with."""
+    extra = "mcp" if entrant.command else "a2a"
+    if not (find_spec("mcp") and find_spec(extra)):
+        raise BadInput(f"it needs another package. Run pip install 'touchline-arena[{extra}]'.")
+    if entrant.command is None:
+        params = {"url": entrant.url, "key_variable": entrant.service_key_env, "listening": entrant.listening}
+        return ClassSource(_AGENT, "arena.agents.outside.service", "ServiceAgent"), params
+    home = Home(folder, DATABASE)
+    command, named = home.command(entrant.command)
+    files, mounts = home.files(named, entrant.files), home.mounts(entrant.mounts)
+    program = Program(tuple(command), files, mounts, entrant.sandbox, entrant.persistent)
+    Sandbox(program).check_hidden(folder, "the tournament's folder")
+    return ClassSource(_AGENT, "arena.agents.outside.program", "ProgramAgent"), {"program": program}
+
+
 def _resolve_agent(
     entrant: Entrant, games: dict[str, Game], folder: Path, classes: Mapping[str, Any]
 ) -> ClassSource[Agent] | None:
@@ -101,7 +133,7 @@ def _resolve_agent(
         return find_class(_AGENT, installed[entrant.agent], folder)
     if entrant.agent.endswith(".py"):
         raise BadInput(f'name the class too, as in agent = "{entrant.agent}:MyAgent".')
-    advice = suggest(entrant.agent, [*anchors_for(games[lacking[0]]), *installed])
+    advice = suggest(entrant.agent, [*anchors_for(games[lacking[0]]), *installed, "human"])
     raise BadInput(f"there is no agent {quote(entrant.agent)} for {lacking[0]}. {advice}")
 
 

@@ -21,7 +21,9 @@ from pydantic import (
 from arena.agents.memory.embedding import EmbeddingSettings
 from arena.agents.memory.notebook import CUSTOM, MODES, USUAL_TOKENS, Allowance
 from arena.agents.models.settings import ModelSettings, Operational
+from arena.agents.outside.listening import Listening
 from arena.engine.errors import BadInput, quote, suggest
+from arena.tournaments.config import kinds
 from arena.tournaments.config.names import LONGEST_NAME
 from arena.tournaments.config.sweeps import FACTORS, cells_of, count_cells
 from arena.tournaments.config.toml_files import read_toml, validate
@@ -62,6 +64,24 @@ class Entrant(ModelSettings):
     stop_timeout: Operational[float] = Field(default=1800, gt=0)
     budget_usd: Operational[float | None] = Field(default=None, ge=0)
 
+    # A program. Its `files` count towards its identity by their content.
+    command: list[Annotated[str, Field(pattern=r"^[^\x00]*$")]] | None = Field(default=None, min_length=1)
+    files: Operational[list[str]] = Field(default_factory=list)
+    mounts: Operational[list[str]] = Field(default_factory=list)
+    persistent: bool = False
+    sandbox: bool = True
+    # A service, which is known by what it declares.
+    url: Operational[str | None] = None
+    service_key_env: Operational[str | None] = None
+    # Where a service or a person reaches its seat.
+    listen: Operational[str | None] = None
+    public_url: Operational[str | None] = Field(default=None, pattern=r"^https?://")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_a_kind(cls, table: Any) -> Any:
+        return kinds.with_kind(table) if isinstance(table, Mapping) else table
+
     @field_validator(*FACTORS, mode="before")
     @classmethod
     def _is_one_value(cls, value: Any) -> Any:
@@ -88,10 +108,26 @@ class Entrant(ModelSettings):
     def allowance(self) -> Allowance:
         return Allowance(self.memory if self.memory in MODES else CUSTOM, self.memory_tokens)
 
+    @property
+    def listening(self) -> Listening:
+        return Listening.of(self.listen, self.public_url)
+
+    @model_validator(mode="after")
+    def _has_the_keys_of_its_kind(self) -> Self:
+        kinds.check_keys(self.agent, self.model_dump(exclude_defaults=True))
+        listening = self.listening
+        if self.url is not None:
+            kinds.check_url(self.url, listening)
+        if listening.port and self.replicas > 1:
+            raise ValueError("its replicas can't share one port. Give `listen` none")
+        return self
+
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
         if not (self.model or self.agent):
-            raise ValueError("give it a `model`, an `agent`, or both")
+            raise ValueError(
+                "give it a `model`, an `agent`, or both. A program has a `command`, and a service a `url`"
+            )
         if self.name.lower().startswith("house"):
             raise ValueError("names that start with 'house' are kept for the house's own seats")
         if self.replicas > self.max_concurrency:

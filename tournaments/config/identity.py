@@ -13,9 +13,8 @@ from pydantic import BaseModel
 from arena.agents.memory.embedding import EmbeddingSettings
 from arena.agents.models.settings import TIER_FIELDS, ModelSettings, Role
 from arena.tournaments.config.file import Entrant
+from arena.tournaments.stored_names import DECLARED
 
-# What stands for a guest's `agent` in the stored tournament, by the flag that ratings give it.
-GUEST_AGENTS = {"human": "(a person)", "harness": "(an outside harness)"}
 # A run stores these beside the settings, each for the class that a setting names.
 DIGESTS = {"code_digest": "agent", "memory_digest": "memory"}
 # And this: by name, a digest of each thing outside those classes' own files or bodies that they use.
@@ -32,12 +31,14 @@ def identity(entrant: Mapping[str, Any]) -> dict[str, Any]:
     own = _lasting(Entrant, entrant)
     own["embedding"] = _lasting(EmbeddingSettings, own["embedding"])
     own["extra_body"] = {name: value for name, value in own["extra_body"].items() if name not in TIER_FIELDS}
-    return own | {key: entrant.get(key) for key in DIGESTS} | {PLAYER: entrant.get(PLAYER, 1)}
+    return own | {key: entrant.get(key) for key in (*DIGESTS, DECLARED)} | {PLAYER: entrant.get(PLAYER, 1)}
 
 
 def differences(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
     """Return the keys that make two stored entrants different agents. None do if they are the same."""
     before, after = identity(one), identity(other)
+    if not (before[DECLARED] and after[DECLARED]):
+        del before[DECLARED]
     keys = [key for key in before if before[key] != after[key]]
     return [*keys, USES] if changed_uses(one, other) else keys
 

@@ -20,6 +20,9 @@ from arena.tournaments.config.toml_files import read_toml, validate
 SUITES = Path(str(files(__package__))) / "suites"
 DEFAULT_SUITE = "quick-1"
 MOST_TASKS, MOST_DEALS = 100, 1000
+# Added to a deal's seed, it gives that of its fresh twin. Every count of seats up to 16 divides it, so the
+# entrant's seat stays the same.
+FRESH = 720_720
 # An entrant whose `agent` is this plays each task with that task's best anchor.
 BEST = "best"
 # The entrants that every run of a suite has, each with its agent. They score 0 and 100.

@@ -12,13 +12,15 @@ from arena.agents import LLMAgent
 from arena.agents.host.agent_host import EntrantSpec
 from arena.agents.llm.prompt import PLAYER_VERSION
 from arena.agents.models.providers import provider_for
+from arena.agents.outside.sandbox import Sandbox
 from arena.engine import Game
 from arena.engine.errors import BadInput, blaming, quote, suggest
 from arena.engine.registry import find_game, find_games
 from arena.engine.streams import derive_seed
-from arena.tournaments.config.entrants import advice_on_sweeps, resolve_entrant, with_playbook
+from arena.tournaments.config.entrants import advice_on_sweeps, program_of, resolve_entrant, with_playbook
 from arena.tournaments.config.file import Entrant, TournamentFile, locate, read_file
 from arena.tournaments.config.identity import PLAYER, USES
+from arena.tournaments.config.kinds import GUEST_AGENTS, OUTSIDERS, PERSON
 from arena.tournaments.config.options import FileReader, Variants, resolve_options
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.suite import Suite
@@ -51,6 +53,8 @@ class Tournament:
     resources: dict[str, Resources] = field(default_factory=dict)
     # In place of fresh deals: a fork's one match, or a match for each position or each deal of a suite.
     starts: tuple[MatchPlan, ...] = ()
+    # Whether `starts` are one guest's match and the anchors', in a run that may hold other guests' too.
+    is_invitation: bool = False
     suite: Suite | None = None
     # The entrants of a suite whose matches are not scheduled yet.
     waiting: frozenset[str] = frozenset()
@@ -71,6 +75,16 @@ class Tournament:
     def entrants(self) -> dict[str, Entrant]:
         return {entrant.name: entrant for entrant in self.file.entrants}
 
+    @cached_property
+    def guests(self) -> set[str]:
+        """The people and outside harnesses among the entrants."""
+        return {name for name, entrant in self.entrants.items() if entrant.agent in GUEST_AGENTS.values()}
+
+    @cached_property
+    def outsiders(self) -> set[str]:
+        """The programs and services among the entrants, which may run code to find a world's secrets."""
+        return {name for name, entrant in self.entrants.items() if entrant.agent in OUTSIDERS.values()}
+
     def changed(self, **keys: Any) -> "Tournament":
         """Return the tournament with other values for some keys of its file, which are checked as usual."""
         own = {key: getattr(self.file, key) for key in self.file.model_fields_set}
@@ -79,7 +93,7 @@ class Tournament:
     def hosting(self, names: Iterable[str], folder: Path, classes: Mapping[str, Any] = {}) -> "Tournament":
         """Return the tournament with these entrants' anchors or classes found, in `classes` or `folder`."""
         anchors, hosted, resources = dict(self.anchors), dict(self.hosted), dict(self.resources)
-        for name in names:
+        for name in (name for name in names if self.entrants[name].agent != PERSON):
             with blaming(f"entrant {name!r}"):
                 found = resolve_entrant(self.entrants[name], self.file, self.games, folder, classes)
             if found:
@@ -111,7 +125,7 @@ class Tournament:
             resolved["suite"] = self.suite.model_dump(mode="json", exclude_defaults=True)
         for entrant in resolved["entrants"]:
             spec = self.hosted.get(entrant["name"])
-            entrant["code_digest"] = spec and spec.source.digest
+            entrant["code_digest"] = spec and (program_of(spec) or spec.source).digest
             entrant["memory_digest"] = spec and spec.memory and spec.memory.source.digest
             entrant[USES] = spec and spec.source.uses | (spec.memory.source.uses if spec.memory else {})
             if spec and issubclass(spec.source.load(), LLMAgent):
@@ -125,7 +139,9 @@ class Tournament:
         if self.hosted.keys() - self.waiting:
             yield from advice_on_sweeps(self.file.entrants)
         for name, spec in self.hosted.items():
-            if spec.budgeted and not (spec.settings.model or spec.settings.price):
+            # A sandbox lets a program reach no model but the entrant's.
+            is_free = (program := program_of(spec)) and program.is_sandboxed
+            if spec.budgeted and not (spec.settings.model or spec.settings.price or is_free):
                 yield (
                     f"{name}: it names no model, so its cost is unknown and no budget holds it. If it asks a "
                     "model, give it `model`, and use `turn.endpoint` or `turn.complete`."
@@ -145,9 +161,16 @@ class Tournament:
                 "in the table. Solo scores compare only with solo scores, so the anchor is the link."
             )
 
+    def check_hidden(self, run: Path) -> None:
+        """Refuse a program whose sandbox would show it the run's folder."""
+        for name, spec in self.hosted.items():
+            if program := program_of(spec):
+                with blaming(f"{self.path}: entrant {name!r}"):
+                    Sandbox(program).check_hidden(run, "the run's folder")
+
     def check_models(self, names: Iterable[str]) -> None:
         """Refuse a missing key or an unusable setting of these entrants, without sending anything."""
-        for name in sorted(names):
+        for name in sorted(self.hosted.keys() & set(names)):
             with blaming(f"{self.path}: entrant {name!r}"):
                 self.hosted[name].check_model()
 

@@ -11,10 +11,10 @@ from arena.engine.registry import installed_game
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.store.damage import UNREADABLE
-from arena.tournaments.store.database import DATABASE
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.rows import EventRow, History, ResultRow
 from arena.tournaments.store.stored_match import StoredMatch
+from arena.tournaments.stored_names import DATABASE
 
 
 class Verification(NamedTuple):

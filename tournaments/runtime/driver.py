@@ -4,32 +4,25 @@ import asyncio
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Protocol
 
 from arena.agents.errors import Paused
 from arena.agents.host.protocol import HostLost
 from arena.tournaments.event_loop import stop_if_interrupted
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.hosted_seats import EntrantPaused
-from arena.tournaments.runtime.match_record import MatchRecord
+from arena.tournaments.runtime.match_runner import PlaysMatches
 from arena.tournaments.runtime.progress import RunProgress
 from arena.tournaments.runtime.recorder import MatchRecorder, Recorder
-from arena.tournaments.store.rows import History
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 # Deaths of a match's worker, with nothing stored in between, before the match is set aside.
 _MOST_FRUITLESS_DEATHS = 5
 
 
-class Backend(Protocol):
-    async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
-        """Referee a match to its end. Raises `HostLost` if the process that did so died."""
-
-
 class Driver:
     """Plays matches on a backend, and keeps a `RunProgress` up to date."""
 
-    def __init__(self, recorder: Recorder, backend: Backend, progress: RunProgress) -> None:
+    def __init__(self, recorder: Recorder, backend: PlaysMatches, progress: RunProgress) -> None:
         self._recorder = recorder
         self._backend = backend
         self._progress = progress

@@ -1,11 +1,9 @@
-"""A guest's match on the ordinary referee, which waits for calls from outside where it would ask a host."""
+"""The host of a guest's seat, which waits for calls from outside where another would run an agent."""
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.agents.errors import Paused, StopEnded
@@ -18,20 +16,16 @@ from arena.agents.host.protocol import (
     encode_arguments,
     short,
 )
-from arena.engine import Done, Refused, ToolSpec, View
+from arena.agents.outside.ending import END_STOP, with_an_ending
+from arena.engine import Done, Refused, View
 from arena.engine.registry import find_game
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.referee import Referee, seat_tools
-from arena.tournaments.runtime.hosted_seats import Hosting
-from arena.tournaments.runtime.match_runner import MatchRunner
-from arena.tournaments.runtime.recorder import Recorder
-from arena.tournaments.schedule.guests import Invitation, admit
-from arena.tournaments.store.database import check_folder
 from arena.tournaments.store.stored_match import StoredMatch
-from arena.tournaments.store.writer import write_run
+from arena.tournaments.store.writer import RunWriter
 
-# For a game in which a model ends its stop by making no call.
-_END_STOP = ToolSpec("end_stop", "End this stop.", {"type": "object", "properties": {}}, ends_stop=True)
+# A guest among others is told that it is waiting for them, if the next stop takes longer than this.
+_SECONDS_BEFORE_WAITING = 1.0
 
 
 class Made(NamedTuple):
@@ -41,24 +35,31 @@ class Made(NamedTuple):
 
 
 class GuestSeat:
-    """The `Host` of one guest's seat. Between calls, either `opening` or `finished_match` is set."""
+    """One guest's seat in one match. A desk or an MCP server makes its calls."""
 
-    def __init__(self, recorder: Recorder, plan: MatchPlan) -> None:
-        self.plan = plan
+    # Set as the match begins, so that a page can show what the guest's own moves have changed.
+    referee: Referee
+
+    def __init__(self, run: RunWriter, plan: MatchPlan, name: str, stop_timeout: float | None = None) -> None:
+        self.plan, self.name, self.folder = plan, name, run.folder
+        self.seat = [occupant.entrant for occupant in plan.seats].index(name)
         self.game = find_game(plan.game, plan.revision)
-        self.seat = [occupant.kind for occupant in plan.seats].index("hosted")
-        options = self.game.options.model_validate(plan.options)
         self.rules = plan.rules(self.game)
-        tools = seat_tools(self.game, options)
-        self.tools = tools if any(tool.ends_stop for tool in tools) else (*tools, _END_STOP)
+        self.tools = with_an_ending(seat_tools(self.game, self.game.options.model_validate(plan.options)))
+        # None while no stop is open for it.
         self.opening: Opening | None = None
         # The calls of this stop.
         self.made: list[Made] = []
-        self._recorder = recorder
-        self._run = recorder.run
-        self.folder = self._run.folder
+        # Counts the times that a stop has opened or closed, or the match has ended.
+        self.changes = 0
+        self.is_over = False
+        self._run, self._stop_timeout = run, stop_timeout
+        self._is_alone = sum(occupant.kind == "hosted" for occupant in plan.seats) == 1
+        self._calls_key = plan.name if self._is_alone else f"{plan.name} {self.seat}"
         self._lock = asyncio.Lock()
-        self._stop_opened = asyncio.Event()
+        # Set while it has a stop open, and once the match is over or set aside.
+        self._has_news = asyncio.Event()
+        self._has_left = asyncio.Event()
 
     @property
     def stored_match(self) -> StoredMatch:
@@ -67,61 +68,69 @@ class GuestSeat:
         return match
 
     @property
-    def finished_match(self) -> StoredMatch | None:
-        return match if (match := self.stored_match).status == "finished" else None
-
-    @property
     def anchors_matches(self) -> list[StoredMatch]:
-        """The finished matches in which an anchor had the guest's seat."""
-        matches = (self._run.match(plan.name) for plan in self._yardsticks)
-        return [match for match in matches if match and match.status == "finished"]
+        """The finished matches in which an anchor had this seat of the same world, among the house."""
+        own = self.stored_match
+        return [
+            match
+            for match in (self._run.finished() if own.format == "solo" else ())
+            if (match.game, match.variant, match.seed) == (own.game, own.variant, own.seed)
+            and match.seats[self.seat].kind == "anchor"
+        ]
 
     @property
-    def is_over(self) -> bool:
-        task = self._refereeing
-        return task.done() and not task.cancelled() and task.exception() is None
+    def key(self) -> str:
+        """A name for the match that doesn't give its seed away."""
+        return str(self.stored_match.id)
 
-    async def begin(self, yardsticks: list[MatchPlan]) -> None:
-        self._yardsticks = yardsticks
-        self._refereeing = asyncio.create_task(_referee(self._recorder, self.plan, self))
-        # Anchors play the same seat meanwhile, so that there is something to rate the guest against.
-        self.anchors = asyncio.gather(*(_referee(self._recorder, plan, None) for plan in yardsticks))
-        await self._next_stop()
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the match is going on without it."""
+        return not self._has_news.is_set()
 
-    def watch(self, referee: Referee) -> None:
-        """Keep the referee, so that a page can show what the guest's own moves have changed."""
-        self.referee = referee
+    def leave(self) -> None:
+        """Note that the match is over, or has been set aside."""
+        self.opening, self.made = None, []
+        self.is_over = self.stored_match.status == "finished"
+        self._has_left.set()
+        self._announce()
 
     async def over(self) -> None:
-        await asyncio.shield(self._refereeing)
+        """Wait for the end of the match. Raises `Paused` if it is set aside."""
+        await self._has_left.wait()
+        self.check_not_set_aside()
 
-    async def leave(self) -> None:
-        self._refereeing.cancel()
-        self.anchors.cancel()
-        await asyncio.gather(self._refereeing, self.anchors, return_exceptions=True)
-        self._run.commits.commit()
+    def check_not_set_aside(self) -> None:
+        if self._has_left.is_set() and not self.is_over:
+            raise Paused(self._run.commits.failure or "the match has stopped. Run the same command again.")
 
     async def ready(self) -> None:
-        """Wait out a call that is running the clock."""
+        """Wait out a call that is running the clock. A guest that is alone also waits for its first stop."""
         async with self._lock:
-            return
+            if self._is_alone:
+                await self._has_news.wait()
 
     async def call(self, tool: str, arguments: dict[str, Any], stop: int | None = None) -> View | Refused:
         """Make a call for the guest.
 
-        A call that ends the stop returns at the next. `stop` guards against one meant for an earlier.
+        A call that ends the stop returns at the next, unless other entrants hold that up. `stop` guards
+        against one that was meant for an earlier.
         """
         # A caller that hangs up must not leave the match between two stops.
         return await asyncio.shield(self._call(short(tool, LONGEST_NAME), encode_arguments(arguments), stop))
 
     async def play(self, line: Line, opening: Opening) -> Closing:
-        self._line, self.opening, self.made = line, opening, []
+        self._line, self.made = line, []
         self._closing: asyncio.Future[Closing] = asyncio.get_running_loop().create_future()
-        for tool, arguments in self._run.open_calls(self.plan.name, opening.stop):
+        for tool, arguments in self._run.open_calls(self._calls_key, opening.stop):
             await self._make(tool, arguments)
         if not self._closing.done():
-            self._stop_opened.set()
-        return await self._closing
+            self.opening = opening
+            self._announce()
+        if not (await asyncio.wait([self._closing], timeout=self._stop_timeout))[0]:
+            async with self._lock:
+                self._close(Closing("timeout", f"The stop ran past stop_timeout ({self._stop_timeout:g} s)."))
+        return self._closing.result()
 
     async def forget(self, match: str) -> None:
         return
@@ -130,66 +139,43 @@ class GuestSeat:
         async with self._lock:
             if self._run.commits.failure:
                 raise Paused(self._run.commits.failure)
-            if self.opening is None:
+            if self._has_left.is_set():
+                self.check_not_set_aside()
                 return Refused("match_over", "The match is over.")
-            if stop not in (None, self.opening.stop):
+            if self.opening is None or stop not in (None, self.opening.stop):
                 return Refused("stop_ended", "That was meant for a stop that has ended, so it was dropped.")
-            call = self.plan.name, self.opening.stop, tool, arguments_json
+            call = self._calls_key, self.opening.stop, tool, arguments_json
             await self._run.commits.write(partial(self._run.add_open_call, *call))
             answer = await self._make(tool, arguments_json)
-            if self._closing.done():
-                await self._next_stop()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None if self._is_alone else _SECONDS_BEFORE_WAITING):
+                    await self._has_news.wait()
+            self.check_not_set_aside()
             return answer
 
     async def _make(self, tool: str, arguments_json: str) -> View | Refused:
         answer: View | Refused = Done(message="Done.")
         try:
-            if tool != _END_STOP.name or _END_STOP not in self.tools:
+            if tool != END_STOP.name or END_STOP not in self.tools:
                 answer = await self._line.call(tool, arguments_json)
         except Refused as refusal:
             answer = refusal
         except StopEnded:
             detail = f"More than {MOST_CALLS_A_STOP} tool calls in one stop."
-            self._closing.set_result(Closing("call_limit", detail))
+            self._close(Closing("call_limit", detail))
             return Refused("call_limit", f"{detail} The stop has ended.")
         self.made.append(Made(tool, json.loads(arguments_json), answer))
         if isinstance(answer, View) and any(spec.ends_stop and spec.name == tool for spec in self.tools):
-            self._closing.set_result(Closing())
+            self._close(Closing())
         return answer
 
-    async def _next_stop(self) -> None:
-        self._stop_opened.clear()
-        opened = asyncio.create_task(self._stop_opened.wait())
-        await asyncio.wait([opened, self._refereeing], return_when=asyncio.FIRST_COMPLETED)
-        opened.cancel()
-        if self._refereeing.done():
-            self.opening, self.made = None, []
-            self._refereeing.result()
-            # A guest that hears the result may hang up at once, and its run must be whole by then.
-            await self.anchors
+    def _close(self, closing: Closing) -> None:
+        if not self._closing.done():
+            self._closing.set_result(closing)
+            self.opening = None
+            self.changes += 1
+            self._has_news.clear()
 
-
-@asynccontextmanager
-async def take_seat(
-    invitation: Invitation, folder: Path, warn: Callable[[str], None]
-) -> AsyncIterator[GuestSeat]:
-    """Enter a guest in a run, and yield its seat at the open stop.
-
-    Bad input is refused before anything is written.
-    """
-    invitation.tournament(None, invitation.seed or 0)
-    check_folder(folder)
-    with write_run(folder) as run:
-        tournament, (own, *yardsticks) = admit(run, invitation)
-        guest = GuestSeat(Recorder(run, tournament, None, warn), own)
-        try:
-            await guest.begin(yardsticks)
-            yield guest
-        finally:
-            await guest.leave()
-
-
-async def _referee(recorder: Recorder, plan: MatchPlan, guest: GuestSeat | None) -> None:
-    if opened := await recorder.open_match(plan):
-        hostings = {name: Hosting(guest, 0) for name in plan.hosted_entrants} if guest else {}
-        await MatchRunner(hostings, guest.watch if guest else None).play(opened[0], plan, opened[1])
+    def _announce(self) -> None:
+        self.changes += 1
+        self._has_news.set()

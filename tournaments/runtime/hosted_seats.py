@@ -125,6 +125,8 @@ class HostedSeats:
             await line._hang_up()
         if line._fault:
             raise line._fault
+        if closing.declared:
+            await self._record.declare(seat, closing.declared)
         self._unsaved.discard(seat)
         if closing.remembered:
             self._kept[seat] += len(closing.remembered.written)

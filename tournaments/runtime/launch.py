@@ -21,8 +21,10 @@ from arena.agents.redaction import BlankingStream
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.tournament import Tournament
-from arena.tournaments.runtime.driver import Backend, Driver
+from arena.tournaments.runtime.driver import Driver
+from arena.tournaments.runtime.guests import Attend, WithGuests, receiving, turn_away
 from arena.tournaments.runtime.local_backend import local_backend
+from arena.tournaments.runtime.match_runner import Backend
 from arena.tournaments.runtime.progress import Monitor, RunProgress
 from arena.tournaments.runtime.ray.start import ray_session
 from arena.tournaments.runtime.recorder import Recorder
@@ -56,6 +58,7 @@ def play_tournament(
     address: str | None,
     monitor: Monitor,
     next_wave: NextWave | None = None,
+    attend: Attend = turn_away,
 ) -> RunProgress:
     """Play what is left of a tournament, and return how far it got. A pause or a failed match shows there.
 
@@ -66,6 +69,7 @@ def play_tournament(
         address: The Ray cluster to join, or None to start one here.
         monitor: Hears of progress and warnings.
         next_wave: Decides each wave of a run that stops when it is settled.
+        attend: Serves each seat of a person or an outside harness.
 
     Raises:
         BadInput: Before anything is played, if the tournament can't be played in this folder.
@@ -73,6 +77,7 @@ def play_tournament(
     check_backend(backend, address)
     check_folder(folder)
     tournament = with_salt(tournament, folder)
+    tournament.check_hidden(folder)
     schedule = Schedule(tournament, folder, next_wave)
     progress = RunProgress(schedule.total, schedule.finished)
     if address is None:
@@ -81,8 +86,9 @@ def play_tournament(
     at_once = min(tournament.file.concurrent_matches, progress.total - progress.finished)
 
     async def play(runtime: AbstractAsyncContextManager[Backend]) -> None:
-        async with runtime as started:
-            driver = Driver(Recorder(run, tournament, cache, monitor.warning), started, progress)
+        async with receiving(attend) as receive, runtime as started:
+            recorder = Recorder(run, tournament, cache, monitor.warning)
+            driver = Driver(recorder, WithGuests(started, run, tournament, receive), progress)
             while schedule.finished < schedule.total:
                 await driver.play(schedule.next_matches(), at_once, monitor.update)
                 progress.unmetered = [] if run.commits.failure else run.unmetered()

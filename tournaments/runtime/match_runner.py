@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 from arena.engine.registry import find_game
 from arena.tournaments.plan import MatchPlan
@@ -11,13 +12,23 @@ from arena.tournaments.referee.referee import Referee
 from arena.tournaments.referee.scoresheet import SeatTurn, StopRecord
 from arena.tournaments.runtime.hosted_seats import HostedSeats, Hosting
 from arena.tournaments.runtime.match_record import MatchRecord
-from arena.tournaments.store.rows import Batch, History
+from arena.tournaments.store.rows import Batch, History, OutputRow
 
 _SECONDS_BETWEEN_BATCHES = 0.5
 
 
 class Diverged(Exception):
     """Raised when playing a stored match again does not give what the store holds."""
+
+
+class PlaysMatches(Protocol):
+    async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
+        """Referee a match to its end. Raises `HostLost` if the process that did so died."""
+
+
+class Backend(PlaysMatches, Protocol):
+    def hostings_of(self, plan: MatchPlan) -> Mapping[str, Hosting]:
+        """Return how a match reaches its entrants, if it is played in the driver's own process."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,9 @@ class MatchRunner:
     hostings: Mapping[str, Hosting]
     # Is given each match's referee as it is made. Whoever watches finds every earlier stop stored.
     watch: Callable[[Referee], None] | None = None
+
+    def hostings_of(self, plan: MatchPlan) -> Mapping[str, Hosting]:
+        return self.hostings
 
     async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
         """Play a match to its end.
@@ -79,6 +93,8 @@ class _Playing:
         if closing.remembered:
             self._batch.memories += [(row.seat, row.stop, *item) for item in closing.remembered.written]
             self._batch.recalls += [(row.seat, row.stop, *recall) for recall in closing.remembered.read]
+        if closing.output:
+            self._batch.outputs.append(OutputRow(row.stop, row.seat, closing.output))
         if closing.conversation:
             self._batch.conversations.append((row.stop, row.seat, closing.conversation))
         if closing.state is not None:

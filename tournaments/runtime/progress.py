@@ -75,6 +75,10 @@ class Monitor:
     def step(self, stage: str, done: int, total: int) -> None:
         """Hear how far a stage of a review has got."""
 
+    def desk(self, entrant: str, address: str) -> None:
+        """Hear the address at which a person can play a match that is about to begin. It is their secret."""
+        self.warning(f"{entrant} plays at {address}")
+
     def news(self, text: str) -> None:
         """Hear something that the user may like to know."""
         _log.info(text)

@@ -8,6 +8,7 @@ from arena.agents.errors import Paused
 from arena.agents.memory.episodes import Kept
 from arena.agents.models.meter import DROPPED
 from arena.agents.models.stored_calls import ModelCall
+from arena.engine.errors import quote
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.budgets import Ledger
@@ -135,6 +136,17 @@ class MatchRecorder:
     async def release(self, ticket: int) -> None:
         self._tickets.discard(ticket)
         self._recorder.ledger.release(ticket)
+
+    async def declare(self, seat: int, declared: str) -> None:
+        """Keep what a service says that it is. Raises `Paused` if it has said otherwise before."""
+        entrant = self._entrant(seat)
+        if (first := self._run.declarations().get(entrant)) is None:
+            await self._run.commits.write(partial(self._run.add_declaration, entrant, declared))
+        elif first != declared:
+            raise Paused(
+                f"its service was {quote(first)}, and is now {quote(declared)}. Serve the earlier version to "
+                "go on, or enter this one under a new name."
+            )
 
     async def report(self, seat: int, kind: str, text: str) -> None:
         await self._recorder.report(self._entrant(seat), kind, text)

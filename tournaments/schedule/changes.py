@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.engine.errors import BadInput, quote
 from arena.tournaments.config.identity import DIGESTS, USES, changed_uses, differences, identity
+from arena.tournaments.config.kinds import PROGRAM
 from arena.tournaments.config.suite import suite_of
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import Timeline
@@ -74,6 +75,8 @@ def _changed_entrants(run: Run, tournament: Tournament) -> Iterator[str]:
 def _describe(key: str, was: dict[str, Any], now: dict[str, Any]) -> str:
     if key == USES:
         return f"{changed_uses(was, now)[0]}, which its class uses, has changed"
+    if key == "code_digest" and now["agent"] == PROGRAM:
+        return "one of its files has changed"
     if key in DIGESTS:
         return f"the code of {now[DIGESTS[key]]} has changed"
     return _was(key, identity(was)[key], identity(now)[key])
@@ -88,6 +91,8 @@ def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
     stored = run.tournament()
     if has_other_salt(run, tournament):
         yield "the salt (salt, salt_from, salt_env or the value of its variable) has changed"
+    if not source_of(tournament).lists_all:
+        return
     # A gauntlet is played beside the finished matches of the table that it joins.
     joining = tournament.file.format == "gauntlet"
     unplanned = {row.name: row for row in run.matches() if not (joining and row.status == "finished")}

@@ -12,14 +12,14 @@ from arena.engine import Game, Stream
 from arena.engine.errors import BadInput, quote
 from arena.engine.registry import find_game
 from arena.tournaments.config.file import TournamentFile
-from arena.tournaments.config.identity import GUEST_AGENTS
+from arena.tournaments.config.kinds import GUEST_AGENTS
 from arena.tournaments.config.options import FileReader, as_given, resolve_options
 from arena.tournaments.config.toml_files import validate
 from arena.tournaments.config.tournament import Tournament
-from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
+from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, can_be_guessed, house_occupant
 from arena.tournaments.schedule.changes import changed_games, has_other_salt
 from arena.tournaments.schedule.matches import match_name
-from arena.tournaments.schedule.salts import can_be_guessed, with_salt
+from arena.tournaments.schedule.salts import with_salt
 from arena.tournaments.store.writer import RunWriter
 
 Kind = Literal["human", "harness"]
@@ -74,8 +74,8 @@ class Invitation:
         return Tournament(Path(), validate(TournamentFile, keys), {game.name: game}, variants, anchors)
 
 
-def admit(run: RunWriter, invitation: Invitation) -> tuple[Tournament, list[MatchPlan]]:
-    """Enter the guest in the run. Its own match comes first, and then the anchors'."""
+def admit(run: RunWriter, invitation: Invitation) -> Tournament:
+    """Return the run's tournament with the guest in it. Of its `starts`, the guest's own is the first."""
     stored, name, folder = run.meta("tournament"), invitation.name.strip(), run.folder
     if stored and not any(each["agent"] in GUEST_AGENTS.values() for each in stored["entrants"]):
         raise BadInput(f"{folder} holds a tournament. Give --out another folder, and rate the two together.")
@@ -95,8 +95,7 @@ def admit(run: RunWriter, invitation: Invitation) -> tuple[Tournament, list[Matc
     takers = [Occupant(name, "hosted"), *(anchor_occupant(game, each, each) for each in _yardsticks(game))]
     rulebook = run.rulebooks().get((game.name, ""))
     plans = [replace(_plan(tournament, game, seed, taker), rulebook=rulebook) for taker in takers]
-    run.store_tournament(tournament, len(run.statuses().keys() | {plan.name for plan in plans}))
-    return tournament, plans
+    return replace(tournament, starts=tuple(plans), is_invitation=True)
 
 
 def _yardsticks(game: Game) -> list[str]:

@@ -6,21 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena.engine.errors import BadInput, blaming
+from arena.tournaments.config.file import TournamentFile
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.store.reader import open_run
 
-# A search covers every seed below the first in minutes, and with many machines those below the second.
-_QUICKLY_SEARCHED, _SEARCHABLE = 2**32, 2**48
-
-
-def can_be_guessed(seed: int | None, deal_seed: int) -> bool:
-    """Tell whether a world's seed could be found by dealing one seed after another."""
-    return deal_seed < (_SEARCHABLE if deal_seed == seed else _QUICKLY_SEARCHED)
-
 
 def with_salt(tournament: Tournament, folder: Path | None) -> Tournament:
-    """Give a tournament the salt that its file asks for. `folder` is its run, which may have one already."""
-    file, kept = tournament.file, folder and salt_of(folder)
+    """Give a tournament the salt that its file or its entrants call for. `folder` is its run, if any."""
+    kept = folder and salt_of(folder)
+    if _is_salted_by_default(tournament) and (kept or not _has_begun(folder)):
+        tournament = tournament.changed(salt=True)
+    file = tournament.file
     if file.salt:
         return replace(tournament, salt=kept or tournament.salt or secrets.token_hex(16))
     if file.salt_from is None:
@@ -39,6 +35,24 @@ def with_salt(tournament: Tournament, folder: Path | None) -> Tournament:
             f"seed {missing[0]} is not among those."
         )
     return replace(tournament, salt=salt, deals=deals)
+
+
+def is_salt_declined(file: TournamentFile) -> bool:
+    return "salt" in file.model_fields_set and not (file.salt or file.salt_from or file.salt_env)
+
+
+def _is_salted_by_default(tournament: Tournament) -> bool:
+    file = tournament.file
+    has_chosen = "salt" in file.model_fields_set or file.salt_from or file.salt_env
+    return bool(tournament.outsiders and not has_chosen and set(file.seeds) - tournament.deals.keys())
+
+
+def _has_begun(folder: Path | None) -> bool:
+    """Tell whether a run has dealt worlds that a salt would change. A suite's public deals take none."""
+    if folder:
+        with suppress(BadInput), open_run(folder) as run:
+            return bool(run.statuses()) and "suite" not in run.tournament()
+    return False
 
 
 def salt_of(folder: Path) -> str | None:

@@ -10,6 +10,7 @@ from arena.engine.errors import BadInput, blaming
 from arena.tournaments.config.names import check_distinct
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan, Wave
+from arena.tournaments.schedule.secrecy import check_secrecy
 from arena.tournaments.schedule.sources import source_of
 from arena.tournaments.store.reader import Run, open_run
 
@@ -29,7 +30,7 @@ class Schedule:
     # The matches of the whole run, up to its cap of seeds, and those of them that have finished.
     total: int
     finished: int
-    # The hosted entrants that may still have a match to play.
+    # The hosted entrants that may still have a match to play, but for guests, who need no host.
     entrants: set[str]
 
     def __init__(self, tournament: Tournament, folder: Path, next_wave: NextWave | None = None) -> None:
@@ -88,7 +89,7 @@ class Schedule:
         self.total, self.entrants = self.finished, set()
         for plan in self._unfinished():
             self.total += 1
-            self.entrants |= plan.hosted_entrants
+            self.entrants |= plan.hosted_entrants - self._tournament.guests
             _check_size(self.total, self._tournament)
 
     def _release_seeds(self) -> None:
@@ -113,11 +114,13 @@ class Schedule:
 
 
 def check_field(tournament: Tournament, stored_names: Collection[str] = ()) -> None:
-    """Refuse names that look alike, and too many matches, without listing the matches."""
+    """Refuse names that look alike, too many matches, and worlds whose secrets an entrant could learn."""
     with blaming(f"{tournament.path}: entrants"):
         check_distinct(tournament.entrants, stored_names)
     for matches in accumulate(source_of(tournament).fewest_matches()):
         _check_size(matches, tournament)
+    with blaming(str(tournament.path)):
+        check_secrecy(tournament)
 
 
 def _check_size(matches: int, tournament: Tournament) -> None:

@@ -1,4 +1,4 @@
-"""Where a tournament's matches come from: fresh deals, positions, a suite, or a fork.
+"""Where a tournament's matches come from: fresh deals, positions, a suite, a fork, or a guest's visit.
 
 Each source yields its matches lazily, seed by seed, so that a run cut short has whole seeds to rate.
 Adding seeds at the end never changes an earlier match.
@@ -18,7 +18,7 @@ from arena.tournaments.plan import MatchPlan, Occupant, Wave, house_name
 from arena.tournaments.schedule.matches import match_name, occupant_of, stored_format
 from arena.tournaments.schedule.positions import seated
 from arena.tournaments.schedule.seating import Field
-from arena.tournaments.schedule.tasks import played_by
+from arena.tournaments.schedule.tasks import deals_and_takers, played_by
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Source(ABC):
     other_run: ClassVar[str] = ""
     # Whether each seed has as many matches of each game as the next.
     seeds_are_alike: ClassVar[bool] = True
+    # Whether it lists every match of its run, so that a stored one which it lacks is a mistake.
+    lists_all: ClassVar[bool] = True
+    # Whether the user has picked a world that is already played, and so may be known to anyone.
+    replays_a_world: ClassVar[bool] = False
 
     @abstractmethod
     def plans(self, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
@@ -141,9 +145,7 @@ class Tasks(Source):
         tournament = self.tournament
         assert tournament.suite is not None
         tasks = {task.name: task for task in tournament.suite.tasks}
-        for start, name in product(
-            tournament.starts, sorted(tournament.entrants.keys() - tournament.waiting)
-        ):
+        for start, name in deals_and_takers(tournament):
             plan = played_by(tournament, tasks[start.variant], start, name)
             yield replace(
                 plan, name=match_name(plan.game, plan.variant, plan.format, plan.seed, 0, plan.seats)
@@ -157,6 +159,7 @@ class Fork(Source):
     """One match, which goes on from a stop of a stored one."""
 
     other_run = "holds another run, or a different fork. Give --out a new folder."
+    replays_a_world = True
 
     def plans(self, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
         return iter(self.tournament.starts)
@@ -165,8 +168,23 @@ class Fork(Source):
         yield 1
 
 
+class Invited(Source):
+    """A guest's match, and the anchors' in the same seat."""
+
+    deals_worlds = True
+    lists_all = False
+
+    def plans(self, waves: Sequence[Wave] = ()) -> Iterator[MatchPlan]:
+        return iter(self.tournament.starts)
+
+    def fewest_matches(self) -> Iterator[int]:
+        yield len(self.tournament.starts)
+
+
 def source_of(tournament: Tournament) -> Source:
     """Return the source of a tournament's matches."""
+    if tournament.is_invitation:
+        return Invited(tournament)
     if tournament.suite:
         return Tasks(tournament)
     if tournament.file.positions:

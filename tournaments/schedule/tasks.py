@@ -7,7 +7,7 @@ from arena.engine import Game
 from arena.engine.errors import BadInput, blaming, quote
 from arena.tournaments.config.file import Position
 from arena.tournaments.config.options import as_given, resolve_options
-from arena.tournaments.config.suite import REFERENCES, Suite, Task
+from arena.tournaments.config.suite import FRESH, REFERENCES, Suite, Task
 from arena.tournaments.config.toml_files import validate
 from arena.tournaments.config.tournament import Tournament, with_house
 from arena.tournaments.plan import MatchPlan, Occupant, anchor_occupant, house_occupant
@@ -22,6 +22,22 @@ def with_suite(tournament: Tournament, suite: Suite) -> Tournament:
         with blaming(f"task {task.name!r}"):
             starts += _starts(tournament, task, seeds)
     return replace(from_starts(tournament, starts), suite=suite)
+
+
+def deals_and_takers(tournament: Tournament) -> Iterator[tuple[MatchPlan, str]]:
+    """Yield each deal with each entrant that is to play it.
+
+    A program or a service could look a public deal up, so it plays a fresh one in its place, which the
+    run's salt deals. The references play both.
+    """
+    names = sorted(tournament.entrants.keys() - tournament.waiting)
+    for start in tournament.starts:
+        yield from ((start, name) for name in names if name not in tournament.outsiders)
+        if tournament.outsiders:
+            fresh = replace(
+                start, seed=start.seed + FRESH, deal_seed=tournament.deal_seed(start.seed + FRESH)
+            )
+            yield from ((fresh, name) for name in names if name in {*tournament.outsiders, *REFERENCES})
 
 
 def played_by(tournament: Tournament, task: Task, start: MatchPlan, name: str) -> MatchPlan:

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from arena.engine.errors import BadInput
-from arena.tournaments.store.database import DATABASE, RECOVERY
+from arena.tournaments.store.database import RECOVERY
 from arena.tournaments.store.exports import EXPORTS
+from arena.tournaments.stored_names import DATABASE
 
 # SQLite checks its pages' structure, but not the long values that spill over them.
 _JSON_COLUMNS = {

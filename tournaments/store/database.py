@@ -11,9 +11,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from arena.engine.errors import BadInput
+from arena.tournaments.stored_names import DATABASE
 
-DATABASE = "run.sqlite"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 RECOVERY = (
     f"Restore the folder from a backup, or try `sqlite3 {DATABASE} .recover`, which writes out as SQL every "
     "row that can still be read."

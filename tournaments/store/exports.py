@@ -228,6 +228,14 @@ EXPORTS = {
         most_seconds_queued=("float", f"coalesce(json_extract(reply, '$.{QUEUED}'), 0.0)"),
         service_tier=("text", "nullif(json_extract(reply, '$.service_tier'), '')"),
     ),
+    "outputs": _selected(
+        "outputs JOIN matches ON matches.id = match ORDER BY match, stop, seat",
+        match=_MATCH,
+        seat="int",
+        entrant=_entrant_in("outputs"),
+        stop="int",
+        text="text",
+    ),
     "memory": _selected(
         f"({_MEMORY_LOG}) AS log JOIN matches ON matches.id = match "
         "ORDER BY match, seat, stop, phase, number",

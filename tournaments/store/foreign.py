@@ -6,7 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from arena.engine.errors import BadInput, quote
-from arena.tournaments.store.database import DATABASE, schema
+from arena.tournaments.store.database import schema
+from arena.tournaments.stored_names import DATABASE
 
 MOST_BYTES = 4_000_000_000
 

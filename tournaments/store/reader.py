@@ -16,6 +16,7 @@ from arena.tournaments.store.database import connect_to_read
 from arena.tournaments.store.exports import EXPORTS, Row
 from arena.tournaments.store.rows import Failure, GameRow, Pace, Spend
 from arena.tournaments.store.stored_match import SPEND, StoredMatch
+from arena.tournaments.stored_names import DECLARED
 
 # A fork's entrants don't answer for the stops that it took over.
 _OWN_STOP = "stop >= coalesce((SELECT first_stop FROM courses WHERE courses.match = turns.match), 0)"
@@ -63,8 +64,14 @@ class Run:
         return self.meta("tournament") or {"name": self.folder.name, "entrants": [], "seeds": []}
 
     def entrants(self) -> dict[str, dict[str, Any]]:
-        named = ((self._shown(entrant["name"]), entrant) for entrant in self.tournament()["entrants"])
-        return {name: entrant | {"name": name} for name, entrant in named}
+        stored = {entrant["name"]: entrant for entrant in self.tournament()["entrants"]}
+        for name, declared in self.declarations().items():
+            stored.get(name, {})[DECLARED] = declared
+        return {self._shown(name): entrant | {"name": self._shown(name)} for name, entrant in stored.items()}
+
+    def declarations(self) -> dict[str, str]:
+        """Return the name and version that each service declared when it first played."""
+        return self.meta("declared") or {}
 
     def hosted(self) -> list[str]:
         return list(map(self._shown, self.meta("hosted") or []))

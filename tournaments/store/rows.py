@@ -39,6 +39,12 @@ class TurnRow(NamedTuple):
     mistakes: str
 
 
+class OutputRow(NamedTuple):
+    stop: int
+    seat: int
+    text: str
+
+
 class EventRow(NamedTuple):
     stop: int
     position: int
@@ -175,6 +181,7 @@ class Batch:
     progress: float = 0.0
     calls: list[CallRow] = field(default_factory=list)
     turns: list[TurnRow] = field(default_factory=list)
+    outputs: list[OutputRow] = field(default_factory=list)
     # Each is a seat, the stop, and what its agent saved.
     states: list[tuple[int, int, str]] = field(default_factory=list)
     # Each is a stop, the seat, and its conversation.

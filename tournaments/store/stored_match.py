@@ -26,6 +26,7 @@ from arena.tournaments.store.rows import (
     EventRow,
     GameRow,
     History,
+    OutputRow,
     Place,
     ResultRow,
     SeatRow,
@@ -169,6 +170,9 @@ class StoredMatch:
         """Return the stops that hosted seats have finished."""
         return self._rows(TurnRow, "turns", "stop, seat", seat=seat, stop=stop)
 
+    def outputs(self, *, seat: int | None = None, stop: int | None = None) -> list[OutputRow]:
+        return self._rows(OutputRow, "outputs", "stop, seat", seat=seat, stop=stop)
+
     def model_calls(self, *, seat: int, stop: int) -> list[tuple[Place, ModelCall]]:
         return self._model_calls("seat = ? AND stop = ?", seat, stop)
 
@@ -292,6 +296,7 @@ class StoredMatch:
             stops=origin.stop - 1,
             calls=before("calls"),
             turns=before("turns"),
+            outputs=before("outputs"),
             conversations=[
                 (*place, each) for place, each in self.conversations().items() if place[0] < origin.stop
             ],

@@ -107,7 +107,7 @@ class RunWriter(Run):
 
     def add_batch(self, match: int, batch: Batch) -> None:
         db = self._db
-        for table in ("calls", "turns", "memories", "recalls", "events", "checkpoints"):
+        for table in ("calls", "turns", "outputs", "memories", "recalls", "events", "checkpoints"):
             self._insert(table, [(match, *row) for row in getattr(batch, table)])
         for stop, seat, conversation in batch.conversations:
             digests = list(map(digest_of, conversation.messages))
@@ -143,6 +143,9 @@ class RunWriter(Run):
                ON CONFLICT DO UPDATE SET count = count + 1, last_seen = excluded.last_seen""",
             (entrant, kind, text, _now()),
         )
+
+    def add_declaration(self, entrant: str, declared: str) -> None:
+        self._set_meta(declared=self.declarations() | {entrant: declared})
 
     def add_open_call(self, match: str, stop: int, tool: str, arguments: str) -> None:
         self._db.execute("DELETE FROM open_calls WHERE match = ? AND stop < ?", (match, stop))

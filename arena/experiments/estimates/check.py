@@ -162,7 +162,11 @@ def _seats(tournament: Tournament, seating: _Seating) -> Seats:
 def _try(tournament: Tournament, seatings: Mapping[str, list[_Seating]]) -> dict[str, TrialRecord]:
     tournament.check_models(seatings)
     # A class that asks for resources may be meant for another machine than this.
-    here = [tournament.hosted[name] for name in seatings if not tournament.resources[name].amounts()]
+    here = [
+        spec
+        for name, spec in tournament.hosted.items()
+        if name in seatings and not tournament.resources[name].amounts()
+    ]
     samples = {spec.name: _samples(tournament, spec.name, seatings[spec.name]) for spec in here}
     budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
     ledger = Ledger(tournament.file.budget_usd, budgets, name=tournament.budget_name)

@@ -104,6 +104,9 @@ class TrialRecord:
         if kind == "warning" and text not in self.first.warnings:
             self.first.warnings.append(text)
 
+    async def declare(self, seat: int, declared: str) -> None:
+        pass
+
     async def store(self, batch: Batch) -> None:
         pass
 

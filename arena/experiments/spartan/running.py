@@ -28,9 +28,10 @@ from arena.tournaments.runtime.ray.start import ray_session
 from arena.tournaments.schedule.revisions import revisions_in
 from arena.tournaments.schedule.salts import salt_of, with_salt
 from arena.tournaments.schedule.schedule import Schedule
-from arena.tournaments.store.database import DATABASE, sole_writer
+from arena.tournaments.store.database import sole_writer
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.replies import open_replies
+from arena.tournaments.stored_names import DATABASE
 
 _MARK = "study.json"
 # A stored playbook would no longer be what the file describes. The runs guard everything else themselves.

@@ -25,6 +25,18 @@ function header({ game, stop, left = {} }) {
   return h("header", { class: "top" }, brand, h("div", { id: "corner" }, corner));
 }
 
+function page({ ending, waiting }) {
+  const next = h("p", {}, h("button", { type: "button", onclick: () => location.reload() }, "Go to your next match"));
+  if (ending) return [seat.hasNextMatch && next, endingPage(ending)];
+  if (!waiting) return world.page();
+  return h(
+    "section",
+    { class: "card", id: "waiting" },
+    h("h1", { tabindex: -1 }, "Waiting for the others"),
+    h("p", {}, "The world goes on once they have played. This page will change when you have a decision to make."),
+  );
+}
+
 function screen() {
   const { server, dialog, toast, outage } = seat;
   const isSettled = server?.ending && (!server.ending.review || server.ending.review.stops);
@@ -35,7 +47,7 @@ function screen() {
   // All else is under an open dialog, so messages go inside it.
   return [
     header(server),
-    h("main", {}, server.ending ? endingPage(server.ending) : world.page()),
+    h("main", {}, page(server)),
     h("dialog", { oncancel }, dialog && [dialog(), line, banner]),
     !dialog && line,
     !dialog && banner,
@@ -44,8 +56,9 @@ function screen() {
 
 function draw() {
   if (seat.server && !world) return void loadWorld();
-  const isNewStop = seat.server && stopDrawn !== (seat.server.stop ?? "over");
-  if (isNewStop && stopDrawn) world.onNewStop?.();
+  const stop = seat.server?.stop ?? (seat.server?.waiting ? "waiting" : "over");
+  const isNewStop = seat.server && stopDrawn !== stop;
+  if (isNewStop && stopDrawn && !seat.server.waiting) world.onNewStop?.();
   if (!seat.dialog) document.querySelector("dialog")?.close();
   const focused = document.activeElement;
   const newest = document.querySelector(".newest");
@@ -61,7 +74,7 @@ function draw() {
     dialog.querySelector("input, textarea, select")?.focus();
   } else if (!focused.isConnected) placeFocus(dialog);
   if (!isNewStop) return;
-  stopDrawn = seat.server.stop ?? "over";
+  stopDrawn = stop;
   for (const log of document.querySelectorAll(".latest")) log.scrollTo(0, log.scrollHeight);
   if (seat.server.ending) scrollTo(0, 0);
 }

@@ -14,6 +14,7 @@ export const seat = {
   toast: null,
   // Why the server can't be reached.
   outage: "",
+  hasNextMatch: false,
   isMoving: false,
   isSettling: false,
 };
@@ -124,6 +125,9 @@ function refresh() {
 }
 
 function receive(server) {
+  // In a tournament, one address serves each of a person's matches in turn.
+  if (seat.server && server.match !== seat.server.match)
+    return seat.server.ending ? update({ hasNextMatch: true }) : location.reload();
   const isOpen = ([key, { stop }]) => server.stop && (stop === server.stop || key === NOTES);
   setUnsent(Object.fromEntries(Object.entries(seat.unsent).filter(isOpen)));
   if (seat.server && server.stop !== seat.server.stop) settle({ server, dialog: null, toast: null, problems: {} });

@@ -16,7 +16,7 @@ from arena.ratings.settings import Settings
 from arena.ratings.sources import Source, paths_among
 from arena.ratings.suites.result import Result, is_result_file, read_result
 from arena.ratings.suites.runs import RunResults, results_in
-from arena.ratings.suites.scoring import Figure, by_skill, lead, score
+from arena.ratings.suites.scoring import Figure, by_skill, have_same_deals, lead, score
 from arena.results.disclosure import for_owner
 from arena.results.pooling import Renames, names_in
 from arena.tournaments.store.reader import is_suite_run
@@ -135,7 +135,7 @@ def read_source(path: Path) -> RunResults:
 
 def add_result(report: SuiteReport, name: str, result: Result, source: Path) -> str:
     """Add a result under its name, or a numbered one if another result has that. Return the name."""
-    for other in list(report.results.values())[:1]:
+    for other in report.results.values():
         check_comparable(other, result, source)
     if report.results.get(name) == result:
         return name
@@ -156,8 +156,9 @@ def check_comparable(first: Result, result: Result, source: Path) -> None:
             f"{first.entrant} played {quote(first.suite)}, and {source} is of {other}. Scores compare only "
             "within one suite."
         )
-    scales = [[each.model_dump(exclude={"own"}) for each in own.measures] for own in (first, result)]
-    if scales[0] != scales[1]:
+    shapes = [[(each.task, each.skill, len(each.own)) for each in own.measures] for own in (first, result)]
+    are_public = "fresh" not in (*first.flags, *result.flags)
+    if shapes[0] != shapes[1] or (are_public and not have_same_deals(first.measures, result.measures)):
         raise BadInput(
             f"{source}: its anchors' figures differ from those beside {quote(first.entrant)}, though the "
             "suite is the same. One of the two was edited, or was played with changed code."

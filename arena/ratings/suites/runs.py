@@ -13,7 +13,8 @@ from arena.ratings.suites.result import Result
 from arena.ratings.suites.scoring import Measure
 from arena.results.pooling import read_runs
 from arena.results.provenance import settings_as_used
-from arena.tournaments.config.suite import HUNDRED, REFERENCES, ZERO, Suite, Task, check_name, suite_of
+from arena.tournaments.config.kinds import OUTSIDERS
+from arena.tournaments.config.suite import FRESH, HUNDRED, REFERENCES, ZERO, Suite, Task, check_name, suite_of
 from arena.tournaments.config.toml_files import validate
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Spend
@@ -38,24 +39,33 @@ class _Deals:
         if not (suite := suite_of(run.tournament())):
             raise BadInput(f"{run.folder} is not a run of a suite.")
         self.suite: Suite = suite
+        self.on_fresh_deals = {
+            name for name, entrant in run.entrants().items() if entrant["agent"] in OUTSIDERS.values()
+        }
         self.matches: dict[str, dict[int | None, StoredMatch]] = defaultdict(dict)
         for match in run.finished():
             for seat in (seat for seat in match.entrants if seat.status != "withdrawn"):
                 self.matches[seat.entrant][match.seed] = match
 
     def left(self, entrant: str) -> int:
-        """Count the deals that an entrant has not played to their end."""
-        return sum(seed not in self.matches[entrant] for _, seeds in self.suite.seeds() for seed in seeds)
+        """Count the deals that an entrant, or a reference beside it, has not played to their end."""
+        seeds = [seed for _, own in self._seeds(entrant) for seed in own]
+        return max(sum(seed not in self.matches[each] for seed in seeds) for each in (entrant, *REFERENCES))
 
-    def measures(self, entrant: str) -> Iterator[Measure]:
-        for task, seeds in self.suite.seeds():
+    def measures(self, entrant: str, played_by: str | None = None) -> Iterator[Measure]:
+        """Yield the measures on an entrant's deals: its own, or those of a reference in its place."""
+        for task, seeds in self._seeds(entrant):
             for skill, name in task.skills.items():
                 with blaming(f"the suite {self.suite.name}: task {task.name!r}, {skill}"):
                     figures = {
                         key: [self._figure(whose, task, seed, name) for seed in seeds]
-                        for key, whose in (("random", ZERO), ("best", HUNDRED), ("own", entrant))
+                        for key, whose in (("random", ZERO), ("best", HUNDRED), ("own", played_by or entrant))
                     }
                     yield validate(Measure, {"task": task.name, "skill": skill, **figures})
+
+    def _seeds(self, entrant: str) -> list[tuple[Task, list[int]]]:
+        shift = FRESH * (entrant in self.on_fresh_deals)
+        return [(task, [seed + shift for seed in seeds]) for task, seeds in self.suite.seeds()]
 
     def _figure(self, entrant: str, task: Task, seed: int, name: str) -> float:
         match = self.matches[entrant][seed]
@@ -74,7 +84,9 @@ class _Deals:
 def check_scale(folder: Path) -> None:
     """Refuse a suite in which the two references, which have played, don't give each measure a scale."""
     with open_run(folder) as run:
-        list(_Deals(run).measures(HUNDRED))
+        deals = _Deals(run)
+        for entrant in (HUNDRED, *deals.on_fresh_deals):
+            list(deals.measures(entrant, played_by=HUNDRED))
 
 
 def results_in(folder: Path) -> RunResults:
@@ -84,10 +96,11 @@ def results_in(folder: Path) -> RunResults:
         deals, marked, settings = _Deals(run), marked_in_runs(record, {}), settings_as_used([run])
         with blaming(str(folder)):
             check_name(deals.suite.name, deals.suite.digest)
+        marked["fresh"] = deals.on_fresh_deals
         spend, unmetered = run.spend(), run.unmetered()
         results, unscored, notes = [], {}, [*record.faults]
         for name in (name for name in run.entrants() if name not in REFERENCES):
-            if left := max(map(deals.left, (name, *REFERENCES))):
+            if left := deals.left(name):
                 cause = "was withdrawn from" if name in run.withdrawn() else "has yet to play"
                 unscored[name] = f"{quote(name)} has no score, since it {cause} {count(left, 'deal')}."
                 continue

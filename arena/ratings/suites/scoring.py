@@ -76,8 +76,15 @@ def score(measures: Sequence[Measure]) -> Figure:
 
 
 def lead(own: Sequence[Measure], other: Sequence[Measure]) -> Figure:
-    """Return one entrant's lead over another on the same deals, in which the luck that they share cancels."""
-    return _total([*_terms(own), *(term.times(-1) for term in _terms(other))])
+    """Return one entrant's lead over another. On the same deals, the luck that they share cancels."""
+    apart = "" if have_same_deals(own, other) else "\nagain"
+    theirs = (term.times(-1)._replace(task=term.task + apart) for term in _terms(other))
+    return _total([*_terms(own), *theirs])
+
+
+def have_same_deals(own: Sequence[Measure], other: Sequence[Measure]) -> bool:
+    """Tell by the anchors' figures whether two entrants played the same deals."""
+    return [(each.random, each.best) for each in own] == [(each.random, each.best) for each in other]
 
 
 def by_skill(measures: Iterable[Measure]) -> dict[str, list[Measure]]:

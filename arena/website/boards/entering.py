@@ -18,8 +18,8 @@ from arena.tournaments.config.names import check_distinct
 from arena.tournaments.config.toml_files import read_toml, validate
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.schedule.stored import tournament_of
-from arena.tournaments.store.database import DATABASE
 from arena.tournaments.store.reader import Run, open_run
+from arena.tournaments.stored_names import DATABASE
 from arena.website.boards.board import Board, BoardRun, open_board
 from arena.website.boards.file import add_entered_run
 from arena.website.boards.table import Tables
@@ -73,8 +73,10 @@ def _plan_entries(board_file: Path, path: Path, say: Callable[[str], None]) -> t
         if "runs" in table:
             raise BadInput("this is a board file. Name the board first, and then the newcomer's file.")
         own = {key: value for key, value in table.items() if key in _OWN_KEYS}
+        # It lets a program play worlds that have no salt.
+        own |= {"salt": False} if table.get("salt") is False else {}
         file = validate(TournamentFile, table | {"name": "newcomer", "games": ["*"]})
-    if ignored := sorted(table.keys() - {"name", *_OWN_KEYS}):
+    if ignored := sorted(table.keys() - {"name", *own}):
         say(f"{path}: the board decides {', '.join(ignored)}, so this file's are not used.")
     entries, played = [], []
     with open_board(board_file) as board:

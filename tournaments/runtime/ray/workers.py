@@ -38,6 +38,7 @@ class Workers:
         self._code = installed_code(games)
         self.actors: list[Any] = []
         self._addresses = addresses
+        self._hosts = [RemoteHost(address, "driver's matches") for address in addresses]
         self._most = most
         self._known_nodes: set[str] = set()
         self._matches: dict[Relay, int] = {}
@@ -89,11 +90,18 @@ class Workers:
             self._matches[worker] -= 1
             self._seats.subtract(hosts.values())
 
+    def hostings_of(self, plan: MatchPlan) -> dict[str, Hosting]:
+        """Return how a match in the driver reaches its entrants. It uses the first replica of each."""
+        if self._halt:
+            raise self._halt
+        hosted = (each for each in enumerate(plan.seats) if each[1].entrant in self._replicas)
+        return _hostings(plan, {seat: self._hosts[self._replicas[one.entrant][0]] for seat, one in hosted})
+
     def halt(self, reason: Paused) -> None:
         """Set aside every match in flight, and let no other begin."""
         self._halt = reason
-        for worker in self._matches:
-            worker.close(reason)
+        for relay in (*self._matches, *self._hosts):
+            relay.close(reason)
 
     def _assign(self, plan: MatchPlan) -> _Assignment:
         """Assign a match to the least busy worker, and each seat to its entrant's least busy replica."""
@@ -119,16 +127,20 @@ class _Runner:
     async def play(
         self, record: MatchRecord, plan: MatchPlan, history: History, hosts: Mapping[int, int]
     ) -> None:
-        by_entrant: dict[str, dict[int, RemoteHost]] = {}
-        for seat, at in hosts.items():
-            by_entrant.setdefault(plan.seats[seat].entrant, {})[seat] = self._hosts[at]
-        hostings = {}
-        for entrant, own in by_entrant.items():
-            address = next(iter(own.values())).address
-            hostings[entrant] = Hosting(
-                _Seats(entrant, own), address.outage_seconds[entrant], address.is_shared
-            )
+        hostings = _hostings(plan, {seat: self._hosts[at] for seat, at in hosts.items()})
         await MatchRunner(hostings).play(record, plan, history)
+
+
+def _hostings(plan: MatchPlan, hosts: Mapping[int, RemoteHost]) -> dict[str, Hosting]:
+    """Return the hosting of each entrant of a match, given the host of each of their seats."""
+    by_entrant: dict[str, dict[int, RemoteHost]] = {}
+    for seat, host in hosts.items():
+        by_entrant.setdefault(plan.seats[seat].entrant, {})[seat] = host
+    hostings = {}
+    for entrant, own in by_entrant.items():
+        address = next(iter(own.values())).address
+        hostings[entrant] = Hosting(_Seats(entrant, own), address.outage_seconds[entrant], address.is_shared)
+    return hostings
 
 
 class _Seats(NamedTuple):

@@ -3,7 +3,8 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from pathlib import Path
 
 _NAME = re.compile(r"(?:\.?/)?(\w+(?:[./-]\w+)*)/?", re.ASCII)
@@ -64,3 +65,9 @@ def files_of(dotted_name: str, home: Path) -> list[Path]:
         return []
     stems = [home.joinpath(*parts[: count + 1]) for count in range(len(parts))]
     return [path for stem in stems for path in (stem / "__init__.py", Path(f"{stem}.py")) if path.is_file()]
+
+
+def digest_of_files(files: Mapping[str, bytes]) -> str:
+    """Digest some files. A checkout with other line endings is the same code."""
+    named = sorted((name, body.replace(b"\r\n", b"\n")) for name, body in files.items())
+    return sha256(repr(named).encode()).hexdigest()
