@@ -15,15 +15,19 @@ def is_named_like_a_secret(name: str) -> bool:
     return bool(_SECRET_NAME.search(name))
 
 
-def blank_keys(text: str, variables: Collection[str] = ()) -> str:
-    """Blank the values of these environment variables, and of any that is named like a secret."""
+def keys_in_environment(variables: Collection[str] = ()) -> list[str]:
+    """Return the values of these environment variables, and of any that is named like a secret."""
     secrets = [
         os.environ[name].strip() for name in os.environ if name in variables or is_named_like_a_secret(name)
     ]
     # Longest first, since one may hold another.
-    for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= _SHORTEST_SECRET:
-            text = _blank_stump(text.replace(secret, "[key]"), secret)
+    return sorted((secret for secret in secrets if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
+
+
+def blank_keys(text: str, variables: Collection[str] = ()) -> str:
+    """Blank the values of these environment variables, and of any that is named like a secret."""
+    for secret in keys_in_environment(variables):
+        text = _blank_stump(text.replace(secret, "[key]"), secret)
     return text
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from arena.api.analyses import analyze
     from arena.api.boards import enter
     from arena.api.estimates import check, plan
+    from arena.api.exports import export_inspect
     from arena.api.forks import fork
     from arena.api.game_list import games
     from arena.api.publishing import publish
@@ -33,6 +34,7 @@ _HOMES = {
     "check": "arena.api.estimates",
     "enter": "arena.api.boards",
     "export": "arena.tables",
+    "export_inspect": "arena.api.exports",
     "fork": "arena.api.forks",
     "games": "arena.api.game_list",
     "gate": "arena.ratings.gating",
@@ -56,6 +58,7 @@ __all__ = [
     "check",
     "enter",
     "export",
+    "export_inspect",
     "fork",
     "games",
     "gate",

@@ -30,17 +30,28 @@ def read_turn(match: StoredMatch, stop: int, seat: int, *, tracebacks: bool = Tr
     owner's code or folders.
     """
     turn = next(iter(match.turns(seat=seat, stop=stop)), None)
-    steps = [(place.step, list(_from_model(call))) for place, call in match.model_calls(seat=seat, stop=stop)]
-    steps += [(row.step, list(_from_call(row))) for row in match.calls(seat=seat, stop=stop)]
-    # The sort is stable, so a reply comes before the calls that it led to.
-    parts = [part for _, step in sorted(steps, key=lambda step: step[0]) for part in step]
+    parts = [
+        part
+        for step in steps_in_order(match, stop, seat)
+        for part in (_from_call(step) if isinstance(step, CallRow) else _from_model(step))
+    ]
     if tracebacks:
         parts += [("output", row.text) for row in match.outputs(seat=seat, stop=stop)]
     if turn:
         conversation = match.conversations(seat=seat, stop=stop).get((stop, seat), Conversation())
-        parts = [*_from_opening(turn, conversation), *parts, *_from_ending(turn, tracebacks)]
+        parts = [*_from_opening(turn, conversation), *parts, *from_ending(turn, tracebacks)]
     kept = [(kind, text.rstrip()) for kind, text in parts if text.strip()]
     return TurnText(stop, seat, turn.label if turn else "", kept)
+
+
+def steps_in_order(match: StoredMatch, stop: int, seat: int) -> list[ModelCall | CallRow]:
+    """Return a seat's requests to its model and its calls to tools at a stop, as they followed each other."""
+    steps: list[tuple[int, ModelCall | CallRow]] = [
+        *((place.step, call) for place, call in match.model_calls(seat=seat, stop=stop)),
+        *((row.step, row) for row in match.calls(seat=seat, stop=stop)),
+    ]
+    # The sort is stable, so a reply comes before the calls that it led to.
+    return [step for _, step in sorted(steps, key=lambda step: step[0])]
 
 
 def _from_opening(turn: TurnRow, conversation: Conversation) -> Iterator[tuple[Kind, str]]:
@@ -68,7 +79,8 @@ def _from_call(row: CallRow) -> Iterator[tuple[Kind, str]]:
     yield "reply" if row.ok else "refusal", row.reply or ""
 
 
-def _from_ending(turn: TurnRow, tracebacks: bool) -> Iterator[tuple[Kind, str]]:
+def from_ending(turn: TurnRow, tracebacks: bool) -> Iterator[tuple[Kind, str]]:
+    """Yield a stop's slips, and how it ended unless that was as usual."""
     yield "slips", ", ".join(f"{kind} ×{count}" for kind, count in json.loads(turn.mistakes).items())
     if turn.ending == "withdrawn":
         yield "remark", "The entrant was withdrawn. From this stop on, the house plays its seat."

@@ -68,6 +68,8 @@ def find_table(run: Run, name: str) -> TableDefinition:
     here = [] if name in _COMMON else [adapter for adapter in owners if name in adapter.tables]
     if len({adapter.tables[name].kind for adapter in here}) > 1:
         raise BadInput(f"Say which: {' or '.join(f'{owners[adapter]}:{name}' for adapter in here)}.")
+    if name == "inspect" and name not in tables:
+        raise BadInput("Inspect's logs are not a table. Write them with arena.export_inspect(folder, to).")
     if name not in tables:
         raise BadInput(f"There is no table {quote(name)}. {suggest(name, tables)}")
     return _table(name, here) if here else tables[name]

@@ -17,6 +17,7 @@ main()
 FOR_PLAYING = {"ray", "openai", "litellm", "arena.agents.llm.tool_loop"}
 FOR_TABLES = {"pandas", "pyarrow", "scipy", "choix"}
 FOR_PAGES = {"jinja2"}
+FOR_LOGS = {"inspect_ai"}
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +48,7 @@ def test_a_command_loads_only_what_it_uses(run, command, unused):
     printed = subprocess.run(words, capture_output=True, text=True, check=True).stdout
     loaded = set(printed.splitlines()[-1].split())
     assert "arena.tournaments.store.reader" in loaded
-    assert not loaded & (unused | FOR_PLAYING | FOR_PAGES)
+    assert not loaded & (unused | FOR_PLAYING | FOR_PAGES | FOR_LOGS)
 
 
 def test_a_run_begins_to_play_before_it_loads_the_ratings(tmp_path):

@@ -2,17 +2,15 @@
 
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import Any, Literal, NamedTuple, Self
+from functools import partial
+from typing import Any, Literal
 
 from arena.agents.memory.notebook import NOTE_MODES, NOTE_TOOLS
-from arena.agents.models.meter import DROPPED
-from arena.agents.models.rejections import REMARKS
 from arena.agents.models.stored_calls import ENFORCED_BY, QUEUED, read_reply
 from arena.engine.world import VOID
+from arena.tournaments.store.transcripts import StoredExchange, read_text, read_transcripts
 
 # A "json" cell holds JSON text, which JSON Lines nests and the other formats keep as text.
 Kind = Literal["text", "int", "float", "bool", "json"]
@@ -49,75 +47,17 @@ def _entrant_in(table: str) -> tuple[Kind, str]:
     )
 
 
-class _Exchange(NamedTuple):
-    """A stored request, as the digests of its parts, and its reply as JSON."""
-
-    stop: int
-    messages: list[str]
-    tools: str
-    reply: str
-
-    @classmethod
-    def of(cls, stop: int, request: str, reply: str) -> Self:
-        outline = json.loads(request)
-        return cls(stop, outline["messages"], outline["tools"], reply)
-
-    @property
-    def was_turned_down(self) -> bool:
-        return json.loads(self.reply)["finish_reason"] in REMARKS
-
-
 def _transcripts(db: sqlite3.Connection) -> Iterator[Row]:
-    def text(digest: str) -> Any:
-        return json.loads(db.execute("SELECT body FROM texts WHERE digest = ?", (digest,)).fetchone()[0])
-
-    calls = db.execute(
-        f"""SELECT name, seat, entrant, stop, request, reply
-           FROM model_calls JOIN matches ON matches.id = match
-           WHERE NOT embedding AND json_extract(sent, '$.{DROPPED}') ISNULL
-           ORDER BY match, stop, seat, model_calls.id"""
-    )
-    for seat, exchanges in _with_rounds_joined(db, calls):
-        begun_at: Counter[int] = Counter()
-        for last in _last_of_each_conversation(exchanges):
-            own = [each for each in exchanges if last.messages[: len(each.messages)] == each.messages]
-            stop = own[0].stop
-            messages = [*map(text, last.messages), read_reply(last.reply)[0].to_message()]
-            # Some chat templates fail on a null content.
-            messages = [each | {"content": each.get("content") or ""} for each in messages]
-            yield *seat, stop, begun_at[stop], *map(json.dumps, (messages, text(last.tools), _logprobs(own)))
-            begun_at[stop] += 1
+    text = partial(read_text, db)
+    for each in read_transcripts(db):
+        messages = [*map(text, each.last.messages), read_reply(each.last.reply)[0].to_message()]
+        # Some chat templates fail on a null content.
+        messages = [message | {"content": message.get("content") or ""} for message in messages]
+        cells = messages, text(each.last.tools), _logprobs(each.exchanges)
+        yield each.match, each.seat, each.entrant, each.stop, each.number, *map(json.dumps, cells)
 
 
-def _with_rounds_joined(
-    db: sqlite3.Connection, calls: Iterable[Row]
-) -> Iterator[tuple[Row, list[_Exchange]]]:
-    """Yield each stop's exchanges, after their match, seat and entrant. Joined rounds count as one stop."""
-    carried = set(
-        db.execute(
-            "SELECT name, seat, stop FROM conversations JOIN matches ON id = match WHERE messages != '[]'"
-        )
-    )
-    for match, of_match in groupby(calls, key=lambda row: row[0]):
-        held: dict[Row, list[_Exchange]] = {}
-        for (seat, entrant, stop), rows in groupby(of_match, key=lambda row: row[1:4]):
-            who, exchanges = (match, seat, entrant), [_Exchange.of(*row[3:]) for row in rows]
-            if earlier := held.pop(who, []):
-                # A request that was turned down would add to the earlier rounds a reply that nobody gave.
-                exchanges = [each for each in exchanges if not each.was_turned_down]
-                if not any(
-                    each.messages[: len(earlier[-1].messages)] == earlier[-1].messages for each in exchanges
-                ):
-                    yield who, earlier
-                    earlier = []
-            if (match, seat, stop) in carried:
-                held[who] = earlier + exchanges
-            else:
-                yield who, earlier + exchanges
-        yield from held.items()
-
-
-def _logprobs(exchanges: list[_Exchange]) -> list[dict[str, Any]]:
+def _logprobs(exchanges: list[StoredExchange]) -> list[dict[str, Any]]:
     """Return the log-probabilities of each of a conversation's replies that has them, with its index."""
     replies = {len(each.messages): each.reply for each in exchanges}
     return [
@@ -125,14 +65,6 @@ def _logprobs(exchanges: list[_Exchange]) -> list[dict[str, Any]]:
         for at, reply in sorted(replies.items())
         if (tokens := json.loads(reply).get("logprobs"))
     ]
-
-
-def _last_of_each_conversation(exchanges: list[_Exchange]) -> Iterator[_Exchange]:
-    """Yield the exchanges that no later one continues. Each holds its whole conversation."""
-    histories = [each.messages for each in exchanges]
-    for index, history in enumerate(histories):
-        if not any(later[: len(history)] == history != later for later in histories[index + 1 :]):
-            yield exchanges[index]
 
 
 _MATCH: tuple[Kind, str] = ("text", "matches.name")

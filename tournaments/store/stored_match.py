@@ -34,6 +34,7 @@ from arena.tournaments.store.rows import (
     TurnRow,
     Void,
 )
+from arena.tournaments.store.transcripts import Transcript, read_text, read_transcripts
 
 RowT = TypeVar("RowT", bound=tuple[Any, ...])
 # An event's fields, with the `stop` that it followed.
@@ -175,6 +176,14 @@ class StoredMatch:
 
     def model_calls(self, *, seat: int, stop: int) -> list[tuple[Place, ModelCall]]:
         return self._model_calls("seat = ? AND stop = ?", seat, stop)
+
+    def transcripts(self, seat: int) -> list[Transcript]:
+        """Return a seat's conversations with its model, as the `transcripts` table has them."""
+        return list(read_transcripts(self._db, (self.id, seat)))
+
+    def text(self, digest: str) -> Any:
+        """Return the message or the list of tools that a stored request names by this digest."""
+        return read_text(self._db, digest)
 
     def conversations(
         self, *, seat: int | None = None, stop: int | None = None

@@ -1,0 +1,1 @@
+"""A run as Inspect AI's logs. Only this folder imports Inspect."""
