@@ -45,9 +45,14 @@ def call_offered(seen, tool, **arguments):
     return call(name, **arguments)
 
 
+def has_looked(seen):
+    """Tell whether the model has made a call at this stop. A conversation may go on from the last."""
+    return bool(seen.calls) and "advance" not in str(seen.calls[-1])
+
+
 def manager(seen):
     """Look at the squad, and then end the stop."""
-    return call_offered(seen, "advance" if seen.results else "get_squad")
+    return call_offered(seen, "advance" if has_looked(seen) else "get_squad")
 
 
 def ledger(run, entrant):
