@@ -1,6 +1,7 @@
 """Translates between the chat completions that a framework speaks, and our requests and replies."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from arena.agents.models.messages import CALL_FIELDS, MESSAGE_FIELDS, Message, Reply, Request, ToolCall, Usage
@@ -76,7 +77,8 @@ class Chat:
         if "max_tokens" in parameters:
             # A framework chose its limit for some other model.
             parameters["max_tokens"] = self._provider.nearest_reply_limit(parameters)
-        return Request(list(map(self._restored, messages)), tools, parameters, can_shorten=self._can_shorten)
+        history = [_mended(self._restored(message)) for message in messages]
+        return Request(history, tools, parameters, can_shorten=self._can_shorten)
 
     def completion(self, reply: Reply, number: int) -> dict[str, Any]:
         """Return the reply as the chat completion that answers the stop's request of this `number`."""
@@ -124,6 +126,23 @@ def _as_written(call: ToolCall) -> dict[str, Any]:
     """Return a call as the model wrote it. Broken arguments stay broken, for the framework to deal with."""
     arguments = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments or {})
     return {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": arguments}}
+
+
+def _mended(message: Message) -> Message:
+    """Mend the broken calls that a framework sends back as the model wrote them, which providers refuse."""
+    calls: Any = message.get("tool_calls")
+    return message | {"tool_calls": list(map(_mended_call, calls))} if _are_objects(calls) else message
+
+
+def _mended_call(call: dict[str, Any]) -> dict[str, Any]:
+    match call:
+        case {"function": {"name": str(name), "arguments": str(arguments)}}:
+            mended = ToolCall(name, arguments).to_message_part()["function"]
+            with suppress(ValueError, RecursionError):
+                if isinstance(json.loads(arguments), dict):
+                    mended["arguments"] = arguments
+            return call | {"function": call["function"] | mended}
+    return call
 
 
 def _are_objects(items: Any) -> bool:

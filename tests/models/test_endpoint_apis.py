@@ -246,3 +246,24 @@ def test_an_effort_that_the_model_refuses_is_left_out(serve, model):
     server = serve(lambda seen: refusal if "reasoning" in seen.body else "Hi")
     through_endpoint(settings_for(server, model=model), ask)
     assert not any(map(is_control, server.requests))
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "sent"),
+    [
+        ("look", '{"lot": ', ("look", "{}")),
+        ("look", "", ("look", "{}")),
+        ("look at", '{"lot":1}', ("look_at", '{"lot":1}')),
+    ],
+)
+def test_a_broken_call_that_a_chat_client_sends_back_is_mended(serve, name, written, sent):
+    async def ask(clients):
+        broken = {"id": "a", "type": "function", "function": {"name": name, "arguments": written}}
+        said = {"role": "assistant", "tool_calls": [broken]}
+        messages = [*HELLO, said, {"role": "tool", "tool_call_id": "a", "content": "Try again."}]
+        await clients.openai.chat.completions.create(model="m", messages=messages)
+
+    through_endpoint(settings_for(server := serve("Sorry.")), ask)
+    (seen,) = server.requests
+    function = seen.body["messages"][1]["tool_calls"][0]["function"]
+    assert (function["name"], function["arguments"]) == sent

@@ -54,6 +54,19 @@ def test_every_provider_makes_a_round_trip_with_its_signed_reasoning(provider):
     assert len(through_endpoint(settings, ask).exchanges) == len(server.requests) == 4
 
 
+def test_a_second_output_of_one_call_joins_the_first_for_every_provider(provider):
+    async def ask(clients):
+        first = await respond(clients, input=HELLO, tools=[LOOK])
+        _, one, two = first.output
+        outputs = [result(one, "clock"), result(one, "and a key"), result(two, "vase")]
+        second = await respond(clients, input=[*HELLO, *items_of(first), *outputs], tools=[LOOK])
+        more = f"More output of the call {one.call_id}:\n\nand a key"
+        assert second.output_text == f"clock\n\n{more} and vase"
+
+    server, settings = provider(looks_twice)
+    assert len(through_endpoint(settings, ask).exchanges) == len(server.requests) == 2
+
+
 @pytest.mark.parametrize("wire", ["openai", "anthropic"])
 def test_a_coding_agents_tools_reach_the_model_as_functions_and_come_back_as_they_were(serve, wire):
     grammar = {"type": "grammar", "syntax": "lark", "definition": "start: PATCH"}

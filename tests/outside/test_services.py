@@ -57,6 +57,19 @@ def test_the_example_service_plays_through_the_meter(tmp_path):
     assert arena.verify(run)["verified"].all()
 
 
+@pytest.mark.parametrize("written", ['{"months": ', "[1]"])
+def test_the_example_service_lets_its_model_correct_a_broken_call(tmp_path, written):
+    def model(seen):
+        return Answer(
+            "", [Call("advance") if seen.results else Call("forecast_cash", written, verbatim=True)]
+        )
+
+    with ModelServer(model) as server, serving(Manager()) as url:
+        run = finished_run(write(tmp_path, url, model_keys(server)), tmp_path / "run")
+    assert (endings(run), server.request_count) == (["done"] * 3, 6)
+    assert "not a JSON object" in server.requests[1].results[0]
+
+
 def test_each_stop_is_a_task_with_an_address_of_its_own_and_the_cost_is_unknown(tmp_path):
     with serving(service := Scripted()) as url:
         run = finished_run(write(tmp_path, url, top="seeds = 2\noptions.cfo.months = 3"), tmp_path / "run")

@@ -20,6 +20,7 @@ class Conversation:
     def __init__(self) -> None:
         # Until the end, each one's content is a list of parts.
         self._messages: list[Message] = []
+        self._answered: set[str] = set()
 
     def add(self, role: str, parts: list[Json]) -> None:
         """Add what one side has said.
@@ -38,6 +39,8 @@ class Conversation:
         """Add a call to the assistant's turn."""
         call = ToolCall(function_name(name), arguments, call_id).to_message_part()
         self._last("assistant").setdefault("tool_calls", []).append(call)
+        # Some servers number each reply's calls afresh.
+        self._answered.discard(call_id)
 
     def add_result(self, call_id: str, parts: list[Json]) -> None:
         """Add a call's result straight after the calls. Its images and files follow it, as the user's."""
@@ -45,7 +48,11 @@ class Conversation:
         while at and self._messages[at - 1]["role"] == "user":
             at -= 1
         words = [part for part in _without_blanks(parts) if part["type"] == "text"] or [text(_NO_OUTPUT)]
-        self._messages.insert(at, {"role": "tool", "tool_call_id": call_id, "content": words})
+        if call_id in self._answered:
+            self._add_more([text(f"More output of the call {call_id}:"), *words])
+        else:
+            self._messages.insert(at, {"role": "tool", "tool_call_id": call_id, "content": words})
+            self._answered.add(call_id)
         self.add("user", [part for part in parts if part["type"] != "text"])
 
     def messages(self) -> list[Message]:
@@ -53,6 +60,11 @@ class Conversation:
         if not self._messages:
             raise BadRequest("The request must hold at least one message that is not blank.")
         return [message | {"content": _content(message["content"])} for message in self._messages]
+
+    def _add_more(self, words: list[Json]) -> None:
+        """Add a call's further output at the end. Codex's scripts send it, and providers take one result."""
+        # Mistral takes no message of the user's straight after a result.
+        self._last("tool" if self._messages[-1]["role"] == "tool" else "user")["content"] += words
 
     def _last(self, role: str) -> Message:
         if not self._messages or self._messages[-1]["role"] != role:

@@ -45,13 +45,22 @@ async def play_stop(prompt: str, seat: dict[str, str]) -> str:
             said = reply.choices[0].message
             messages.append(said.model_dump(exclude_none=True))
             for call in said.tool_calls or ():
-                result = await arena.call_tool(call.function.name, json.loads(call.function.arguments))
-                if (result.meta or {}).get("ended"):
+                content, has_ended = await make(arena, call.function.name, call.function.arguments)
+                if has_ended:
                     return said.content or ""
-                messages.append({"role": "tool", "tool_call_id": call.id, "content": result.content[0].text})
+                messages.append({"role": "tool", "tool_call_id": call.id, "content": content})
             if not said.tool_calls:
                 break
     return said.content or ""
+
+
+async def make(arena: Client, tool: str, written: str) -> tuple[str, bool]:
+    """Make a call, and return its result and whether the stop has ended."""
+    try:
+        result = await arena.call_tool(tool, json.loads(written))
+    except ValueError as error:
+        return f"The arguments are not a JSON object: {error}", False
+    return result.content[0].text, bool((result.meta or {}).get("ended"))
 
 
 class Manager(AgentExecutor):
