@@ -12,6 +12,8 @@ export CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1
 export CLAUDE_CODE_DISABLE_AUTO_MEMORY=1
 # Or the model is shown only the names of the seat's tools, and must search for each one.
 export ENABLE_TOOL_SEARCH=false
+# Or it gives up on a reply after ten minutes and pays for another, while the meter waits out an outage.
+export CLAUDE_ENABLE_STREAM_WATCHDOG=0
 
 # With alwaysLoad it waits for the seat's tools before it asks the model.
 seat='{"mcpServers": {"arena": {"type": "http", "url": "${ARENA_MCP_URL}", "alwaysLoad": true}}}'
