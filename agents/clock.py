@@ -4,6 +4,9 @@ import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import get_args
+
+from arena.agents.waits import Cause, Delay
 
 _POLL_SECONDS = 0.05
 
@@ -13,6 +16,7 @@ class StopClock:
         self._left = allowed_seconds
         self._running_since = time.monotonic()
         self._holds = 0
+        self._delays: list[Delay] = []
 
     @property
     def seconds_left(self) -> float:
@@ -28,6 +32,24 @@ class StopClock:
         finally:
             self._holds -= 1
             self._running_since = time.monotonic()
+
+    @property
+    def delay(self) -> Delay:
+        """The gravest of the delays to the agent's requests, and of those the longest."""
+        return max(
+            self._delays,
+            key=lambda each: (get_args(Cause).index(each.cause), -each.began_at),
+            default=Delay(),
+        )
+
+    @contextmanager
+    def delayed(self) -> Iterator[Delay]:
+        """Yield a delay for a request to keep up to date until it is answered."""
+        self._delays.append(delay := Delay())
+        try:
+            yield delay
+        finally:
+            self._delays.remove(delay)
 
     def charge(self, seconds: float) -> None:
         """Count a model's time after the fact, once its reply shows that it was no outage."""

@@ -138,7 +138,7 @@ class AgentHost:
 
     async def play(self, line: Line, opening: Opening) -> Closing:
         try:
-            await self._loaded_class()
+            agent_class = await self._loaded_class()
         except BadInput as error:
             # It started before, or the run would not have begun. So its new surroundings are at fault.
             self._agent_class = None
@@ -160,6 +160,7 @@ class AgentHost:
         )
         backend.playing = playing
         timer = asyncio.create_task(clock.run_out())
+        telling = asyncio.create_task(backend.tell_of_delays("reply" if agent_class is LLMAgent else "play"))
         racing: list[asyncio.Future[Any]] = [playing, timer, backend.halted]
         try:
             await asyncio.wait(racing, return_when=asyncio.FIRST_COMPLETED)
@@ -175,6 +176,7 @@ class AgentHost:
             backend.close()
             playing.cancel()
             timer.cancel()
+            telling.cancel()
         if isinstance(outcome, Exception):
             raise outcome
         await backend.send_warnings()

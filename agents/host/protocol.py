@@ -13,6 +13,7 @@ from arena.agents.agent import Seating, Turn, TurnBackend
 from arena.agents.memory.episodes import Episode, Kept, Remembered
 from arena.agents.models.stored_calls import ModelCall, storable
 from arena.agents.rounds import Conversation
+from arena.agents.waits import Cause
 from arena.engine import Gist, View
 
 MOST_CALLS_A_STOP = 200
@@ -100,6 +101,8 @@ class Line(Protocol):
     async def release(self, ticket: int, reason: str) -> None: ...
 
     async def warn(self, text: str) -> None: ...
+
+    async def delayed(self, cause: Cause, detail: str, seconds: float) -> None: ...
 
 
 class Host(Protocol):

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from arena.agents.agent import Endpoint, Send
@@ -15,6 +16,7 @@ from arena.agents.host.protocol import (
     MOST_CALLS_A_STOP,
     MOST_REQUEST_BYTES,
     Closing,
+    HostLost,
     Line,
     Opening,
     encode_arguments,
@@ -28,12 +30,14 @@ from arena.agents.models.meter import Exchange
 from arena.agents.models.rejections import REJECTED, raise_if_turned_down
 from arena.agents.models.settings import ModelSettings, own_parameters
 from arena.agents.models.stored_calls import split_request, to_model_call, without_parameters
+from arena.agents.waits import Cause
 from arena.engine import View
 
 _NO_TICKET = 0
 # With no budget, a reservation only shows that the driver lives and its disk has room. So does a stop or a
 # reply that it has just stored.
 _TRUST_SECONDS = 1.0
+_SECONDS_BETWEEN_LOOKS = 1.0
 
 
 class HostedBackend:
@@ -162,6 +166,21 @@ class HostedBackend:
     async def send_warnings(self) -> None:
         while self._warnings:
             await self._line.warn(self._warnings.pop(0))
+
+    async def tell_of_delays(self, usual: Cause) -> None:
+        """Look now and then at what the seat waits for, and tell the referee when that has changed.
+
+        No request waits for this, and a stop with only its `usual` delay sends nothing.
+        """
+        told: tuple[Cause, str] = usual, ""
+        # The stop itself hears of a line that has gone dead.
+        with suppress(StopEnded, HostLost):
+            while not self._is_past:
+                await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+                delay = self._clock.delay
+                cause = usual if delay.cause == "play" else delay.cause
+                if (now := (cause, short(self._blank_keys(delay.detail), LONGEST_REPORT))) != told:
+                    await self._line.delayed(*(told := now), delay.seconds)
 
     def _without_own_settings(self, outline: str) -> str:
         """Drop what the entrant sets itself. A run from release 2 holds a framework's values for those."""

@@ -28,9 +28,11 @@ from arena.agents.models.rejections import REJECTED, control_for, raise_if_turne
 from arena.agents.models.settings import ModelSettings
 from arena.agents.models.tiers import at_standard_tier, is_flex, may_fall_back
 from arena.agents.models.transport.network import keep_loopback_direct
+from arena.agents.waits import Delay
 
 # A rejection in words that we don't know may be a passing fault, and costs nothing to meet again.
 _TRIES_OF_A_REJECTED_REQUEST = 3
+_QUEUED = "It is queued behind the entrant's limits on requests and tokens."
 _IF_FLEX_IS_FULL = (
     'The flex tier may have no room. Go on later, set fallback_seconds, or set service_tier = "standard". '
 )
@@ -99,8 +101,8 @@ class Gateway:
         while exchange and exchange.reply.finish_reason == REJECTED:
             exchange = meter.recall(request)
         if exchange is None:
-            with clock.held():
-                ask = partial(self._ask_through_outages, meter, clock, send)
+            with clock.held(), clock.delayed() as delay:
+                ask = partial(self._ask_through_outages, meter, clock, delay, send)
                 exchange = await self._ask(request, ask, meter)
         raise_if_turned_down(exchange.reply)
         clock.charge(exchange.seconds_charged)
@@ -192,11 +194,18 @@ class Gateway:
         raise RequestRejected(str(outage))
 
     async def _ask_through_outages(
-        self, meter: Meter, clock: StopClock, send: Send | None, request: Request, *, once: bool = False
+        self,
+        meter: Meter,
+        clock: StopClock,
+        delay: Delay,
+        send: Send | None,
+        request: Request,
+        *,
+        once: bool = False,
     ) -> Exchange:
         """Ask at the entrant's tier, and if it has a fallback and flex won't serve, at the standard one."""
         settings = self._settings
-        attempts = partial(self._make_attempts, meter, clock, send, request, once)
+        attempts = partial(self._make_attempts, meter, clock, delay, send, request, once)
         if not may_fall_back(settings):
             return await attempts(settings)
         try:
@@ -209,6 +218,7 @@ class Gateway:
         self,
         meter: Meter,
         clock: StopClock,
+        delay: Delay,
         send: Send | None,
         request: Request,
         once: bool,
@@ -221,8 +231,12 @@ class Gateway:
         """
         # Time in the entrant's own queue doesn't count against outage_seconds, and nor does the flex tier's.
         backoff = Backoff(settings.backoff_seconds, 0 if once else settings.outage_seconds)
+        delay.become("rate limit", _QUEUED)
         while True:
             async with self._limits.slot(request) as expected_tokens:
+                # An outage is not over until a reply comes.
+                if delay.cause != "outage":
+                    delay.become("reply")
                 attempt = Attempt(settings, self._open_client, meter, self._tasks, budgeted=self._budgeted)
                 try:
                     exchange = await attempt.make(request, self._least_reservation, clock, send)
@@ -236,7 +250,9 @@ class Gateway:
                             f"{_IF_FLEX_IS_FULL if was_flex else ''}{redact(str(outage), settings)}",
                             may_be_this_request=isinstance(outage, ServerFault),
                         ) from None
-                    if isinstance(outage, RateLimited) or outage.retry_after:
+                    is_limited = isinstance(outage, RateLimited)
+                    delay.become("rate limit" if is_limited else "outage", redact(str(outage), settings))
+                    if is_limited or outage.retry_after:
                         self._limits.ease_off(attempt.sent_at, outage.retry_after)
                 else:
                     self._limits.note_reply(expected_tokens, exchange.usage)

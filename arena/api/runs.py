@@ -22,9 +22,10 @@ def status(folder: str | Path) -> pd.DataFrame:
         folder: The run's folder.
 
     Returns:
-        A row for each model or class, with its stops and its spend. Its `attrs` has the run's `name`, whether
-        it is `playing`, its `matches` counted by state, the `share_played`, its `budget_usd`, and lists of
-        its provisional `standings` and its `failures`.
+        A row for each model or class, with its stops, its spend and its latency. Its `attrs` has the run's
+        `name`, whether it is `playing`, its `matches` counted by state, the `share_played`, the
+        `seconds_left`, its `budget_usd`, and lists of its provisional `standings`, its `failures`, and the
+        `waits` that hold its matches up.
     """
     found = read_status(Path(folder))
     table = _entrant_table(found.entrants)
@@ -33,7 +34,9 @@ def status(folder: str | Path) -> pd.DataFrame:
         playing=found.playing,
         matches=found.matches,
         share_played=found.share_played,
+        seconds_left=found.seconds_left,
         budget_usd=found.budget_usd,
+        waits=[wait._asdict() for wait in found.waits],
         standings=[row._asdict() for row in found.standings],
         failures=[failure._asdict() for failure in found.failures],
     )
@@ -51,6 +54,8 @@ def _entrant_table(entrants: list[EntrantStatus]) -> pd.DataFrame:
         cost_usd=table["cost_usd"].astype(float).mask(is_unknown),
         budget_usd=pd.Series([each.budget_usd for each in entrants], dtype=float),
         withdrawn=pd.Series([each.withdrawn for each in entrants], dtype=bool),
+        median_seconds=pd.Series([each.latency and each.latency.median for each in entrants], dtype=float),
+        longest_seconds=pd.Series([each.latency and each.latency.longest for each in entrants], dtype=float),
     )
 
 

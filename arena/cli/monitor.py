@@ -14,8 +14,6 @@ from arena.results.standings import standings_in_brief
 from arena.tournaments.runtime.progress import Monitor, RunProgress
 
 _SECONDS_BETWEEN_LINES = 15
-# Too little progress gives a wild estimate of the time left.
-_LEAST_SHARE_FOR_ESTIMATE = 0.01
 
 
 class TerminalMonitor(Monitor):
@@ -34,7 +32,6 @@ class TerminalMonitor(Monitor):
         # Of several runs in a row, only the first gets a line at once.
         self._next_line_at = now + _SECONDS_BETWEEN_LINES if self.folder else now
         self._name, self.folder, self._budget_usd = name, folder, budget_usd
-        self._start: tuple[float, float] | None = None
         self._standings: list[str] = []
         self._standings_at = now + _SECONDS_BETWEEN_LINES
         self._draw(f"{name}: starting", 0)
@@ -47,7 +44,7 @@ class TerminalMonitor(Monitor):
             parts.append(f"{spent} of {dollars(self._budget_usd)}")
         elif progress.spent_usd or progress.unpriced_requests:
             parts.append(f"cost {spent}")
-        if left := self._time_left(share):
+        if left := timedelta(seconds=round(progress.seconds_left or 0)):
             parts.append(f"about {left} left")
         self._draw(", ".join(parts), share)
         if not self._console.is_terminal and time.monotonic() >= self._next_line_at:
@@ -91,10 +88,3 @@ class TerminalMonitor(Monitor):
         if self._console.is_terminal:
             self._bar.update(self._task, description=for_terminal(text), total=1, completed=share)
             self._bar.start()
-
-    def _time_left(self, share: float) -> timedelta | None:
-        """Estimate the time left from this sitting's pace, since a resumed run starts part of the way in."""
-        self._start = began, share_then = self._start or (time.monotonic(), share)
-        if share - share_then < _LEAST_SHARE_FOR_ESTIMATE:
-            return None
-        return timedelta(seconds=round((time.monotonic() - began) * (1 - share) / (share - share_then)))

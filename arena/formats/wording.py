@@ -13,6 +13,16 @@ def count(number: float, noun: str) -> str:
     return f"{number:,.10g} {noun}{plural}"
 
 
+def duration(seconds: float) -> str:
+    """Return a length of time in its two largest units, as in "2 min 5 s"."""
+    left, parts = max(round(seconds), 0), list[str]()
+    for unit, size in (("d", 86_400), ("h", 3_600), ("min", 60), ("s", 1)):
+        number, left = divmod(left, size)
+        if number or parts:
+            parts.append(f"{number} {unit}")
+    return " ".join(parts[:2]) or "0 s"
+
+
 def listing(names: Sequence[str]) -> str:
     """Return the first few names in quotes, and the number of the rest."""
     listed = ", ".join(quote(name) for name in names[:_MOST_NAMES_LISTED])

@@ -1,14 +1,21 @@
-"""Where a run stands, during it or after: progress, spend and failures."""
+"""Where a run stands, during it or after: progress, spend, failures and what it waits for."""
 
+import time
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.formats.wording import duration
 from arena.results.standings import Standing, read_standings
+from arena.results.waiting import Wait, read_waits
 from arena.tournaments.store.database import is_playing
+from arena.tournaments.store.live import read_live
 from arena.tournaments.store.reader import Run, open_run
-from arena.tournaments.store.rows import Failure, Spend
+from arena.tournaments.store.rows import Failure, Latency, Spend
+
+# A driver writes every second, unless something blocks it.
+_SECONDS_OF_SILENCE = 10
 
 
 class EntrantStatus(NamedTuple):
@@ -20,6 +27,7 @@ class EntrantStatus(NamedTuple):
     spend: Spend
     budget_usd: float | None
     withdrawn: bool
+    latency: Latency | None
 
     @property
     def unknown_costs(self) -> int:
@@ -38,10 +46,28 @@ class RunStatus:
     entrants: list[EntrantStatus]
     failures: list[Failure]
     standings: list[Standing]
+    waits: list[Wait]
+    seconds_left: float | None
+    # When the driver last said what it waits for, if it is playing.
+    heard_at: float | None
+
+    @property
+    def state(self) -> str:
+        return "playing" if self.playing else "finished" if set(self.matches) == {"finished"} else "stopped"
+
+    @property
+    def silence(self) -> str:
+        """A warning if the driver has said nothing for a while, or else an empty string."""
+        if self.heard_at is None or (seconds := time.time() - self.heard_at) < _SECONDS_OF_SILENCE:
+            return ""
+        return (
+            f"The driver has said nothing for {duration(seconds)}, so these waits may be over. It is busy or "
+            "suspended, or with --backend local an agent is blocking it."
+        )
 
 
 def read_status(folder: Path) -> RunStatus:
-    """Return a run's progress, spend, failures and provisional standings."""
+    """Return a run's progress, spend, failures, provisional standings and waits."""
     with open_run(folder) as run:
         playing, tournament, size = is_playing(folder), run.tournament(), run.size()
         matches = dict(Counter(sorted(run.statuses().values())))
@@ -50,6 +76,7 @@ def read_status(folder: Path) -> RunStatus:
         if waiting := size - sum(matches.values()):
             matches["not begun"] = waiting
         share, budget = run.progress() / max(size, 1), tournament.get("budget_usd")
+        live = read_live(folder)
         return RunStatus(
             tournament["name"],
             playing,
@@ -59,11 +86,15 @@ def read_status(folder: Path) -> RunStatus:
             _entrants(run),
             run.failures(),
             read_standings(run),
+            read_waits(run, live),
+            live.seconds_left if live else None,
+            live.written_at if live else None,
         )
 
 
 def _entrants(run: Run) -> list[EntrantStatus]:
     spend, settings, withdrawn = run.spend(), run.entrants(), run.withdrawn()
+    latencies = run.latencies()
     endings = Counter((each.entrant, each.ending == "done") for each in run.endings())
     return [
         EntrantStatus(
@@ -73,6 +104,7 @@ def _entrants(run: Run) -> list[EntrantStatus]:
             spend.get(name, Spend()),
             settings[name]["budget_usd"],
             name in withdrawn,
+            latencies.get(name),
         )
         for name in run.hosted()
     ]

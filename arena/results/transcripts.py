@@ -10,6 +10,8 @@ from arena.formats.safe import for_terminal
 from arena.formats.tables import TextTable, align
 from arena.results.adapters.registry import adapter_of
 from arena.results.turns import TurnText, read_turn
+from arena.results.waiting import Wait, read_waits
+from arena.tournaments.store.live import read_live
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.rows import SeatRow
 from arena.tournaments.store.stored_match import StoredMatch
@@ -31,19 +33,35 @@ def tell(folder: Path, name: str, seat: int | str | None = None, stop: int | Non
             yield _seat_list(match.seats, aliases)
         if stop is None and aliases:
             yield from _transcripts(match, aliases, [None] if seat is None else chosen)
-        if stop is None and (seat is None or aliases):
-            return
-        if stop is not None and not 1 <= stop <= match.stops + 1:
+        numbers, waits = {row.seat for row in chosen}, read_waits(run, read_live(folder), [match])
+        if stop is not None and not 1 <= stop <= max([match.stops + 1, *(wait.stop for wait in waits)]):
             raise BadInput(f"{match.name} has no stop {stop}. It has stops 1 to {match.stops}.")
-        numbers = {row.seat for row in chosen}
-        places = [(number, at) for number, at in match.places(stop) if at in numbers]
-        for number, at in places:
-            yield from _tell_turn(read_turn(match, number, at), match.seats[at].entrant)
-        if not places:
-            yield "Nothing is on record here. The seat wasn't woken, or is scripted and changed nothing."
-            stops = {number for number, at in match.places() if at in numbers}
-            if nearest := sorted(stops, key=lambda number: abs(number - (stop or 0)))[:3]:
-                yield f"The nearest stops on record: {', '.join(map(str, sorted(nearest)))}."
+        waits = [wait for wait in waits if wait.seat in numbers and stop in (None, wait.stop)]
+        if stop is not None or not (seat is None or aliases):
+            yield from _tell_stops(match, numbers, stop, is_awaited=bool(waits))
+        yield from (_tell_wait(match, wait) for wait in waits)
+
+
+def _tell_stops(match: StoredMatch, seats: set[int], stop: int | None, *, is_awaited: bool) -> Iterator[str]:
+    places = [(number, at) for number, at in match.places(stop) if at in seats]
+    for number, at in places:
+        yield from _tell_turn(read_turn(match, number, at), match.seats[at].entrant)
+    if places or is_awaited:
+        return
+    if match.status != "finished" and (stop is None or stop > match.stops):
+        yield f"Nothing is on record here yet. Stop {stop or match.stops + 1} is not over."
+    else:
+        yield "Nothing is on record here. The seat wasn't woken, or is scripted and changed nothing."
+    stops = {number for number, at in match.places() if at in seats}
+    if nearest := sorted(stops, key=lambda number: abs(number - (stop or 0)))[:3]:
+        yield f"The nearest stops on record: {', '.join(map(str, sorted(nearest)))}."
+
+
+def _tell_wait(match: StoredMatch, wait: Wait) -> str:
+    state = "is still playing" if match.status == "playing" else "is paused at"
+    return for_terminal(
+        f"Seat {wait.seat}, {wait.entrant}, {state} stop {wait.stop}. It is held up by {wait}"
+    )
 
 
 def _find_seats(seats: list[SeatRow], aliases: Sequence[str], wanted: str) -> list[SeatRow]:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from arena.agents.errors import Paused
+from arena.tournaments.stored_names import RAISE_THE_BUDGET
 
 
 class Ledger:
@@ -73,7 +74,7 @@ class Ledger:
             if spent + usd > budget:
                 raise Paused(
                     f"{whose} of ${budget:g} has ${max(budget - spent, 0):.4f} left, and the next "
-                    f"request could cost ${usd:.4f}. Raise the budget to go on."
+                    f"request could cost ${usd:.4f}. {RAISE_THE_BUDGET}"
                 )
             fits &= spent + float(self._held[payer]) + usd <= budget
         return fits

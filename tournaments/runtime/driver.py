@@ -1,6 +1,7 @@
 """Draws matches from the schedule, keeps a bounded number in flight, and sees each to an end."""
 
 import asyncio
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,8 +14,12 @@ from arena.tournaments.runtime.hosted_seats import EntrantPaused
 from arena.tournaments.runtime.match_runner import PlaysMatches
 from arena.tournaments.runtime.progress import RunProgress
 from arena.tournaments.runtime.recorder import MatchRecorder, Recorder
+from arena.tournaments.store.live import write_live
 
 _SECONDS_BETWEEN_REPORTS = 0.25
+_SECONDS_BETWEEN_LIVE_FILES = 1.0
+# Too little progress gives a wild estimate of the time left.
+_LEAST_SHARE_FOR_ESTIMATE = 0.01
 # Deaths of a match's worker, with nothing stored in between, before the match is set aside.
 _MOST_FRUITLESS_DEATHS = 5
 
@@ -27,6 +32,9 @@ class Driver:
         self._backend = backend
         self._progress = progress
         self._in_flight: set[MatchRecorder] = set()
+        self._began_at = self._written_at = time.monotonic()
+        # In matches. What a resumed match had played before says nothing of the pace.
+        self._played_before = recorder.run.progress()
 
     async def play(
         self, plans: Iterator[MatchPlan], at_once: int, show: Callable[[RunProgress], None]
@@ -38,6 +46,7 @@ class Driver:
                 await asyncio.wait([lanes], timeout=_SECONDS_BETWEEN_REPORTS)
                 stop_if_interrupted()
                 show(self._measure())
+                self._tell_readers()
             await lanes
         finally:
             for record in self._in_flight:
@@ -50,7 +59,25 @@ class Driver:
         self._progress.played = self._progress.finished + sum(match.progress for match in self._in_flight)
         self._progress.spent_usd = sum(self._recorder.ledger.spent.values())
         self._progress.unpriced_requests = self._recorder.unpriced_requests
+        self._progress.seconds_left = self._seconds_left()
         return self._progress
+
+    def _seconds_left(self) -> float | None:
+        total, played = self._progress.total, self._progress.played
+        if (gained := played - self._played_before) < _LEAST_SHARE_FOR_ESTIMATE * total:
+            return None
+        return (time.monotonic() - self._began_at) * (total - played) / gained
+
+    def _tell_readers(self) -> None:
+        """Write down what the matches wait for, for `arena status` and `arena view`."""
+        if time.monotonic() - self._written_at >= _SECONDS_BETWEEN_LIVE_FILES:
+            self._written_at, heard = time.monotonic(), self._backend.waits()
+            waits = {
+                each.name: each.with_budgets(heard[each.name])
+                for each in self._in_flight
+                if each.name in heard
+            }
+            write_live(self._recorder.run.folder, self._progress.seconds_left, waits)
 
     async def _lane(self, plans: Iterator[MatchPlan]) -> None:
         paused = self._progress.paused

@@ -1,6 +1,7 @@
 """Plays the matches that have guests in the driver's own process, where their desks can reach them."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -11,15 +12,17 @@ from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.runtime.guest_seat import GuestSeat
-from arena.tournaments.runtime.hosted_seats import Hosting
+from arena.tournaments.runtime.hosted_seats import HostedSeats, Hosting
 from arena.tournaments.runtime.match_record import MatchRecord
-from arena.tournaments.runtime.match_runner import Backend, MatchRunner
+from arena.tournaments.runtime.match_runner import Backend, MatchRunner, waits_of
+from arena.tournaments.store.live import SeatWait, Waits
 from arena.tournaments.store.rows import History
 from arena.tournaments.store.writer import RunWriter
 
 # Serves a seat to its guest, and returns when the guest has seen the match out. It is also given an event
 # that is set once the run has played all that it will. An error that it raises ends the run.
 Attend = Callable[[GuestSeat, asyncio.Event], Coroutine[Any, Any, None]]
+_ELSEWHERE = "They have another match to finish first."
 
 
 class WithGuests:
@@ -35,6 +38,11 @@ class WithGuests:
         self._backend, self._run, self._tournament, self._attend = backend, run, tournament, attend
         self._is_busy: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._attending: dict[str, asyncio.Task[None]] = {}
+        self._playing: dict[str, HostedSeats] = {}
+        self._queued: Waits = {}
+
+    def waits(self) -> Waits:
+        return self._backend.waits() | waits_of(self._playing) | self._queued
 
     async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
         if not (names := sorted(plan.hosted_entrants & self._tournament.guests)):
@@ -42,7 +50,10 @@ class WithGuests:
         async with AsyncExitStack() as stack:
             # A guest plays one match at a time. Taken in one order, the locks can't block each other.
             for name in names:
+                seat = [occupant.entrant for occupant in plan.seats].index(name)
+                self._queued[plan.name] = [SeatWait(history.stops + 1, seat, "play", time.time(), _ELSEWHERE)]
                 await stack.enter_async_context(self._is_busy[name])
+                del self._queued[plan.name]
             guests = [await self._seat(plan, name) for name in names]
             for guest in guests:
                 stack.callback(guest.leave)
@@ -52,7 +63,7 @@ class WithGuests:
                     guest.referee = referee
 
             hostings = {guest.name: Hosting(guest, 0) for guest in guests}
-            runner = MatchRunner({**self._backend.hostings_of(plan), **hostings}, watch)
+            runner = MatchRunner({**self._backend.hostings_of(plan), **hostings}, watch, self._playing)
             return await runner.play(record, plan, history)
 
     async def _seat(self, plan: MatchPlan, name: str) -> GuestSeat:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from arena.agents.backoff import Backoff
 from arena.agents.errors import Paused, StopEnded, Unavailable
 from arena.agents.host.protocol import (
+    LONGEST_REPORT,
     MOST_CALLS_A_STOP,
     Closing,
     Host,
@@ -18,14 +19,18 @@ from arena.agents.host.protocol import (
     HostLost,
     Opening,
     PastWanted,
+    short,
 )
 from arena.agents.memory.episodes import Kept
+from arena.agents.models.meter import DROPPED
 from arena.agents.models.stored_calls import ModelCall
+from arena.agents.waits import Cause, Delay
 from arena.engine import Refused, View
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.referee.scoresheet import SeatTurn
 from arena.tournaments.runtime.match_record import MatchRecord
 from arena.tournaments.runtime.past_stops import play_again, unsaved_stops
+from arena.tournaments.store.live import SeatWait, cause_of_pause
 from arena.tournaments.store.rows import History, Place
 
 RESTARTS_BEFORE_BLAME = 2
@@ -65,6 +70,8 @@ class HostedSeats:
         self._model_calls = history.model_calls
         # Seats whose agent, as its host holds it, stands where the record does.
         self._in_step: set[int] = set()
+        # Of the seats that have yet to end the open stop.
+        self._delays: dict[int, Delay] = {}
         self._unsaved = {
             seat for seat in range(referee.game.seats) if unsaved_stops(referee.plan, history, seat)
         }
@@ -74,6 +81,30 @@ class HostedSeats:
 
         After a rollback that is a new one.
         """
+        self._delays[turn.seat] = delay = Delay()
+        try:
+            played = await self._play_through_outages(turn, delay)
+        except EntrantPaused as paused:
+            # The driver hears of the pause only once the other seats have ended the stop.
+            delay.become(cause_of_pause(paused.reason), paused.reason)
+            raise
+        del self._delays[turn.seat]
+        return played
+
+    def waits(self) -> list[SeatWait]:
+        """Return the seats that the open stop waits for."""
+        stop, now = self._referee.match.stop_number, time.time()
+        return [
+            SeatWait(stop, seat, delay.cause, now - delay.seconds, delay.detail)
+            for seat, delay in self._delays.items()
+        ]
+
+    async def release(self) -> None:
+        """Have the hosts drop this match's agents."""
+        for entrant in self._referee.plan.hosted_entrants:
+            await self._hostings[entrant].host.forget(self._referee.seatings[0].match)
+
+    async def _play_through_outages(self, turn: SeatTurn, delay: Delay) -> tuple[SeatTurn, Closing]:
         seat = turn.seat
         entrant = self._referee.plan.seats[seat].entrant
         hosting = self._hostings[entrant]
@@ -92,20 +123,17 @@ class HostedSeats:
                     raise EntrantPaused(entrant, f"its process died {deaths} times. {lost}") from None
                 if deaths > RESTARTS_BEFORE_BLAME:
                     return turn, Closing("crash", f"The agent's process died {deaths} times. {lost}")
+                delay.become("outage", "Its process died, and is being started again.")
                 await self._record.report(seat, "restart", "Its process died, so a stop was begun again.")
             except Unavailable as unavailable:
                 turn = self._referee.roll_back(turn)
+                delay.become("outage", short(unavailable, LONGEST_REPORT))
                 await self._record.report(seat, "outage", str(unavailable))
                 if (wait := backoff.wait_after(time.monotonic() - began, unavailable.retry_after)) is None:
                     raise EntrantPaused(entrant, f"still unavailable: {unavailable}") from None
                 await asyncio.sleep(wait)
             except Paused as paused:
                 raise EntrantPaused(entrant, str(paused)) from None
-
-    async def release(self) -> None:
-        """Have the hosts drop this match's agents."""
-        for entrant in self._referee.plan.hosted_entrants:
-            await self._hostings[entrant].host.forget(self._referee.seatings[0].match)
 
     async def _try(self, host: Host, turn: SeatTurn, paid_for: list[ModelCall]) -> Closing:
         seat = turn.seat
@@ -118,7 +146,7 @@ class HostedSeats:
             has_unsaved_past=seat in self._unsaved,
         )
         self._in_step.discard(seat)
-        line = _Line(self._referee, turn, self._record, paid_for.append)
+        line = _Line(self._referee, turn, self._record, paid_for.append, self._delays[seat])
         try:
             closing = await self._play_on(host, line, opening)
         finally:
@@ -158,6 +186,7 @@ class _Line:
     _turn: SeatTurn
     _record: MatchRecord
     _keep: Callable[[ModelCall], None]
+    _delay: Delay
     _tickets: set[int] = field(default_factory=set)
     _open: bool = True
     # An error in the world's own code. It fails the match, and is not the entrant's to catch or to pay for.
@@ -165,11 +194,14 @@ class _Line:
 
     def __post_init__(self) -> None:
         self._stop = self._referee.match.stop_number
+        # Whether the delay is one that the host has told of, and so one whose end it will tell of too.
+        self._is_told = False
 
     async def call(self, tool: str, arguments_json: str) -> View:
         deciding = self._open and self._referee.match.is_deciding(self._turn.seat)
         if not deciding or self._turn.calls >= MOST_CALLS_A_STOP:
             raise StopEnded
+        self._note_progress()
         arguments = json.loads(arguments_json)
         try:
             return self._referee.take_call(self._turn, tool, arguments)
@@ -192,6 +224,8 @@ class _Line:
     async def settle(self, ticket: int, call: ModelCall, texts: dict[str, str]) -> None:
         self._tickets.discard(ticket)
         self._keep(call)
+        if DROPPED not in json.loads(call.sent):
+            self._note_progress()
         await self._record.settle(ticket, self._place, call, texts)
 
     async def release(self, ticket: int, reason: str) -> None:
@@ -202,6 +236,19 @@ class _Line:
 
     async def warn(self, text: str) -> None:
         await self._record.report(self._turn.seat, "warning", text)
+
+    async def delayed(self, cause: Cause, detail: str, seconds: float) -> None:
+        if self._open:
+            if cause != self._delay.cause:
+                self._delay.began_at = time.monotonic() - seconds
+            self._delay.cause, self._delay.detail, self._is_told = cause, detail, True
+
+    def _note_progress(self) -> None:
+        """Count the seat's wait from now, since it has just had a reply or made a call."""
+        if self._open:
+            self._delay.began_at = time.monotonic()
+            if not self._is_told:
+                self._delay.become("play")
 
     @property
     def _place(self) -> Place:

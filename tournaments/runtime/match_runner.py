@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from arena.engine.registry import find_game
@@ -12,6 +12,7 @@ from arena.tournaments.referee.referee import Referee
 from arena.tournaments.referee.scoresheet import SeatTurn, StopRecord
 from arena.tournaments.runtime.hosted_seats import HostedSeats, Hosting
 from arena.tournaments.runtime.match_record import MatchRecord
+from arena.tournaments.store.live import Waits
 from arena.tournaments.store.rows import Batch, History, OutputRow
 
 _SECONDS_BETWEEN_BATCHES = 0.5
@@ -24,6 +25,9 @@ class Diverged(Exception):
 class PlaysMatches(Protocol):
     async def play(self, record: MatchRecord, plan: MatchPlan, history: History) -> None:
         """Referee a match to its end. Raises `HostLost` if the process that did so died."""
+
+    def waits(self) -> Waits:
+        """Return the seats that each match in flight waits for, as last heard."""
 
 
 class Backend(PlaysMatches, Protocol):
@@ -38,6 +42,11 @@ class MatchRunner:
     hostings: Mapping[str, Hosting]
     # Is given each match's referee as it is made. Whoever watches finds every earlier stop stored.
     watch: Callable[[Referee], None] | None = None
+    # The matches in flight, by name. The runners of one process may share it.
+    playing: dict[str, HostedSeats] = field(default_factory=dict)
+
+    def waits(self) -> Waits:
+        return waits_of(self.playing)
 
     def hostings_of(self, plan: MatchPlan) -> Mapping[str, Hosting]:
         return self.hostings
@@ -50,13 +59,21 @@ class MatchRunner:
         referee = Referee(find_game(plan.game, plan.revision), plan, history)
         if self.watch:
             self.watch(referee)
-        hosted = HostedSeats(referee, self.hostings, record, history)
+        self.playing[plan.name] = hosted = HostedSeats(referee, self.hostings, record, history)
         try:
             await _Playing(referee, hosted, record, history).play(is_watched=self.watch is not None)
         except Exception:
             await hosted.release()
             raise
+        finally:
+            # A match that was cancelled may have been begun again by now.
+            if self.playing.get(plan.name) is hosted:
+                del self.playing[plan.name]
         await hosted.release()
+
+
+def waits_of(playing: Mapping[str, HostedSeats]) -> Waits:
+    return {name: waits for name, hosted in playing.items() if (waits := hosted.waits())}
 
 
 class _Playing:

@@ -27,6 +27,8 @@ class RunProgress:
     halted: str = ""
     # The matches that raised an error.
     failed: list[str] = field(default_factory=list)
+    # At the pace of this sitting, once that is known.
+    seconds_left: float | None = None
 
     @property
     def has_stopped_short(self) -> bool:

@@ -1,6 +1,7 @@
 """The only writer of the run store, and the keeper of its budgets. It lives and dies with the driver."""
 
 import json
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -13,10 +14,13 @@ from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.budgets import Ledger
 from arena.tournaments.runtime.reply_cache import ReplyCache
+from arena.tournaments.store.live import SeatWait
 from arena.tournaments.store.reader import model_calls_behind
 from arena.tournaments.store.rows import Batch, History, Place, TurnRow
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.tournaments.store.writer import RunWriter
+
+_MONEY_HELD = "What is left of it is set aside for requests in flight."
 
 
 class Recorder:
@@ -87,6 +91,22 @@ class MatchRecorder:
         self._plan = plan
         self._tickets: set[int] = set()
         self._closed = False
+        # Each request that is queued at the ledger: its seat, and since when.
+        self._reserving: list[tuple[int, float]] = []
+
+    @property
+    def name(self) -> str:
+        return self._plan.name
+
+    def with_budgets(self, waits: list[SeatWait]) -> list[SeatWait]:
+        """Return the match's waits, with the budget as the cause where it is. Only the driver knows that."""
+        held = dict(reversed(self._reserving))
+        return [
+            wait._replace(cause="budget", since=held[wait.seat], detail=_MONEY_HELD)
+            if wait.seat in held
+            else wait
+            for wait in waits
+        ]
 
     async def store(self, batch: Batch) -> None:
         await self._run.commits.write(partial(self._run.add_batch, self._match.id, batch))
@@ -109,7 +129,11 @@ class MatchRecorder:
         return cache.find(self._plan, place, request, occurrence) if cache else None
 
     async def reserve(self, seat: int, worst_case_usd: float) -> int:
-        ticket = await self._recorder.ledger.reserve(self._entrant(seat), worst_case_usd)
+        self._reserving.append(queued := (seat, time.time()))
+        try:
+            ticket = await self._recorder.ledger.reserve(self._entrant(seat), worst_case_usd)
+        finally:
+            self._reserving.remove(queued)
         # A reply that can't be stored would be paid for and lost.
         if refusal := "the match was set aside." if self._closed else self._run.commits.failure:
             self._recorder.ledger.release(ticket)

@@ -4,7 +4,9 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 from arena.agents.models.stored_calls import ModelCall
@@ -14,7 +16,7 @@ from arena.tournaments.plan import Wave
 from arena.tournaments.store.damage import find_damage, naming_damage
 from arena.tournaments.store.database import connect_to_read
 from arena.tournaments.store.exports import EXPORTS, Row
-from arena.tournaments.store.rows import Failure, GameRow, Pace, Spend
+from arena.tournaments.store.rows import Failure, GameRow, Latency, Pace, Spend
 from arena.tournaments.store.stored_match import SPEND, StoredMatch
 from arena.tournaments.stored_names import DECLARED
 
@@ -144,6 +146,9 @@ class Run:
     def finished(self) -> Iterator[StoredMatch]:
         return self._matches("status = 'finished'")
 
+    def unfinished(self) -> Iterator[StoredMatch]:
+        return self._matches("status != 'finished'")
+
     def counted(self) -> Iterator[StoredMatch]:
         """Return the finished matches that are not void."""
         return (match for match in self.finished() if not match.void)
@@ -200,6 +205,15 @@ class Run:
         """Return each entrant's requests, tokens and cost."""
         rows = self._db.execute(f"SELECT entrant, {SPEND} FROM model_calls GROUP BY entrant")
         return {entrant: Spend(*sums) for entrant, *sums in rows}
+
+    def latencies(self) -> dict[str, Latency]:
+        """Return how long each entrant's model has taken, over the requests that it answered."""
+        rows = self._db.execute(
+            """SELECT entrant, json_group_array(seconds) FROM model_calls
+               WHERE input_tokens AND NOT from_cache AND NOT embedding GROUP BY entrant"""
+        )
+        seconds = {entrant: json.loads(each) for entrant, each in rows}
+        return {entrant: Latency(median(own), max(own)) for entrant, own in seconds.items()}
 
     def unmetered(self) -> list[str]:
         """Return the hosted entrants that have played with no request on record, at an unknown cost."""
@@ -263,6 +277,12 @@ class Run:
 
     def failures(self) -> list[Failure]:
         return [Failure(*row[:4]) for row in self._db.execute(_FAILURES)]
+
+    def pauses(self) -> dict[str, tuple[float, str]]:
+        """Return when each entrant was last paused, and why. The whole run is under the empty name."""
+        query = "SELECT entrant, max(last_seen), text FROM incidents WHERE kind = 'paused' GROUP BY entrant"
+        rows = self._db.execute(query)
+        return {entrant: (datetime.fromisoformat(when).timestamp(), text) for entrant, when, text in rows}
 
     def event_fields(self, game: str, kind: str, fields: Sequence[str]) -> list[Row]:
         """Return the match's id and these fields for each such event of a game, without parsing it."""

@@ -161,6 +161,13 @@ class Pace(NamedTuple):
         return self.input_tokens + self.output_tokens
 
 
+class Latency(NamedTuple):
+    """How many seconds an entrant's model has taken to reply."""
+
+    median: float
+    longest: float
+
+
 class Failure(NamedTuple):
     """A count of an entrant's lost stops or incidents of one kind, with the latest as an example."""
 

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,6 +17,7 @@ from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan, Timeline, Wave
 from arena.tournaments.store.commits import CommitQueue
 from arena.tournaments.store.database import connect_to_write, disk_failures, sole_writer
+from arena.tournaments.store.live import remove_live
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Batch, Place, ResultRow
 from arena.tournaments.store.stored_match import TIMELINE
@@ -167,8 +168,11 @@ class RunWriter(Run):
 @contextmanager
 def write_run(folder: Path) -> Iterator[RunWriter]:
     """Open a run for writing, or make it, and hold it against other writers. A damaged run is refused."""
-    with disk_failures(), sole_writer(folder), closing(connect_to_write(folder)) as db:
-        run = RunWriter(db, folder)
+    with disk_failures(), sole_writer(folder), ExitStack() as stack:
+        # A killed driver leaves its file, which readers would believe now that the folder is held again.
+        remove_live(folder)
+        stack.callback(remove_live, folder)
+        run = RunWriter(stack.enter_context(closing(connect_to_write(folder))), folder)
         if damage := run.damage():
             raise BadInput(damage)
         yield run

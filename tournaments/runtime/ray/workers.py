@@ -1,7 +1,10 @@
 """Starts the match workers, and shares the matches among them. Import this only inside `ray_session`."""
 
+import asyncio
+import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,14 +13,16 @@ from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from arena.agents.errors import Paused
 from arena.agents.host.protocol import Closing, HostLost, Line, Opening
+from arena.engine import BadInput
 from arena.tournaments.code_version import check_code, installed_code
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.runtime.hosted_seats import Hosting
+from arena.tournaments.runtime.hosted_seats import HostedSeats, Hosting
 from arena.tournaments.runtime.match_record import MatchRecord
-from arena.tournaments.runtime.match_runner import MatchRunner
+from arena.tournaments.runtime.match_runner import MatchRunner, waits_of
 from arena.tournaments.runtime.ray.cluster import Node
 from arena.tournaments.runtime.ray.entrant_actor import Address, RemoteHost
 from arena.tournaments.runtime.ray.relay import ACTOR_OPTIONS, TOKEN_RESERVATION, Relay, RelayServer
+from arena.tournaments.store.live import Waits
 from arena.tournaments.store.rows import History
 
 
@@ -50,6 +55,8 @@ class Workers:
         # A match returns to its worker after a restart, whose new connections clear away the old jobs.
         self._interrupted: dict[str, _Assignment] = {}
         self._halt: Paused | None = None
+        self._waits: dict[Relay, Waits] = {}
+        self._asking: dict[Relay, asyncio.Task[None]] = {}
 
     def start_on(self, nodes: Sequence[Node]) -> None:
         """Start a worker for each core of the nodes that are new, up to one for each match in flight."""
@@ -90,6 +97,26 @@ class Workers:
             self._matches[worker] -= 1
             self._seats.subtract(hosts.values())
 
+    def waits(self) -> Waits:
+        """Return what the workers last said, and ask each again about all its matches at once."""
+        busy = [worker for worker, matches in self._matches.items() if matches]
+        for worker in busy:
+            if worker not in self._asking or self._asking[worker].done():
+                self._asking[worker] = asyncio.create_task(self._ask_for_waits(worker))
+        return {name: own for worker in busy for name, own in self._waits.get(worker, {}).items()}
+
+    async def _ask_for_waits(self, worker: Relay) -> None:
+        waits: Waits = {}
+        # The worker's matches hear of its death too, and deal with it.
+        with suppress(HostLost, Paused, BadInput):
+            if not self._halt:
+                its_time, waits = await worker.run("waits")
+                # Its machine's clock may differ from this one's.
+                skew = time.time() - its_time
+                for own in waits.values():
+                    own[:] = [wait._replace(since=wait.since + skew) for wait in own]
+        self._waits[worker] = waits
+
     def hostings_of(self, plan: MatchPlan) -> dict[str, Hosting]:
         """Return how a match in the driver reaches its entrants. It uses the first replica of each."""
         if self._halt:
@@ -123,12 +150,17 @@ class _Runner:
     def __init__(self, worker: str, addresses: Sequence[Address], code: Mapping[str, str]) -> None:
         check_code(code)
         self._hosts = [RemoteHost(address, worker) for address in addresses]
+        self._playing: dict[str, HostedSeats] = {}
+
+    async def waits(self) -> tuple[float, Waits]:
+        """Return this machine's time, and what the matches wait for."""
+        return time.time(), waits_of(self._playing)
 
     async def play(
         self, record: MatchRecord, plan: MatchPlan, history: History, hosts: Mapping[int, int]
     ) -> None:
         hostings = _hostings(plan, {seat: self._hosts[at] for seat, at in hosts.items()})
-        await MatchRunner(hostings).play(record, plan, history)
+        await MatchRunner(hostings, playing=self._playing).play(record, plan, history)
 
 
 def _hostings(plan: MatchPlan, hosts: Mapping[int, RemoteHost]) -> dict[str, Hosting]:
