@@ -29,6 +29,7 @@ from arena.cli.show import show
 from arena.cli.spartan import spartan
 from arena.cli.status import status
 from arena.cli.verify import verify
+from arena.cli.view import view
 from arena.cli.withdraw import withdraw
 from arena.formats.safe import for_terminal
 
@@ -72,6 +73,7 @@ for command in (
     check,
     plan,
     status,
+    view,
     show,
     withdraw,
     verify,

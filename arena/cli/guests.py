@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arena.cli.browser import Browser, Port, open_page
 from arena.cli.exit_status import PAUSED
 from arena.cli.playing import sigterm_as_ctrl_c
 from arena.cli.rate import print_ratings
@@ -52,12 +53,11 @@ def play(
     ] = None,
     salt_from: SaltFrom = None,
     salt_env: SaltEnv = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 0,
-    browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
+    port: Port = 0,
+    browser: Browser = True,
 ) -> None:
     """Take a seat yourself, in the browser. The same command again resumes."""
     import asyncio
-    import webbrowser
 
     from arena.play.desks import own_desk
     from arena.play.saved_state import has_desk
@@ -71,9 +71,8 @@ def play(
             _warn(
                 f"Open that address to play. Every move is stored in {guest.folder}. Ctrl-C stops the server."
             )
-            # Without a terminal nobody is there to look, and a text browser would take over the one there is.
-            if browser and sys.stdout.isatty() and (sys.platform == "darwin" or _has_display()):
-                await asyncio.to_thread(webbrowser.open, address)
+            if browser:
+                await open_page(address)
             await guest.over()
             await is_played.wait()
             print_ratings([guest.folder])
@@ -173,10 +172,6 @@ def _read_options(pairs: list[str] | None) -> dict[str, Any]:
         except tomllib.TOMLDecodeError:
             options[key.strip()] = value.strip()
     return options
-
-
-def _has_display() -> bool:
-    return any(name in os.environ for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
 
 
 def _warn(text: str) -> None:

@@ -1,7 +1,6 @@
 """What a desk keeps between starts: its address, so that an open tab finds it again, and unsent input."""
 
 import json
-import secrets
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from arena.engine import BadInput
 from arena.formats.safe import slug
+from arena.website.guard import new_token
 
 # The one draft that outlasts its stop.
 NOTES = "notes"
@@ -16,7 +16,7 @@ _MOST_CHARACTERS = 1_000_000
 
 
 class _Contents(BaseModel):
-    token: str = Field(default_factory=lambda: secrets.token_urlsafe(24), pattern=r"^[\w-]{32}$")
+    token: str = Field(default_factory=new_token, pattern=r"^[\w-]{32}$")
     port: int = Field(default=0, ge=0, le=65535)
     # What the drafts are for. A desk that serves one match only leaves that out.
     match: str = ""

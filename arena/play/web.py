@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -22,16 +21,9 @@ from arena.play.page_state import answer_state, game_state, stop_state
 from arena.play.saved_state import NOTES, SavedState
 from arena.results.adapters.registry import adapter_for
 from arena.tournaments.runtime.guest_seat import GuestSeat
+from arena.website.guard import serving_guarded
 
-_LARGEST_REQUEST = 200_000
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'none'",
-    # The token is in the address. It is no cookie, since a browser sends those to every port of a host.
-    "Referrer-Policy": "no-referrer",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
+_POLICY = "default-src 'self'; form-action 'none'"
 _FOLDERS = Path(arena.website.__file__).with_name("static"), Path(__file__).with_name("static")
 
 
@@ -50,39 +42,20 @@ class Desk:
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[str]:
         """Serve the page, and yield its address. With no port given, it tries the one that it last had."""
-        app = web.Application(middlewares=[self.guard], client_max_size=_LARGEST_REQUEST)
-        app.router.add_get("/{token}/state", self.state)
-        app.router.add_post("/{token}/call", self.call)
-        app.router.add_post("/{token}/draft", self.draft)
-        app.router.add_get("/{token}/{name:[^/]*}", self.file)
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-        await runner.setup()
-        try:
-            await web.SockSite(runner, listener := self._bind()).start()
+        routes = [
+            web.get("/{token}/state", self.state),
+            web.post("/{token}/call", self.call),
+            web.post("/{token}/draft", self.draft),
+            web.get("/{token}/{name:[^/]*}", self.file),
+        ]
+        listener, token = self._bind(), self._drawer.token
+        async with serving_guarded(routes, self._listening, listener, token, _POLICY, _refusing) as address:
             self._drawer.keep_port(listener.getsockname()[1])
-            yield f"{self._listening.origin(self._drawer.port)}/{self._drawer.token}/"
-        finally:
-            await runner.cleanup()
+            yield address
 
     def revise(self) -> None:
         """Have each open tab fetch the state again."""
         self._own_revision = secrets.token_hex(8)
-
-    @web.middleware
-    async def guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        if not self._is_from_the_page(request):
-            raise web.HTTPForbidden(text="Requests from other origins are refused.")
-        given = request.raw_path.removeprefix("/").partition("/")[0].encode(errors="replace")
-        if not secrets.compare_digest(given, self._drawer.token.encode()):
-            raise web.HTTPForbidden(text="Open the address that the command printed, with its token.")
-        try:
-            response = await handler(request)
-        except Paused as pause:
-            raise web.HTTPServiceUnavailable(text=f"Paused: {pause}") from None
-        except BadInput as error:
-            raise web.HTTPInsufficientStorage(text=str(error)) from None
-        response.headers.update(_HEADERS)
-        return response
 
     async def file(self, request: web.Request) -> web.StreamResponse:
         if path := self._files.get(request.match_info["name"] or "play.html"):
@@ -122,15 +95,6 @@ class Desk:
                 return self._listening._replace(port=self._drawer.port).bind()
         return self._listening.bind()
 
-    def _is_from_the_page(self, request: web.Request) -> bool:
-        listening, port = self._listening, self._drawer.port
-        public = "{0.scheme}://{0.netloc}".format(urlsplit(listening.origin(port)))
-        origins = (f"http://{request.host}", public)
-        # Another name for a loopback address is how a page elsewhere would pass for the same origin.
-        is_private = listening._replace(port=0) == Listening()
-        is_ours = not is_private or request.host in (f"127.0.0.1:{port}", f"localhost:{port}")
-        return is_ours and request.headers.get("Origin", public) in origins
-
     async def _call(self, name: str, arguments: dict[str, Any], stop: int) -> View | Refused:
         """Make a call for the guest. A query that two tabs both make is paid for once."""
         guest = self._guest
@@ -158,6 +122,17 @@ class Desk:
     @property
     def _revision(self) -> str:
         return f"{self._own_revision}-{self._guest.changes}"
+
+
+@web.middleware
+async def _refusing(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Answer with the cause, when the match is paused or a draft can't be kept."""
+    try:
+        return await handler(request)
+    except Paused as pause:
+        raise web.HTTPServiceUnavailable(text=f"Paused: {pause}") from None
+    except BadInput as error:
+        raise web.HTTPInsufficientStorage(text=str(error)) from None
 
 
 async def _read_json(request: web.Request) -> Any:

@@ -30,6 +30,8 @@ class Disclosure:
     transcripts: bool = True
     # The worlds that others are still to play. Of their matches only the results are shown.
     secret_deals: frozenset[int] = frozenset()
+    # Why a stop was lost, and what a program printed. They may show their owner's code or folders.
+    tracebacks: bool = False
 
     @property
     def withholds_anything(self) -> bool:

@@ -66,13 +66,20 @@ class RunStatus:
         )
 
 
-def read_status(folder: Path) -> RunStatus:
-    """Return a run's progress, spend, failures, provisional standings and waits."""
+def shown_status(status: str, *, is_playing: bool) -> str:
+    """Return a match's status. One that is stored as playing is interrupted, if its run has no driver."""
+    return "interrupted" if status == "playing" and not is_playing else status
+
+
+def read_status(folder: Path, sums: RunStatus | None = None) -> RunStatus:
+    """Return a run's progress, spend, failures, provisional standings and waits.
+
+    What is added up over the whole record is taken from `sums`, if that is given.
+    """
     with open_run(folder) as run:
         playing, tournament, size = is_playing(folder), run.tournament(), run.size()
-        matches = dict(Counter(sorted(run.statuses().values())))
-        if not playing and "playing" in matches:
-            matches["interrupted"] = matches.pop("playing")
+        statuses = sorted(run.statuses().values())
+        matches = dict(Counter(shown_status(each, is_playing=playing) for each in statuses))
         if waiting := size - sum(matches.values()):
             matches["not begun"] = waiting
         share, budget = run.progress() / max(size, 1), tournament.get("budget_usd")
@@ -83,9 +90,9 @@ def read_status(folder: Path) -> RunStatus:
             matches,
             share,
             budget,
-            _entrants(run),
-            run.failures(),
-            read_standings(run),
+            sums.entrants if sums else _entrants(run),
+            sums.failures if sums else run.failures(),
+            sums.standings if sums else read_standings(run),
             read_waits(run, live),
             live.seconds_left if live else None,
             live.written_at if live else None,

@@ -13,6 +13,20 @@ from arena.tournaments.store.stored_match import StoredMatch
 Kind = Literal[
     "briefing", "notes", "thought", "said", "call", "reply", "refusal", "slips", "remark", "output", "lost"
 ]
+# What the site calls each kind of part.
+TITLES: dict[Kind, str] = {
+    "briefing": "Briefing",
+    "notes": "Remembered",
+    "thought": "Reasoning",
+    "said": "Said",
+    "call": "Call",
+    "reply": "Reply",
+    "refusal": "Refused",
+    "slips": "Slips",
+    "remark": "Remark",
+    "output": "Printed",
+    "lost": "Lost the stop",
+}
 
 
 class TurnText(NamedTuple):

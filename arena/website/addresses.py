@@ -17,6 +17,9 @@ class Published(NamedTuple):
     match: StoredMatch
     # Its name while its seed was withheld, if it may have been.
     former_name: str | None
+    # Where it is stored: the number of its run, from 0, and its name there.
+    run: int
+    own_name: str
 
 
 def published_matches(runs: Sequence[Run], contents: Contents) -> Iterator[Published]:
@@ -38,17 +41,19 @@ def published_matches(runs: Sequence[Run], contents: Contents) -> Iterator[Publi
             # By what an earlier run could come to hold, so that adding seeds to it moves no page.
             entrants = {seat.entrant for seat in match.entrants}
             is_taken = any(match.game in games and entrants <= names for games, names in fields[:number])
-            yield _as_published(run, match, contents, is_taken=is_taken)
+            yield Published(*_as_published(run, match, contents, is_taken=is_taken), number, match.name)
 
 
-def _as_published(run: Run, match: StoredMatch, contents: Contents, *, is_taken: bool) -> Published:
+def _as_published(
+    run: Run, match: StoredMatch, contents: Contents, *, is_taken: bool
+) -> tuple[StoredMatch, str | None]:
     mark = sha256(f"{match.name} {match.deal_seed} {match.state_hash}".encode()).hexdigest()[:12]
     # A match's own name spells out its seed.
     opaque = f"{match.game.replace('/', '-')}-{mark}"
     is_guessable = can_be_guessed(match.seed, match.deal_seed)
     if contents.disclosure.shows_seeds([match.deal_seed]):
         name = f"{match.name}-{mark[:6]}" if is_taken else match.name
-        return Published(replace(match, name=name), None if is_guessable else opaque)
+        return replace(match, name=name), None if is_guessable else opaque
     if is_guessable:
         claim = "--no-seeds, or seeds = false," if contents.disclosure.shows_play(match) else "secret = true"
         raise BadInput(
@@ -56,4 +61,4 @@ def _as_published(run: Run, match: StoredMatch, contents: Contents, *, is_taken:
             "anyone can find them by playing seed 1, 2, 3 and so on. Publish it with its seeds, or play a "
             "new run with salt = true in its tournament file."
         )
-    return Published(replace(match, name=opaque, seed=None, state_hash=None), None)
+    return replace(match, name=opaque, seed=None, state_hash=None), None

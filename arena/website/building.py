@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from arena.engine import BadInput
@@ -74,15 +75,16 @@ def open_site(contents: Contents) -> Iterator[Site]:
         grid = {} if board.has_scores and len(roles) == 1 else add_games(site, contents, facts, counted)
         _add_front(site, overall, board, grid, colours, matches, contents)
         _add_entrants(site, overall, board, colours, matches, contents)
-        _add_behaviour(site, opened, counted, colours, contents)
         add_matches(site, matches, colours, contents.disclosure)
-        for match, former in (each for each in published if each.former_name and contents.board_table):
+        for match, former, *_ in (each for each in published if each.former_name and contents.board_table):
             site.add_redirect(
                 f"matches/{slug(str(former))}.html", f"matches/{slug(match.name)}.html", match.name
             )
         _add_method(site, overall, facts, contents)
         add_downloads(site, overall, matches)
         site.add_static_files()
+        # Last, and only when it is rendered, since the analyses take longer than all the rest.
+        site.renderers["behaviour.html"] = partial(_behaviour_page, site, opened, counted, colours, contents)
         yield site
 
 
@@ -173,9 +175,9 @@ def _meetings(overall: Report, matches: list[StoredMatch]) -> list[Row]:
     return [row for row in rows if not venues[row["entrant"]].isdisjoint(venues[row["opponent"]])]
 
 
-def _add_behaviour(
+def _behaviour_page(
     site: Site, runs: list[Run], matches: list[StoredMatch], colours: dict[str, str], contents: Contents
-) -> None:
+) -> str:
     parts = []
     for adapter, sections in analyse(runs, matches):
         shown = [section for section in sections if contents.disclosure.shows_section(section)]
@@ -186,7 +188,7 @@ def _add_behaviour(
         )
         parts.append((list(analysis.panels(shown, matches)), cards))
     notes = [note for run in runs for note in describe_labels(run.folder)]
-    site.add_page("behaviour.html", "behaviour.html", parts_of_page=parts, notes=notes)
+    return site.render("behaviour.html", "behaviour.html", parts_of_page=parts, notes=notes)
 
 
 def _for_cards(matches: list[StoredMatch], contents: Contents) -> list[StoredMatch]:

@@ -1,12 +1,14 @@
 """A page for each match, the lists that lead to them, and the index by which a reader finds two rivals'."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from math import ceil
+from typing import Any
 
 from arena.formats.safe import for_terminal, slug
 from arena.formats.tables import points
-from arena.results.adapters.base import Colours
+from arena.results.adapters.base import Colours, MatchPage
 from arena.results.adapters.registry import adapter_of
 from arena.results.disclosure import Disclosure
 from arena.tournaments.store.stored_match import StoredMatch
@@ -20,9 +22,7 @@ MATCHES_A_PAGE = 200
 def add_matches(site: Site, matches: list[StoredMatch], colours: Colours, disclosure: Disclosure) -> None:
     """Add each match's page and transcripts, the lists of matches, and their index."""
     for match in matches:
-        watchable = add_transcripts(site, match) if disclosure.shows_transcript(match) else None
-        path = f"matches/{slug(match.name)}.html"
-        site.renderers[path] = partial(_match_page, site, path, match, watchable, colours, disclosure)
+        add_match(site, match, colours, disclosure)
     later = range(2, ceil(len(matches) / MATCHES_A_PAGE) + 1)
     names = ["matches.html", *(f"matches-{number}.html" for number in later)]
     for at, name in enumerate(names):
@@ -34,27 +34,45 @@ def add_matches(site: Site, matches: list[StoredMatch], colours: Colours, disclo
     site.add_script("matches/index.js", partial(_index, site, matches))
 
 
-def _match_page(
+def add_match(
     site: Site,
-    path: str,
+    match: StoredMatch,
+    colours: Colours,
+    disclosure: Disclosure,
+    template: str = "match.html",
+    **values: Any,
+) -> None:
+    """Add one match's page and transcripts. An unfinished match needs a `template` that shows no result."""
+    is_told = disclosure.shows_transcript(match)
+    watchable = add_transcripts(site, match, tracebacks=disclosure.tracebacks) if is_told else None
+    path = f"matches/{slug(match.name)}.html"
+    render = partial(site.render, path, template, **values)
+    site.renderers[path] = partial(_match_page, render, match, watchable, colours, disclosure)
+
+
+def _match_page(
+    render: Callable[..., str],
     match: StoredMatch,
     watchable: list[int] | None,
     colours: Colours,
     disclosure: Disclosure,
 ) -> str:
     adapter, is_secret = adapter_of(match), not disclosure.shows_play(match)
-    page, is_told = adapter.match_page(match, colours), disclosure.shows_transcript(match)
+    is_over, is_told = match.status == "finished", disclosure.shows_transcript(match)
+    page = adapter.match_page(match, colours) if is_over else MatchPage()
     numbers = [f"seat {seat.seat}" for seat in match.seats]
-    return site.render(
-        path,
-        "match.html",
+    return render(
         match=match,
         page=replace(page, cards=()) if is_secret else page,
         is_secret=is_secret,
         is_told=is_told,
         reviews=[] if is_secret else list(review_cards(match, colours, transcripts=bool(watchable))),
         seat_names=adapter.aliases(match) or page.seat_labels or numbers,
-        endings={seat.seat: adapter.ending(match, seat.seat) for seat in match.entrants if not is_secret},
+        endings={
+            seat.seat: adapter.ending(match, seat.seat)
+            for seat in match.entrants
+            if is_over and not is_secret
+        },
         watchable=watchable,
         transcript=list(adapter.transcript(match)) if is_told else [],
     )

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from arena.formats.tables import abbreviate, dollars, fine_dollars, points, tota
 from arena.ratings.flags import FLAGS
 from arena.ratings.frontier import FRONTIER_MEANING
 from arena.results.disclosure import for_readers
+from arena.results.turns import TITLES
 from arena.website.contents import Profile
 from arena.website.facts import brief_options
 
@@ -53,7 +54,8 @@ class Site:
             lstrip_blocks=True,
         )
         self._templates.globals.update(
-            everywhere,
+            {"is_live": False, **everywhere},
+            part_titles=TITLES,
             profiles=profiles,
             total_dollars=total_dollars,
             flag_meanings=FLAGS,
@@ -72,6 +74,11 @@ class Site:
             entrant_page=self.entrant_page,
             former_ids=self.former_ids,
         )
+
+    @property
+    def everywhere(self) -> MutableMapping[str, Any]:
+        """The values that every template can read."""
+        return self._templates.globals
 
     def entrant_id(self, name: str) -> str:
         """Return what stands for an entrant in addresses."""

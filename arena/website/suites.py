@@ -27,7 +27,16 @@ from arena.website.pages import Site
 def building_suite(
     report: SuiteReport, contents: Contents, folder: Path, warn: Callable[[str], None]
 ) -> Iterator[Site]:
-    """Give the caller a suite's site to add more files to, and then publish it in a folder.
+    """Give the caller a suite's site to add more files to, and then publish it in a folder."""
+    with open_suite_site(report, contents) as site:
+        yield site
+        with staged(folder, warn, withholds=contents.disclosure.withholds_anything) as stage:
+            site.write(stage)
+
+
+@contextmanager
+def open_suite_site(report: SuiteReport, contents: Contents) -> Iterator[Site]:
+    """Give the site of a suite's results. Its files can be rendered until the block ends.
 
     The runs of `contents` are those of the results that came with theirs, and give the pages of matches.
     """
@@ -61,8 +70,6 @@ def building_suite(
             add_matches(site, matches, dict.fromkeys(played, "c11") | colours, contents.disclosure)
         site.add_static_files()
         yield site
-        with staged(folder, warn, withholds=contents.disclosure.withholds_anything) as stage:
-            site.write(stage)
 
 
 def _add_front(site: Site, report: SuiteReport, rows: list[Row]) -> None:

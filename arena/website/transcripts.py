@@ -12,7 +12,7 @@ from arena.website.pages import Site
 _STOPS_A_FILE = 20
 
 
-def add_transcripts(site: Site, match: StoredMatch) -> list[int]:
+def add_transcripts(site: Site, match: StoredMatch, *, tracebacks: bool) -> list[int]:
     """Add a list of stops for each entrant's seat, and the stops in small files. Return those seats."""
     stops_of: dict[int, list[int]] = defaultdict(list)
     # Where there is one, the page's own transcript holds all that an anchor did.
@@ -27,14 +27,14 @@ def add_transcripts(site: Site, match: StoredMatch) -> list[int]:
             for start in range(0, len(stops), _STOPS_A_FILE)
         }
         for name, held in files.items():
-            site.add_script(f"{folder}/{name}.js", partial(_stops, match, seat, held))
+            site.add_script(f"{folder}/{name}.js", partial(_stops, match, seat, held, tracebacks))
         site.add_script(f"{folder}/{seat}.js", partial(_index, match, seat, files))
     seats = sorted(match.entrants, key=lambda seat: seat.kind != "hosted")
     return [seat.seat for seat in seats if seat.seat in stops_of]
 
 
-def _stops(match: StoredMatch, seat: int, stops: list[int]) -> object:
-    return {stop: read_turn(match, stop, seat, tracebacks=False).parts for stop in stops}
+def _stops(match: StoredMatch, seat: int, stops: list[int], tracebacks: bool) -> object:
+    return {stop: read_turn(match, stop, seat, tracebacks=tracebacks).parts for stop in stops}
 
 
 def _index(match: StoredMatch, seat: int, files: dict[str, list[int]]) -> object:

@@ -21,6 +21,8 @@ RECOVERY = (
 _UNFINISHED = f".{DATABASE}.new"
 _APPLICATION_ID = int.from_bytes(b"TLAR")
 _LOCK_TRIES, _LOCK_WAIT_SECONDS = 10, 0.05
+# A write shows in its file's time before the disk has taken it, and so before readers can see it.
+_SECONDS_TO_COMMIT = 30
 
 
 class DiskFailure(BadInput):
@@ -135,6 +137,16 @@ def is_playing(folder: Path) -> bool:
         return not _try_lock(descriptor, fcntl.LOCK_SH)
     finally:
         os.close(descriptor)
+
+
+def may_have_changed(folder: Path, since: float) -> bool:
+    """Return whether a run's databases may have changed since this time, in seconds since 1970."""
+    try:
+        files = [path.stat() for pattern in ("*.sqlite", "*.sqlite-wal") for path in folder.glob(pattern)]
+    except OSError:
+        return True
+    # A reader may itself make an empty log.
+    return not files or any(file.st_size and file.st_mtime > since - _SECONDS_TO_COMMIT for file in files)
 
 
 def _try_lock(descriptor: int, mode: int) -> bool:

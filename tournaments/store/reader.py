@@ -16,7 +16,7 @@ from arena.tournaments.plan import Wave
 from arena.tournaments.store.damage import find_damage, naming_damage
 from arena.tournaments.store.database import connect_to_read
 from arena.tournaments.store.exports import EXPORTS, Row
-from arena.tournaments.store.rows import Failure, GameRow, Latency, Pace, Spend
+from arena.tournaments.store.rows import Failure, GameRow, Latency, Pace, Spend, TurnRow
 from arena.tournaments.store.stored_match import SPEND, StoredMatch
 from arena.tournaments.stored_names import DECLARED
 
@@ -274,6 +274,12 @@ class Run:
                WHERE ending != 'withdrawn' AND {_OWN_STOP} ORDER BY match, seat"""
         )
         return (TurnEnd._make((*row, json.loads(mistakes))) for *row, mistakes in rows)
+
+    def latest_turns(self, most: int) -> Iterator[tuple[StoredMatch, TurnRow]]:
+        """Yield the stops that hosted seats have finished last, the newest first."""
+        query = f"SELECT match, {', '.join(TurnRow._fields)} FROM turns ORDER BY rowid DESC LIMIT ?"
+        for match, *turn in self._db.execute(query, (most,)).fetchall():
+            yield next(self._matches("id = ?", match)), TurnRow(*turn)
 
     def failures(self) -> list[Failure]:
         return [Failure(*row[:4]) for row in self._db.execute(_FAILURES)]

@@ -145,8 +145,8 @@ class StoredMatch:
 
     @property
     def ranked_seats(self) -> list[SeatRow]:
-        """Return the seats, best first, and the withdrawn last."""
-        return sorted(self.seats, key=lambda seat: (seat.own_score is None, -seat.score))
+        """Return the seats, best first, and the withdrawn last. An unfinished match's stay in order."""
+        return sorted(self.seats, key=lambda seat: (seat.own_score is None, -(seat.score or 0)))
 
     def events(self, kind: str) -> list[StoredEvent]:
         """Return the events of one kind, in order.
@@ -196,7 +196,8 @@ class StoredMatch:
 
         rows = self._db.execute(
             f"""SELECT stop, seat, {", ".join(Conversation._fields)} FROM conversations
-                WHERE match = ?1 AND (?2 IS NULL OR stop = ?2) AND (?3 IS NULL OR seat = ?3)""",
+                WHERE match = ?1 AND stop BETWEEN coalesce(?2, 0) AND coalesce(?2, 1e18)
+                AND (?3 IS NULL OR seat = ?3)""",
             (self.id, stop, seat),
         )
         return {
@@ -204,13 +205,20 @@ class StoredMatch:
             for at, whose, news, is_fresh, digests, *rest in rows
         }
 
-    def places(self, stop: int | None = None) -> list[tuple[int, int]]:
-        """Return each (stop, seat) of which anything is on record."""
+    def places(self, stop: int | None = None, *, after: int = 0) -> list[tuple[int, int]]:
+        """Return each (stop, seat) of which anything is on record, at one stop or at all `after` one."""
+        stops = "stop > ?3" if stop is None else "stop = ?2 AND stop > ?3"
         selects = (
-            f"SELECT stop, seat FROM {table} WHERE match = ?1 AND (?2 IS NULL OR stop = ?2)"
+            f"SELECT stop, seat FROM {table} WHERE match = ?1 AND {stops}"
             for table in ("turns", "calls", "model_calls")
         )
-        return self._db.execute(" UNION ".join(selects) + " ORDER BY stop, seat", (self.id, stop)).fetchall()
+        query = " UNION ".join(selects) + " ORDER BY stop, seat"
+        return self._db.execute(query, (self.id, stop, after)).fetchall()
+
+    def extent(self) -> tuple[int, ...]:
+        """Return counts that change whenever the match's record grows."""
+        counts = (f"(SELECT count(*) FROM {table} WHERE match = ?1)" for table in ("turns", "model_calls"))
+        return self.stops, *self._db.execute(f"SELECT {', '.join(counts)}", (self.id,)).fetchone()
 
     def spend(self, seat: int) -> Spend:
         query = f"SELECT {SPEND} FROM model_calls WHERE match = ? AND seat = ? GROUP BY seat"

@@ -23,7 +23,8 @@ function load(src) {
       loads.delete(src);
       reject(new Error("This could not be loaded. Reload the page to try again."));
     };
-    document.head.append(Object.assign(document.createElement("script"), { src, resolve, onerror }));
+    const onload = ({ target }) => target.remove();
+    document.head.append(Object.assign(document.createElement("script"), { src, resolve, onerror, onload }));
   };
   if (!loads.has(src)) loads.set(src, new Promise(start));
   return loads.get(src);
@@ -111,7 +112,7 @@ addEventListener("DOMContentLoaded", () => {
       remember({ as: eyes.value, seat: "", stop: "" });
       look();
     };
-    addEventListener("hashchange", look);
+    for (const kind of ["hashchange", "recordchange"]) addEventListener(kind, look);
     look();
     if (eyes.value) eyes.closest(".card").scrollIntoView();
   }

@@ -1,38 +1,22 @@
-// Steps through one seat's stops, loading a few at a time. Recorded text only ever goes into textContent.
+// Steps through one seat's stops, loading a few at a time.
 "use strict";
 
-const TITLES = {
-  briefing: "Briefing",
-  notes: "Remembered",
-  thought: "Reasoning",
-  said: "Said",
-  call: "Call",
-  reply: "Reply",
-  refusal: "Refused",
-  slips: "Slips",
-  remark: "Remark",
-  lost: "Lost the stop",
-};
 const [viewer, seats, stops, parts, previous, next] = ["viewer", "seat", "stop", "parts", "previous", "next"].map(
   (id) => document.getElementById(id),
 );
 let latestRequest = 0;
+// What is on show, so that a reader keeps their place when the record of a live match grows elsewhere.
+const drawn = new Map();
 
 const loadPart = (name) => load(`${viewer.dataset.folder}${name}.js`);
 
-// A world writes a table as lines of cells between bars. What a model wrote is never laid out.
-function part(kind, text) {
-  const pieces = ["briefing", "reply"].includes(kind) ? text.split(/\n?((?:^[^ \n]*\|.*\n)(?:^.*\|.*(?:\n|$))+)/m) : [text];
-  const blocks = pieces.map((piece, at) => (at % 2 ? table(piece) : element("pre", "", piece)));
-  return element("div", `part ${kind}`, element("h3", "", TITLES[kind]), element("div", "", ...blocks));
+function draw(parent, data, make) {
+  const text = JSON.stringify(data);
+  if (drawn.get(parent) !== text) parent.replaceChildren(...data.map(make));
+  drawn.set(parent, text);
 }
 
-function table(text) {
-  const [head, ...body] = text.trimEnd().split("\n");
-  const row = (tag, line) => element("tr", "", ...line.split("|").map((cell) => element(tag, "", cell)));
-  const rows = body.map((line) => row("td", line));
-  return element("table", "", element("thead", "", row("th", head)), element("tbody", "", ...rows));
-}
+const say = (text) => draw(parts, [text], () => element("p", "empty", text));
 
 // Shows the seat's first stop from `wanted` on, so that changing seats keeps the place in the match.
 // Only what the reader has chosen goes into the address, or a copy of it would open at the viewer.
@@ -40,7 +24,7 @@ async function show(wanted, isChosen = true) {
   const request = ++latestRequest;
   stops.parentElement.hidden = "silent" in seats.selectedOptions[0].dataset;
   if (stops.parentElement.hidden) {
-    parts.replaceChildren(element("p", "empty", "Nothing more is on record for this seat."));
+    say("Nothing more is on record for this seat.");
     return isChosen && remember({ seat: seats.value, stop: "" });
   }
   try {
@@ -48,14 +32,14 @@ async function show(wanted, isChosen = true) {
     const visit = index.find(({ stop }) => stop >= wanted) ?? index.at(-1);
     const recorded = (await loadPart(visit.file))[visit.stop];
     if (request !== latestRequest) return;
-    stops.replaceChildren(...index.map(({ stop, label }) => new Option(`Stop ${stop}${label && ": "}${label}`, stop)));
+    draw(stops, index, ({ stop, label }) => new Option(`Stop ${stop}${label && ": "}${label}`, stop));
     stops.value = visit.stop;
     previous.disabled = visit === index[0];
     next.disabled = visit === index.at(-1);
-    parts.replaceChildren(...recorded.map(([kind, text]) => part(kind, text)));
+    draw(parts, recorded, ([kind, text]) => part(kind, text));
     if (isChosen) remember({ seat: seats.value, stop: visit.stop, as: "" });
   } catch (error) {
-    parts.replaceChildren(element("p", "empty", error.message));
+    say(error.message);
   }
 }
 
@@ -81,6 +65,11 @@ seats.onchange = stops.onchange = () => show(Number(stops.value));
 previous.onclick = () => step(-1);
 next.onclick = () => step(1);
 addEventListener("hashchange", openLink);
+addEventListener("recordchange", () => {
+  loads.clear();
+  // A stop that is still loading is not yet in the list, but the address has it.
+  if (latestRequest) show(Number(address().get("stop") ?? stops.value), false);
+});
 // A link to the address that is open already causes no hashchange.
 addEventListener("click", ({ target }) => target.closest("a")?.getAttribute("href") === location.hash && openLink());
 addEventListener("keydown", (event) => {

@@ -1,0 +1,96 @@
+"""Keeps the search index up to date with the runs, reading only the stops that are new or still open."""
+
+import re
+import time
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+
+from arena.formats.safe import for_terminal
+from arena.results.adapters.registry import adapter_of
+from arena.results.turns import TurnText, read_turn
+from arena.tournaments.store.reader import open_run
+from arena.tournaments.store.search_index import Part, SearchIndex, SeatStop, open_index
+from arena.tournaments.store.stored_match import StoredMatch
+from arena.viewer.addresses import stop_address
+from arena.viewer.scratch import Scratch
+
+# While a snapshot of a run is open, its driver can't empty the write-ahead log.
+_SECONDS_IN_A_STEP = 1.0
+_ESCAPE = re.compile(r"\\(.)")
+
+
+@dataclass
+class _Indexed:
+    """How far one match has been read."""
+
+    # The last stop that can't change any more.
+    stop: int = 0
+    is_whole: bool = False
+    season_starts: list[int] = field(default_factory=list)
+
+
+class Indexer:
+    def __init__(self, scratch: Scratch, folders: Sequence[Path]) -> None:
+        self._scratch, self._folders = scratch, folders
+        # By the run's number: when it was created, and its matches by name.
+        self._runs: dict[int, tuple[str, dict[str, _Indexed]]] = {}
+
+    def step(self) -> bool:
+        """Index for about a second, and return whether the index has caught up."""
+        deadline, done, stops = time.monotonic() + _SECONDS_IN_A_STEP, 0, 0
+        # Until the index has taken this step's work, none of it counts as done.
+        earlier, self._runs = self._runs, {}
+        now = {}
+        with open_index(self._scratch.index) as index:
+            for number, folder in enumerate(self._folders):
+                with open_run(folder) as run:
+                    created, matches = earlier.get(number, ("", {}))
+                    if created != run.meta("created"):
+                        index.forget(number)
+                        matches = {}
+                    now[number] = run.meta("created"), matches
+                    for match in run.matches():
+                        indexed = matches.setdefault(match.name, _Indexed())
+                        # A match that is behind waits for the next step. An open stop is quickly read.
+                        if not indexed.is_whole and (
+                            indexed.stop == match.stops or time.monotonic() < deadline
+                        ):
+                            _read_on(index, number, match, indexed, deadline)
+                        done, stops = done + indexed.stop, stops + match.stops
+        self._runs = now
+        self._scratch.write_report("indexing", share=done / stops if stops else 1)
+        return done >= stops
+
+
+def _read_on(index: SearchIndex, run: int, match: StoredMatch, indexed: _Indexed, deadline: float) -> None:
+    starts = adapter_of(match).season_starts(match)
+    if starts != indexed.season_starts:
+        index.set_seasons(run, match.name, starts)
+        indexed.season_starts = starts
+    for stop, places in groupby(match.places(after=indexed.stop), itemgetter(0)):
+        for _, seat in places:
+            if match.seats[seat].kind != "house" and stop <= match.withdrawals.get(seat, stop):
+                turn, address = read_turn(match, stop, seat), stop_address(run, match, stop, seat)
+                whose, season = match.seats[seat].entrant, 1 + bisect_right(starts, stop)
+                where = SeatStop(run, match.name, stop, seat, whose, turn.label, address, season)
+                index.keep(where, list(_parts(turn)))
+        if stop < match.stops and time.monotonic() > deadline:
+            indexed.stop = stop
+            return
+    indexed.stop, indexed.is_whole = match.stops, match.status == "finished"
+
+
+def _parts(turn: TurnText) -> Iterator[Part]:
+    tool = ""
+    for kind, text in turn.parts:
+        if kind == "call":
+            # In JSON a line break is written \n, whose letter would join the next word.
+            text = _ESCAPE.sub(lambda found: " " if found[1] in "nrt" else found[0], text)
+            tool = for_terminal(text.partition(" ")[0])
+        yield Part(
+            kind, tool if kind in ("call", "reply", "refusal") else "", for_terminal(text, keep_lines=True)
+        )
