@@ -62,7 +62,7 @@ def pages(folder: Path) -> dict[str, str]:
         "Search: a common word": "search.html?words=the",
         "Search: a phrase": 'search.html?words="of+the+season"',
         "Search: the start of a word": "search.html?words=s*",
-        "Search: a common word, with filters that few pass": "search.html?words=the&entrant=m3&season=1&failure=any",
+        "Search: a common word, and filters": "search.html?words=the&entrant=m3&season=1&failure=any",
         "Search: filters alone": "search.html?tool=set_tactics&entrant=m3&season=1",
         "Search: the last page": "search.html?words=club&page=20",
         "Two entrants' deals": "compare.html?a=m0&b=m1",
