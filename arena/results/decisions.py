@@ -21,10 +21,10 @@ class Decision(NamedTuple):
 
     def __str__(self) -> str:
         given = (
-            f"{name}={json.dumps(value, ensure_ascii=False, default=str)}"
+            f"{name}: {json.dumps(value, ensure_ascii=False, default=str)}"
             for name, value in self.arguments.items()
         )
-        return f"{self.tool}({', '.join(given)})"
+        return f"{self.tool} {', '.join(given)}".rstrip()
 
 
 class Decisions:

@@ -134,7 +134,7 @@ def pair_up(lefts: Sequence[Side], rights: Sequence[Side]) -> list[Pair]:
             pairs.append(Pair(left, min(alike, key=lambda right: _distance(left, right))))
         elif beside := by_match.get((left.run, left.match.id)):
             pairs.append(Pair(left, beside))
-    return sorted(pairs, key=lambda pair: pair.shares_a_match)
+    return sorted(pairs, key=lambda pair: (pair.shares_a_match, _distance(pair.left, pair.right)))
 
 
 def _distance(left: Side, right: Side) -> tuple[int, bool]:

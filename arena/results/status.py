@@ -10,7 +10,7 @@ from arena.formats.wording import duration
 from arena.results.standings import Standing, read_standings
 from arena.results.waiting import Wait, read_waits
 from arena.tournaments.store.database import is_playing
-from arena.tournaments.store.live import read_live
+from arena.tournaments.store.live import Live, read_live
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Failure, Latency, Spend
 
@@ -83,7 +83,7 @@ def read_status(folder: Path, sums: RunStatus | None = None) -> RunStatus:
         if waiting := size - sum(matches.values()):
             matches["not begun"] = waiting
         share, budget = run.progress() / max(size, 1), tournament.get("budget_usd")
-        live = read_live(folder)
+        waits = read_waits(run, live := read_live(folder))
         return RunStatus(
             tournament["name"],
             playing,
@@ -93,10 +93,16 @@ def read_status(folder: Path, sums: RunStatus | None = None) -> RunStatus:
             sums.entrants if sums else _entrants(run),
             sums.failures if sums else run.failures(),
             sums.standings if sums else read_standings(run),
-            read_waits(run, live),
-            live.seconds_left if live else None,
+            waits,
+            _seconds_left(live, waits),
             live.written_at if live else None,
         )
+
+
+def _seconds_left(live: Live | None, waits: list[Wait]) -> float | None:
+    """Return the driver's estimate, unless one wait has already outlasted it, and so shown it to be wrong."""
+    left = live.seconds_left if live else None
+    return left if left and all(time.time() - wait.since < left for wait in waits) else None
 
 
 def _entrants(run: Run) -> list[EntrantStatus]:

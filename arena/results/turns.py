@@ -54,6 +54,8 @@ def read_turn(match: StoredMatch, stop: int, seat: int, *, tracebacks: bool = Tr
     if turn:
         conversation = match.conversations(seat=seat, stop=stop).get((stop, seat), Conversation())
         parts = [*_from_opening(turn, conversation), *parts, *from_ending(turn, tracebacks)]
+    elif parts and stop > match.stops and match.seats[seat].kind == "hosted":
+        parts.append(("remark", "This stop is not over. Its briefing and its calls are stored when it ends."))
     kept = [(kind, text.rstrip()) for kind, text in parts if text.strip()]
     return TurnText(stop, seat, turn.label if turn else "", kept)
 

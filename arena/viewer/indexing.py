@@ -73,7 +73,7 @@ def _read_on(index: SearchIndex, run: int, match: StoredMatch, indexed: _Indexed
         indexed.season_starts = starts
     for stop, places in groupby(match.places(after=indexed.stop), itemgetter(0)):
         for _, seat in places:
-            if match.seats[seat].kind != "house" and stop <= match.withdrawals.get(seat, stop):
+            if _is_an_entrants(match, stop, seat):
                 turn, address = read_turn(match, stop, seat), stop_address(run, match, stop, seat)
                 whose, season = match.seats[seat].entrant, 1 + bisect_right(starts, stop)
                 where = SeatStop(run, match.name, stop, seat, whose, turn.label, address, season)
@@ -82,6 +82,14 @@ def _read_on(index: SearchIndex, run: int, match: StoredMatch, indexed: _Indexed
             indexed.stop = stop
             return
     indexed.stop, indexed.is_whole = match.stops, match.status == "finished"
+
+
+def _is_an_entrants(match: StoredMatch, stop: int, seat: int) -> bool:
+    """Return whether the seat's own entrant played a stop, and not the house or whoever had it before."""
+    kind, origin = match.seats[seat].kind, match.timeline and match.timeline.origin
+    if kind == "house" or stop > match.withdrawals.get(seat, stop) or (origin and stop < origin.stop):
+        return False
+    return kind == "anchor" or stop > match.stops or bool(match.turns(seat=seat, stop=stop))
 
 
 def _parts(turn: TurnText) -> Iterator[Part]:

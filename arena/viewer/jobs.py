@@ -17,7 +17,8 @@ from arena.viewer.rating import Rater
 from arena.viewer.scratch import JobName, Scratch
 
 _JOBS: dict[JobName, type[Indexer | Rater]] = {"indexing": Indexer, "rating": Rater}
-_LOWEST_PRIORITY = 19
+# At the very lowest priority, a job would all but stop while a run kept the cores busy.
+_NICENESS = 7
 _SECONDS_BETWEEN_LOOKS = 0.5
 # A job that has caught up rests for this many times as long as its last step took.
 _RESTS = 3
@@ -49,6 +50,7 @@ def _keep_up(name: JobName, scratch: Scratch, folders: list[Path]) -> None:
                 looked_at = began_at
         except BadInput as error:
             scratch.write_report(name, problem=str(error))
+            looked_at = 0
         time.sleep(max(_SECONDS_BETWEEN_LOOKS, _RESTS * (time.time() - began_at)))
 
 
@@ -60,7 +62,7 @@ def _end_with_the_server(scratch: Scratch) -> None:
 
 
 if __name__ == "__main__":
-    os.nice(_LOWEST_PRIORITY)
+    os.nice(_NICENESS)
     own = Scratch(Path(sys.argv[2]))
     threading.Thread(target=_end_with_the_server, args=[own], daemon=True).start()
     _keep_up(next(name for name in _JOBS if name == sys.argv[1]), own, list(map(Path, sys.argv[3:])))

@@ -14,6 +14,8 @@ from arena.viewer.scratch import Scratch
 if TYPE_CHECKING:
     from arena.website.pages import Site
 
+_APART = " `arena view` takes no rating options, so view these runs one at a time to see their ratings."
+
 
 class Rater:
     def __init__(self, scratch: Scratch, folders: Sequence[Path]) -> None:
@@ -22,7 +24,8 @@ class Rater:
 
     def step(self) -> bool:
         """Write the pages anew if what they come from has changed. It has then always caught up."""
-        statuses = []
+        # Forgotten meanwhile, so that the pages come back after a run could not be read.
+        rated, self._rated, statuses = self._rated, None, []
         for folder in self._folders:
             with open_run(folder) as run:
                 statuses.append(run.statuses())
@@ -31,12 +34,12 @@ class Rater:
         sources = statuses, {path: path.stat().st_mtime for path in beside if path.name != DATABASE}
         if not any("finished" in each.values() for each in statuses):
             self._scratch.write_report("rating", is_early=True)
-        elif sources != self._rated:
+        elif sources != rated:
             try:
                 self._write_site()
             except BadInput as error:
-                self._scratch.write_report("rating", problem=str(error))
-            self._rated = sources
+                self._scratch.write_report("rating", problem=f"{error}{_APART if self._folders[1:] else ''}")
+        self._rated = sources
         return True
 
     def _write_site(self) -> None:

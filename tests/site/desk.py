@@ -13,9 +13,16 @@ from tests.forked import start_arena
 
 @contextmanager
 def serving(game, folder, *more):
+    with serving_command("play", game, "--out", folder, *more) as server:
+        yield server
+
+
+@contextmanager
+def serving_command(*words, env=None):
+    """Start a command that prints an address, and give its process with that `address`."""
     reading, writing = os.pipe()
     with os.fdopen(writing, "w") as stdout:
-        server = start_arena(["play", game, "--out", folder, *more], stdout, sys.__stderr__)
+        server = start_arena(words, stdout, sys.__stderr__, env=env)
     with os.fdopen(reading) as server.stdout:
         try:
             server.address = server.stdout.readline().strip()

@@ -177,8 +177,8 @@ def _as_expression(words: str) -> str:
     """Return a user's words in FTS5's syntax. Each is quoted, so that none is read as an operator."""
     terms = []
     for phrase, word in _TERM.findall(words):
-        if tokens := re.sub(r'["\x00-\x1f\ud800-\udfff]', " ", phrase or word).strip():
-            terms.append(f'"{tokens}"*' if word.endswith("*") else f'"{tokens}"')
+        text = re.sub(r'["\x00-\x1f\ud800-\udfff]', " ", phrase or word)
+        terms.append(f'"{text}"*' if word.endswith("*") else f'"{text}"')
     return " ".join(terms)
 
 
