@@ -40,30 +40,36 @@ class Indexer:
         self._runs: dict[int, tuple[str, dict[str, _Indexed]]] = {}
 
     def step(self) -> bool:
-        """Index for about a second, and return whether the index has caught up."""
-        deadline, done, stops = time.monotonic() + _SECONDS_IN_A_STEP, 0, 0
+        """Index each run for about a second, and return whether the index has caught up."""
         # Until the index has taken this step's work, none of it counts as done.
-        earlier, self._runs = self._runs, {}
-        now = {}
+        runs, self._runs = self._runs, {}
+        shares: list[tuple[int, int]] = []
         with open_index(self._scratch.index) as index:
             for number, folder in enumerate(self._folders):
                 with open_run(folder) as run:
-                    created, matches = earlier.get(number, ("", {}))
-                    if created != run.meta("created"):
+                    if number not in runs or runs[number][0] != run.meta("created"):
                         index.forget(number)
-                        matches = {}
-                    now[number] = run.meta("created"), matches
-                    for match in run.matches():
-                        indexed = matches.setdefault(match.name, _Indexed())
-                        # A match that is behind waits for the next step. An open stop is quickly read.
-                        if not indexed.is_whole and (
-                            indexed.stop == match.stops or time.monotonic() < deadline
-                        ):
-                            _read_on(index, number, match, indexed, deadline)
-                        done, stops = done + indexed.stop, stops + match.stops
-        self._runs = now
+                        runs[number] = run.meta("created"), {}
+                    shares += _read_run(index, number, list(run.matches()), runs[number][1])
+        self._runs = runs
+        done, stops = sum(done for done, _ in shares), sum(stops for _, stops in shares)
         self._scratch.write_report("indexing", share=done / stops if stops else 1)
         return done >= stops
+
+
+def _read_run(
+    index: SearchIndex, run: int, matches: list[StoredMatch], read: dict[str, _Indexed]
+) -> Iterator[tuple[int, int]]:
+    """Index a run for one step. Yield how many stops of each match are then indexed, and how many it has."""
+    deadline, is_late = time.monotonic() + _SECONDS_IN_A_STEP, False
+    for match in matches:
+        indexed = read.setdefault(match.name, _Indexed())
+        is_behind = indexed.stop < match.stops
+        # Some match always gains, however long the open stops take.
+        if not (indexed.is_whole or (is_behind and is_late)):
+            _read_on(index, run, match, indexed, deadline)
+            is_late |= is_behind and time.monotonic() > deadline
+        yield indexed.stop, match.stops
 
 
 def _read_on(index: SearchIndex, run: int, match: StoredMatch, indexed: _Indexed, deadline: float) -> None:

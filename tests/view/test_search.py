@@ -40,7 +40,7 @@ def test_a_search_finds_the_one_text_that_fits(viewer, asked, found):
 
 
 def test_a_hit_leads_to_its_stop_and_a_season_holds_only_its_own(viewer, solo):
-    direct = "SELECT name, seat, stop FROM calls JOIN matches ON id = match WHERE arguments = ?"
+    direct = "SELECT name, seat, stop FROM calls JOIN matches ON id = match WHERE arguments = ? AND reply NOTNULL"
     wanted = {
         f"matches/{match}.html#seat={seat}&stop={stop}"
         for match, seat, stop in query(solo, direct, '{"style":"direct"}')
@@ -112,7 +112,7 @@ def test_a_message_is_found_where_it_was_sent_and_where_it_was_read(tmp_path):
     def model(seen):
         if "say" not in seen.briefing.rpartition("Call one of:")[2]:
             return call("choose", action="cooperate")
-        return call("say", text=f"I am a {seen.body['model']}.")
+        return call("say", message=f"I am a {seen.body['model']}.")
 
     with ModelServer(model) as server:
         entrants = {name: model_keys(server).replace("scripted", name) for name in ("puffin", "gannet")}
