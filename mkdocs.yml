@@ -46,6 +46,7 @@ nav:
           - how-to/bench.md
           - how-to/budgets.md
           - how-to/sweeps.md
+          - how-to/view.md
           - how-to/resume.md
           - how-to/cluster.md
       - Read the results:

@@ -76,6 +76,8 @@ class Reader:
         # These wait for a player or take minutes, and have tests of their own. What they name must exist.
         if command in ("play", "mcp"):
             return arena_here("games", arguments[0])
+        if command == "view":
+            return [arena_here("status", folder) for folder in arguments][-1]
         if command == "spartan":
             load_study(arguments[0])
             return arena_here("presets")

@@ -40,7 +40,9 @@ def test_a_search_finds_the_one_text_that_fits(viewer, asked, found):
 
 
 def test_a_hit_leads_to_its_stop_and_a_season_holds_only_its_own(viewer, solo):
-    direct = "SELECT name, seat, stop FROM calls JOIN matches ON id = match WHERE arguments = ? AND reply NOTNULL"
+    direct = (
+        "SELECT name, seat, stop FROM calls JOIN matches ON id = match WHERE arguments = ? AND reply NOTNULL"
+    )
     wanted = {
         f"matches/{match}.html#seat={seat}&stop={stop}"
         for match, seat, stop in query(solo, direct, '{"style":"direct"}')
