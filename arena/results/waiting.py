@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from arena.formats.wording import duration
 from arena.tournaments.config.kinds import HARNESS, PERSON, PROGRAM, SERVICE
+from arena.tournaments.store.database import is_playing
 from arena.tournaments.store.live import Live, SeatWait, cause_of_pause
 from arena.tournaments.store.reader import Run
 from arena.tournaments.store.stored_match import StoredMatch
@@ -54,7 +55,7 @@ class Wait(NamedTuple):
 def read_waits(run: Run, live: Live | None, matches: list[StoredMatch] | None = None) -> list[Wait]:
     """Return what holds up these matches, or else all of the run's, the longest wait first."""
     agents = {name: entrant.get("agent") for name, entrant in run.entrants().items()}
-    pauses, waits = run.pauses(), list[Wait]()
+    pauses, waits = _pauses_in_force(run, live), list[Wait]()
     for match in run.unfinished() if matches is None else matches:
         if match.status == "paused":
             waits += _paused(match, pauses)
@@ -70,6 +71,14 @@ def by_match(waits: Iterable[Wait]) -> dict[str, list[Wait]]:
     return grouped
 
 
+def _pauses_in_force(run: Run, live: Live | None) -> dict[str, tuple[float, str]]:
+    """Return the pauses, less those from before the run was resumed. Their matches only await their turn."""
+    if live is None:
+        return {} if is_playing(run.folder) else run.pauses()
+    # A pause's time is stored in whole seconds.
+    return {name: pause for name, pause in run.pauses().items() if pause[0] >= int(live.began_at)}
+
+
 def _playing(match: StoredMatch, seats: list[SeatWait], agents: dict[str, str | None]) -> Iterator[Wait]:
     for stop, seat, cause, since, detail in seats:
         # The driver hears of a wait a little later than it stores a stop.
@@ -80,12 +89,12 @@ def _playing(match: StoredMatch, seats: list[SeatWait], agents: dict[str, str | 
 
 
 def _paused(match: StoredMatch, pauses: dict[str, tuple[float, str]]) -> Iterator[Wait]:
-    """Yield the latest pause of the run, or of an entrant that has yet to play the match's next stop."""
+    """Yield the latest pause of the run or of the match's entrants, first of those yet to end its stop."""
     stop = match.stops + 1
     done = {turn.seat for turn in match.turns(stop=stop)}
-    seats: dict[str, int | None] = {row.entrant: row.seat for row in match.seats if row.seat not in done}
+    seats = {row.entrant: row.seat for row in sorted(match.seats, key=lambda row: row.seat not in done)}
     if paused := pauses.keys() & {"", *seats}:
-        entrant = max(paused, key=lambda name: (pauses[name], name))
+        entrant = max(paused, key=lambda name: (seats.get(name) not in done, pauses[name], name))
         since, reason = pauses[entrant]
         yield Wait(
             match.name, stop, seats.get(entrant), entrant, _CAUSES[cause_of_pause(reason)], since, reason

@@ -40,7 +40,7 @@ class LatestStop(NamedTuple):
 class Overview(NamedTuple):
     label: str
     status: RunStatus
-    # Those that have waited longest, and how many there are in all.
+    # Those in flight that have waited longest, then those set aside, and how many there are in all.
     in_play: list[InPlay]
     unfinished: int
     standings: list[TextTable]
@@ -59,7 +59,9 @@ class Watch:
         status = self._status()
         waits = by_match(status.waits)
         ranks = {name: rank for rank, name in enumerate(waits)}
-        matches = sorted(run.unfinished(), key=lambda match: ranks.get(match.name, len(ranks)))
+        matches = sorted(
+            run.unfinished(), key=lambda match: (match.status != "playing", ranks.get(match.name, len(ranks)))
+        )
         in_play = [
             InPlay(
                 match.name,

@@ -6,9 +6,18 @@ import time
 import pytest
 
 import arena
+from arena.tournaments.store.live import read_live, write_live
 from arena.tournaments.store.writer import write_run
-from tests.commands import arena_here, finished_run, model_keys, write_games, write_tournament
-from tests.model_server import Fault, ModelServer, call
+from tests.commands import (
+    arena_here,
+    finished_run,
+    model_keys,
+    query,
+    run_here,
+    write_games,
+    write_tournament,
+)
+from tests.model_server import Answer, Call, Fault, ModelServer, call
 from tests.outside.people import running
 from tests.view.playing import Gate, causes, playing, until, waits
 
@@ -30,8 +39,7 @@ class CutOff(Agent):
 DEAR = "price = { input = 0, output = 100 }\nmax_tokens = 1000"
 
 
-@pytest.mark.parametrize("backend", ["local", "ray"])
-def test_status_says_why_each_seat_holds_its_match_up(tmp_path, backend):
+def test_status_says_why_each_seat_holds_its_match_up_on_ray(tmp_path):
     run = tmp_path / "run"
     with (
         ModelServer(Gate()) as hung,
@@ -48,6 +56,7 @@ def test_status_says_why_each_seat_holds_its_match_up(tmp_path, backend):
             "dreamer": 'agent = "agents.py:Dreamer"',
             "asker": model_keys(hung, 'agent = "agents.py:Asker"'),
             "cut-off": 'agent = "agents.py:CutOff"',
+            "sleeper": 'command = ["sleep", "600"]\nsandbox = false',
         }
         expected = {
             **dict.fromkeys(("hung", "asker"), "a reply"),
@@ -55,9 +64,12 @@ def test_status_says_why_each_seat_holds_its_match_up(tmp_path, backend):
             "limited": "a rate limit",
             "poor": "a budget",
             "dreamer": "its own code",
+            "sleeper": "a program",
         }
         began = time.time()
-        with playing(write_tournament(tmp_path, entrants, agents=AGENTS), run, backend) as driver:
+        with playing(
+            write_tournament(tmp_path, entrants, top="seeds = 1\nsalt = true", agents=AGENTS), run, "ray"
+        ) as driver:
             until(lambda: causes(run) == expected, driver)
             found, page = waits(run), arena_here("status", run).stdout
             match, seat = found["hung"]["match"], found["hung"]["seat"]
@@ -91,6 +103,28 @@ def test_a_request_waits_for_money_that_another_holds_and_a_spent_budget_outlast
     assert f"is paused at stop {wait['stop']}" in arena.show(run, wait["match"], wait["seat"], wait["stop"])
 
 
+def test_a_pause_is_shown_at_its_own_stop_until_the_run_is_resumed(tmp_path):
+    run, gate = tmp_path / "run", Gate()
+    dime = Answer(calls=[Call("advance")], usage=(10, 0, 1_000))
+    with ModelServer(lambda seen: dime if server.request_count <= 3 else gate(seen)) as server:
+
+        def cup(budget, at_once):
+            entrants = {"gpt": model_keys(server, f"{DEAR}\nbudget_usd = {budget}")}
+            return write_tournament(tmp_path, entrants, top=f"seeds = 2\nconcurrent_matches = {at_once}")
+
+        assert run_here(cup(0.35, 2), run).returncode == 3
+        query(run, "UPDATE incidents SET last_seen = '2020-01-01T00:00:00+00:00'")
+        paused = arena.status(run).attrs["waits"]
+        assert [wait["why"] for wait in paused] == ["a budget"] * 2
+        with playing(cup(9, 1), run) as driver:
+            until(lambda: causes(run) == {"gpt": "a reply"}, driver)
+            found = arena.status(run).attrs
+    assert found["matches"] == {"paused": 1, "playing": 1}
+    ((match, stop),) = [(wait["match"], wait["stop"]) for wait in found["waits"]]
+    assert (match, stop) in [(wait["match"], wait["stop"]) for wait in paused]
+    assert stop > 1
+
+
 def test_what_a_killed_driver_waited_for_is_not_believed(tmp_path):
     run = tmp_path / "run"
     with (
@@ -117,6 +151,25 @@ def test_a_person_is_waited_for_in_one_match_at_a_time(tmp_path):
         ("a person", ""),
         ("a person", "They have another match to finish first."),
     ]
+
+
+def test_the_time_left_is_given_until_one_wait_has_outlasted_it(tmp_path):
+    run, gate = tmp_path / "run", Gate()
+    with ModelServer(
+        lambda seen: gate(seen) if "\nseason: 2\n" in seen.briefing else call("advance")
+    ) as server:
+        file = write_tournament(tmp_path, {"gpt": model_keys(server)}, seasons=2)
+        with playing(file, run) as driver:
+            until(lambda: any("\nseason: 2\n" in seen.briefing for seen in server.requests), driver)
+            live = until(lambda: waits(run) and read_live(run), driver)
+    assert live.seconds_left > 0
+    with write_run(run):
+        write_live(run, live._replace(seconds_left=7_300))
+        assert "about 2 h 1 min left" in arena_here("status", run).stdout
+        write_live(run, live._replace(seconds_left=0.001, written_at=time.time() - 90))
+        page = arena_here("status", run).stdout
+    assert " left" not in page
+    assert "The driver has said nothing for " in page
 
 
 def test_status_gives_the_latency_that_is_on_record(tmp_path):

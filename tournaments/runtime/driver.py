@@ -14,7 +14,7 @@ from arena.tournaments.runtime.hosted_seats import EntrantPaused
 from arena.tournaments.runtime.match_runner import PlaysMatches
 from arena.tournaments.runtime.progress import RunProgress
 from arena.tournaments.runtime.recorder import MatchRecorder, Recorder
-from arena.tournaments.store.live import write_live
+from arena.tournaments.store.live import Live, write_live
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 _SECONDS_BETWEEN_LIVE_FILES = 1.0
@@ -33,6 +33,7 @@ class Driver:
         self._progress = progress
         self._in_flight: set[MatchRecorder] = set()
         self._began_at = self._written_at = time.monotonic()
+        self._began_on = time.time()
         # In matches. What a resumed match had played before says nothing of the pace.
         self._played_before = recorder.run.progress()
 
@@ -77,7 +78,8 @@ class Driver:
                 for each in self._in_flight
                 if each.name in heard
             }
-            write_live(self._recorder.run.folder, self._progress.seconds_left, waits)
+            live = Live(self._began_on, time.time(), self._progress.seconds_left, waits)
+            write_live(self._recorder.run.folder, live)
 
     async def _lane(self, plans: Iterator[MatchPlan]) -> None:
         paused = self._progress.paused

@@ -10,7 +10,7 @@ from arena.engine.registry import find_game
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.referee.scoresheet import SeatTurn, StopRecord
-from arena.tournaments.runtime.hosted_seats import HostedSeats, Hosting
+from arena.tournaments.runtime.hosted_seats import EntrantPaused, HostedSeats, Hosting
 from arena.tournaments.runtime.match_record import MatchRecord
 from arena.tournaments.store.live import Waits
 from arena.tournaments.store.rows import Batch, History, OutputRow
@@ -93,6 +93,9 @@ class _Playing:
                     await self._send()
                 # When one seat pauses the others still finish, so that what they paid for is stored.
                 for outcome in await asyncio.gather(*map(self._play_turn, turns), return_exceptions=True):
+                    if isinstance(outcome, EntrantPaused):
+                        # So that the record shows at which stop the match is paused.
+                        await self._send()
                     if outcome is not None:
                         raise outcome
             self._add_stop(referee.close_stop())

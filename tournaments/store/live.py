@@ -1,7 +1,6 @@
 """What a playing run waits for. It is no part of the record, so it is a file that the driver rewrites."""
 
 import json
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +25,8 @@ Waits = dict[str, list[SeatWait]]
 
 
 class Live(NamedTuple):
+    # When this driver began to play.
+    began_at: float
     written_at: float
     seconds_left: float | None
     waits: Waits
@@ -35,11 +36,11 @@ def cause_of_pause(reason: str) -> Cause:
     return "budget" if RAISE_THE_BUDGET in reason else "pause"
 
 
-def write_live(folder: Path, seconds_left: float | None, waits: Waits) -> None:
+def write_live(folder: Path, live: Live) -> None:
     """Replace the file in one step. A failure is ignored, since no run should stop for want of it."""
     draft = folder / f"{LIVE}.new"
     with suppress(OSError):
-        draft.write_text(json.dumps(Live(time.time(), seconds_left, waits)))
+        draft.write_text(json.dumps(live))
         draft.replace(folder / LIVE)
 
 
@@ -48,9 +49,9 @@ def read_live(folder: Path) -> Live | None:
     # In this order, since a new driver removes an old one's file as it takes the folder.
     if is_playing(folder):
         with suppress(OSError, ValueError, TypeError, AttributeError):
-            written_at, seconds_left, waits = json.loads((folder / LIVE).read_bytes())
+            began_at, written_at, seconds_left, waits = json.loads((folder / LIVE).read_bytes())
             by_match = {name: [SeatWait(*each) for each in own] for name, own in waits.items()}
-            return Live(written_at, seconds_left, by_match)
+            return Live(began_at, written_at, seconds_left, by_match)
     return None
 
 
