@@ -1,4 +1,4 @@
-"""The tables that can be exported: the store's own, `behaviour`, and those of each world's adapter."""
+"""The tables that can be exported: the store's own, those worked out from it, and each adapter's."""
 
 import json
 from bisect import bisect_right
@@ -11,6 +11,7 @@ from arena.engine.errors import BadInput, quote, suggest
 from arena.results.adapters.base import Adapter, EventTable
 from arena.results.adapters.registry import adapter_for, adapter_of, all_adapters
 from arena.tables.behaviour import BEHAVIOUR_COLUMNS, behaviour
+from arena.tables.preferences import PREFERENCE_COLUMNS, preferences
 from arena.tables.rewards import REWARD_COLUMNS, with_rewards
 from arena.tournaments.store.exports import EXPORTS, Columns, Kind, Row
 from arena.tournaments.store.reader import Run
@@ -48,6 +49,7 @@ _COMMON["transcripts"] = TableDefinition(
     {**_TRANSCRIPTS.columns, **REWARD_COLUMNS}, lambda run: with_rewards(run, _TRANSCRIPTS.rows(run))
 )
 _COMMON["behaviour"] = TableDefinition(BEHAVIOUR_COLUMNS, behaviour)
+_COMMON["preferences"] = _with_season(TableDefinition(PREFERENCE_COLUMNS, preferences))
 
 
 def all_tables() -> dict[str, TableDefinition]:

@@ -29,6 +29,7 @@ from arena.website.downloads import DOWNLOADS, add_downloads
 from arena.website.facts import RunFacts, read_run
 from arena.website.folder import staged
 from arena.website.games import Grid, add_games
+from arena.website.habits import habit_cards
 from arena.website.leaderboard import Leaderboard, Row
 from arena.website.matches import MATCHES_A_PAGE, add_matches
 from arena.website.pages import Site
@@ -158,6 +159,9 @@ def _add_entrants(
                 for adapter, own in by_adapter(_for_cards(shown, contents)).items()
                 for card in adapter.entrant_cards(own, name, colours)
             ],
+            habits=list(
+                habit_cards(name, _for_cards(played[name], contents), transcripts=contents.transcripts)
+            ),
         )
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from arena.formats.sections import Column, Section
     from arena.ratings.comparisons import pair_off
     from arena.results.adapters.base import Adapter, Card, EventTable, MatchPage, Provisional, Results
+    from arena.results.adapters.decisions import Decisions
     from arena.results.adapters.desk import Desk, Standings, Story
     from arena.results.adapters.reviewer import Reviewer
     from arena.results.analysis.seats import by_entrant
@@ -20,6 +21,7 @@ __all__ = [
     "Adapter",
     "Card",
     "Column",
+    "Decisions",
     "Desk",
     "EventTable",
     "MatchPage",
@@ -42,6 +44,7 @@ _HOMES = {
     "MatchPage": "arena.results.adapters.base",
     "Provisional": "arena.results.adapters.base",
     "Results": "arena.results.adapters.base",
+    "Decisions": "arena.results.adapters.decisions",
     "Desk": "arena.results.adapters.desk",
     "Standings": "arena.results.adapters.desk",
     "Story": "arena.results.adapters.desk",

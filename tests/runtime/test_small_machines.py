@@ -10,7 +10,7 @@ from tests.commands import write_games
 SPREAD_WORK = """
     from arena.tournaments.runtime.ray.tasks import ray_starmap
 
-    with ray_starmap("cfo") as starmap:
+    with ray_starmap(["cfo"]) as starmap:
         assert list(starmap(pow, [(2, 3), (3, 2)])) == [8, 9]
         print("in the driver" if set(starmap(os.getpid, [()])) == {os.getpid()} else "in a worker")
 """

@@ -74,6 +74,11 @@ class ScriptedSeats:
         if successor := self._successors.pop((seat, str(anchor)), None):
             self._agents[seat, True] = successor
 
+    def adopt(self, seat: int, other: "ScriptedSeats") -> None:
+        """Take over the agent that has been playing this seat for another, with all that it has learnt."""
+        if (seat, True) in other._agents:
+            self._agents[seat, True], self._stops[seat] = other._agents[seat, True], other._stops[seat]
+
     def stand_in(self, seat: int, anchor: str, stops_played: int) -> None:
         """Make an anchor ready to play one stop of a hosted seat.
 

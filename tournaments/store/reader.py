@@ -16,6 +16,7 @@ from arena.tournaments.plan import Wave
 from arena.tournaments.store.damage import find_damage, naming_damage
 from arena.tournaments.store.database import connect_to_read
 from arena.tournaments.store.exports import EXPORTS, Row
+from arena.tournaments.store.reviews import StoredHabits, read_habits
 from arena.tournaments.store.rows import Failure, GameRow, Latency, Pace, Spend, TurnRow
 from arena.tournaments.store.stored_match import SPEND, StoredMatch
 from arena.tournaments.stored_names import DECLARED
@@ -301,6 +302,10 @@ class Run:
         """Return a guest's tools and arguments so far, at a stop that it has yet to end."""
         query = "SELECT tool, arguments FROM open_calls WHERE match = ? AND stop = ? ORDER BY rowid"
         return self._db.execute(query, (match, stop)).fetchall()
+
+    def habits(self) -> dict[str, StoredHabits]:
+        """Return the stored reviews of habits, by entrant."""
+        return read_habits(self.folder, self._names)
 
     def export(self, table: str) -> Iterator[Row]:
         return EXPORTS[table].rows(self._db)

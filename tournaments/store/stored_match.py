@@ -18,7 +18,13 @@ from arena.engine.errors import BadInput, quote, suggest
 from arena.engine.world import VOID, Outcome
 from arena.tournaments.plan import MatchPlan, Occupant, Origin, Timeline
 from arena.tournaments.store.labels import Labels, read_labels
-from arena.tournaments.store.reviews import StoredReview, read_reviews, write_review
+from arena.tournaments.store.reviews import (
+    StoredHabits,
+    StoredReview,
+    read_habits,
+    read_reviews,
+    write_review,
+)
 from arena.tournaments.store.rows import (
     Batch,
     CallRow,
@@ -54,7 +60,7 @@ class StoredMatch:
     """One match of a stored run. Its seats, events, calls and turns are read from the store on demand."""
 
     _db: sqlite3.Connection = field(repr=False)
-    _folder: Path
+    folder: Path
     rules: GameRow = field(repr=False)
     id: int
     name: str
@@ -232,14 +238,18 @@ class StoredMatch:
 
     def labels(self) -> Labels:
         """Return a judge's labels of this match."""
-        return read_labels(self._folder, self.id)
+        return read_labels(self.folder, self.id)
 
     def reviews(self) -> dict[int, StoredReview]:
         """Return the match's stored reviews, by seat."""
-        return read_reviews(self._folder, self.id)
+        return read_reviews(self.folder, self.id)
+
+    def habits(self) -> dict[str, StoredHabits]:
+        """Return the stored reviews of habits in the match's run, by entrant."""
+        return read_habits(self.folder, self.names)
 
     def keep_review(self, review: StoredReview) -> None:
-        write_review(self._folder, self.id, review)
+        write_review(self.folder, self.id, review)
 
     def checkpoint_stops(self) -> list[int]:
         return [row.stop for row in self._rows(Checkpoint, "checkpoints", "stop")]

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from arena.formats.sections import Section
+from arena.results.adapters.decisions import Decisions, Move
 from arena.tournaments.store.stored_match import StoredMatch
-
-# A tool's name and its arguments.
-Move = tuple[str, Mapping[str, Any]]
 
 
 class Reviewer(ABC):
@@ -28,6 +26,9 @@ class Reviewer(ABC):
     least_loss: ClassVar[float]
     # The search, in rounds: how many stops stay suspect, and the pairs of play-outs that each then gets.
     rounds: ClassVar[Sequence[tuple[int, int]]]
+    # For a review of habits: how calls are sorted into kinds, and under how much luck a season is played on.
+    decisions: ClassVar[type[Decisions] | None] = None
+    draws: ClassVar[int] = 1
 
     def __init__(self, seat: int) -> None:
         self.seat = seat

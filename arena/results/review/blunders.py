@@ -1,21 +1,20 @@
 """Finds the costliest stops: a cheap look at each, then more and more play-outs for fewer and fewer."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, islice, pairwise
 from math import inf
 from statistics import fmean
-from typing import Any
 
 import pandas as pd
 
-from arena.results.adapters.reviewer import Move, Reviewer
+from arena.results.adapters.decisions import Move
+from arena.results.adapters.reviewer import Reviewer
 from arena.results.analysis.arithmetic import Paired, paired
 from arena.results.review.play_outs import Screening, losses, screen
 from arena.results.review.replay import FrozenStop
+from arena.results.review.spreading import Mapper
 
 COLUMNS = ["stop", "season", "label", "done", "reference", "points_lost", "low", "high", "play_outs", "clear"]
-# Given a stage's name, a function and each call's arguments, it gives the results in order.
-Mapper = Callable[[str, Callable[..., Any], Sequence[tuple[Any, ...]]], Iterable[Any]]
 # A round is cut into about this many tasks, so that every core stays busy.
 _TASKS = 48
 # The last round stops halfway where the verdict is plain, but never on fewer pairs than this.

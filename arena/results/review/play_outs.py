@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from arena.results.adapters.decisions import Move
 from arena.results.adapters.registry import adapter_for
-from arena.results.adapters.reviewer import Move, Reviewer
+from arena.results.adapters.reviewer import Reviewer
 from arena.results.review.replay import FrozenStop, choices, scripted
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.schedule.positions import with_seats

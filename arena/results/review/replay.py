@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from arena.engine import BadInput
 from arena.engine.registry import find_game
-from arena.results.adapters.reviewer import Move, Reviewer
+from arena.results.adapters.decisions import Move
+from arena.results.adapters.reviewer import Reviewer
 from arena.tournaments.plan import Seats
 from arena.tournaments.referee.referee import Referee
 from arena.tournaments.referee.scoresheet import SeatTurn

@@ -1,11 +1,7 @@
 """A seat's review, made once and then kept beside its run."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import starmap
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -16,15 +12,13 @@ from arena.results.adapters.registry import adapter_of
 from arena.results.adapters.reviewer import Reviewer
 from arena.results.review.blunders import COLUMNS, costliest
 from arena.results.review.replay import moments
+from arena.results.review.spreading import Progress, spread
 from arena.tournaments.runtime.launch import BackendName, check_backend
-from arena.tournaments.runtime.ray.start import ray_session
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.store.reviews import StoredReview
 
 # Each is kept frozen until the review ends.
 MOST_STOPS = 2_000
-# Given a stage's name, its tasks done, and its tasks in all.
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ def review_seat(
 ) -> Review:
     """Return a seat's review. Its play-outs are stored beside the run, and used again next time."""
     check_backend(backend, address)
-    with open_run(folder) as run, ExitStack() as stack:
+    with open_run(folder) as run:
         match = run.find_match(name, seat)
         if (reviewer_class := adapter_of(match).reviewer) is None:
             raise BadInput(f"{match.game} has no review: its adapter names no reviewer. Try `arena fork`.")
@@ -66,21 +60,8 @@ def review_seat(
             progress("replaying", moment.stop, match.stops)
         account = list(reviewer.account(match))
         if (stored := match.reviews().get(row.seat)) is None:
-            mapper: Callable[..., Iterator[Any]] = starmap
-            if backend == "ray":
-                stack.enter_context(ray_session(address))
-                from arena.tournaments.runtime.ray.tasks import ray_starmap
-
-                mapper = stack.enter_context(ray_starmap(match.game))
-
-            def each(
-                stage: str, function: Callable[..., Any], tasks: Sequence[tuple[Any, ...]]
-            ) -> Iterator[Any]:
-                for done, result in enumerate(mapper(function, tasks), 1):
-                    progress(stage, done, len(tasks))
-                    yield result
-
-            stops, curve = costliest(frozen, reviewer, each), account[0].table[["season", "score"]]
+            with spread([match.game], backend, address, progress) as each:
+                stops, curve = costliest(frozen, reviewer, each), account[0].table[["season", "score"]]
             stored = StoredReview(
                 seat=row.seat,
                 method=_method(reviewer, adapter_of(match).period),

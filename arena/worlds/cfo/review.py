@@ -1,12 +1,14 @@
 """The CFO world's part in a review: the score by year and term, and what each round of funding cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 from arena.engine.cfo import constants as c
 from arena.engine.cfo.statements import dollars, percent
 from arena.engine.cfo.world import CfoWorld
 from arena.formats.lazy_pandas import pd
 from arena.formats.sections import Column, Section
+from arena.results.adapters.decisions import Decisions
 from arena.results.adapters.reviewer import Reviewer
 from arena.tournaments.store.stored_match import StoredMatch
 
@@ -17,11 +19,21 @@ _COLUMNS = {name: Column(name.replace("_", " ").capitalize(), "{:z,.0f}".format)
 }
 
 
+class CfoDecisions(Decisions):
+    kinds: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "raising money": ("request_funding",),
+        "closing the books": ("close_books",),
+        "growth": ("set_growth",),
+    }
+
+
 class CfoReviewer(Reviewer):
     reference = "heuristic"
     least_loss = 5e6
     # A play-out takes milliseconds, so every stop gets some. But one that ends in ruin loses everything.
     rounds = ((240, 8), (12, 40), (4, 200))
+    decisions = CfoDecisions
+    draws = 40
     waits = ("advance", "verify_cash", "review_records", "analyze_market", "forecast_cash")
 
     def __init__(self, seat: int) -> None:

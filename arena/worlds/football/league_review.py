@@ -12,7 +12,8 @@ from arena.engine.football.dealing.worth import true_worth
 from arena.engine.football.league import League
 from arena.engine.football.names import CLUB_NAMES
 from arena.engine.football.scouting import value_of
-from arena.results.adapters.reviewer import Move
+from arena.results.adapters.decisions import Move
+from arena.worlds.football.decisions import LeagueDecisions
 from arena.worlds.football.league_words import claim_in_words, player_in_words, pledge_in_words
 from arena.worlds.football.review import ProReviewer
 from arena.worlds.football.wording import money
@@ -20,6 +21,7 @@ from arena.worlds.football.wording import money
 
 class LeagueReviewer(ProReviewer):
     reference = "diplomat"
+    decisions = LeagueDecisions
 
     def __init__(self, seat: int) -> None:
         super().__init__(seat)

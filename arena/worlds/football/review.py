@@ -1,7 +1,7 @@
 """Football's part in a review: how a club stands at a glance, and its moves in words."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -12,9 +12,11 @@ from arena.engine.football.finance import net_worth
 from arena.engine.football.league import League
 from arena.engine.football.pro import score as pro_score
 from arena.formats.sections import Section
-from arena.results.adapters.reviewer import Move, Reviewer
+from arena.results.adapters.decisions import Decisions, Move
+from arena.results.adapters.reviewer import Reviewer
 from arena.tournaments.store.stored_match import StoredMatch
 from arena.worlds.football.account import ClubAccount
+from arena.worlds.football.decisions import FootballDecisions
 from arena.worlds.football.wording import money
 
 # Shares of a year's revenue: a point of one regular's ability, a league point, and a dismissal.
@@ -29,6 +31,7 @@ class FootballReviewer(Reviewer):
     horizon = 3
     least_loss = 1.0
     rounds = ((10, 2), (4, 12))
+    decisions: ClassVar[type[Decisions]] = FootballDecisions
     terms = staticmethod(score.terms)
 
     def __init__(self, seat: int) -> None:

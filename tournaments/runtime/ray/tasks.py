@@ -1,6 +1,6 @@
 """Spreads calls of a pure function over the cluster. Import this only inside `ray_session`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -24,13 +24,13 @@ def _call(code: Mapping[str, str], function: Callable[..., Any], arguments: tupl
 
 
 @contextmanager
-def ray_starmap(game: str) -> Iterator[Starmap]:
-    """Give a function like `itertools.starmap`, for work on this game.
+def ray_starmap(games: Iterable[str]) -> Iterator[Starmap]:
+    """Give a function like `itertools.starmap`, for work on these games.
 
     A task whose worker dies is run again. A lost head, or a node with other code, raises `Paused`.
     While no node has a CPU, the driver does the work itself.
     """
-    code = installed_code([game])
+    code = installed_code(games)
     with watch_cluster() as cluster:
 
         def starmap(function: Callable[..., Any], tasks: Sequence[tuple[Any, ...]]) -> Iterator[Any]:
