@@ -15,9 +15,9 @@ def measure(own, task="a", skill="a", random=None, best=None):
     return Measure(task=task, skill=skill, own=list(own), random=list(random), best=list(best))
 
 
-def test_one_task_against_steady_anchors_gives_students_interval():
+def test_one_task_against_steady_anchors_gives_students_interval_with_room_for_an_unseen_deal():
     own = [20, 45, 30, 70]
-    low, high = stats.t.interval(0.95, 3, np.mean(own), stats.sem(own))
+    low, high = stats.t.interval(0.95, 3, np.mean(own), np.hypot(stats.sem(own), 100 / 4))
     assert score([measure(own)]) == pytest.approx((41.25, low, high))
 
 
@@ -50,15 +50,23 @@ def test_two_measures_of_one_match_are_not_counted_as_independent():
     assert score([measure(own), measure(own, skill="b")]) == pytest.approx(score([measure(own)]))
 
 
+def test_intervals_hold_the_score_of_an_entrant_that_is_now_and_then_ruined():
+    rng = np.random.default_rng(1)
+    samples = (np.where(rng.random(6) < 0.2, -40, rng.normal(90, 5, 6)) for _ in range(400))
+    figures = [score([measure(own)]) for own in samples]
+    assert np.mean([each.low <= 64 <= each.high for each in figures]) >= 0.93
+
+
 def test_intervals_hold_a_planted_score_and_twins_are_seldom_told_apart():
     rng, held, parted, trials = np.random.default_rng(1), 0, 0, 400
 
+    # With so many deals the room for an unseen one is small, so an interval must not be too wide either.
     def draw(deals):
         luck = rng.normal(0, 30, deals)
         return [luck + mean + rng.normal(0, 15, deals) for mean in (0, 100, 60, 60)]
 
     for _ in range(trials):
-        tasks = {name: draw(deals) for name, deals in {"a": 3, "b": 4, "c": 10, "d": 20}.items()}
+        tasks = {name: draw(deals) for name, deals in {"a": 100, "b": 100, "c": 200, "d": 400}.items()}
         one, twin = (
             [measure(rows[whose], name, name, *rows[:2]) for name, rows in tasks.items()] for whose in (2, 3)
         )

@@ -85,8 +85,15 @@ def check_scale(folder: Path) -> None:
     """Refuse a suite in which the two references, which have played, don't give each measure a scale."""
     with open_run(folder) as run:
         deals = _Deals(run)
-        for entrant in (HUNDRED, *deals.on_fresh_deals):
-            list(deals.measures(entrant, played_by=HUNDRED))
+        list(deals.measures(HUNDRED))
+        for entrant in deals.on_fresh_deals:
+            try:
+                list(deals.measures(entrant, played_by=HUNDRED))
+            except BadInput:
+                raise BadInput(
+                    "By chance, `random` did as well as the best anchor on the fresh deals of a task, so "
+                    "they make no scale. Give --out a new folder, which draws other deals."
+                ) from None
 
 
 def results_in(folder: Path) -> RunResults:

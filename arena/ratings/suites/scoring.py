@@ -2,7 +2,8 @@
 
 A measure is 100 × (the entrant's mean − random's) / (the best anchor's mean − random's), within limits. A
 skill is the mean of its measures, and the score is the mean of the skills. Deals are the sample, so an
-interval allows both for the entrant's own luck and for the choice of deals.
+interval allows both for the entrant's own luck and for the choice of deals. A few deals may all miss a rare
+outcome, such as ruin, so it also allows for one more deal of each task that lies a whole scale from the rest.
 """
 
 from collections import Counter, defaultdict
@@ -21,6 +22,8 @@ from arena.tournaments.config.suite import MOST_DEALS, Skill
 # No measure counts for less or more, so that no one game can swamp the rest.
 LOWEST, HIGHEST = -50.0, 150.0
 _LARGEST_FIGURE = 1e100
+# In points, how far from the others the deal that hasn't been seen is taken to lie.
+_UNSEEN = 100.0
 
 
 class Measure(BaseModel):
@@ -65,9 +68,10 @@ class _Term(NamedTuple):
     value: float
     # By deal, how far it pulls the value. The variance of their mean is the value's.
     pulls: Floats
+    unseen_pull: float = _UNSEEN
 
     def times(self, weight: float) -> "_Term":
-        return _Term(self.task, weight * self.value, weight * self.pulls)
+        return _Term(self.task, weight * self.value, weight * self.pulls, weight * self.unseen_pull)
 
 
 def score(measures: Sequence[Measure]) -> Figure:
@@ -106,19 +110,26 @@ def _term(measure: Measure) -> _Term:
     raw = _total([_Term(measure.task, own.mean(), pulls)])
     value, low, high = np.clip(raw, LOWEST, HIGHEST)
     # Doubt about how far a measure lies past a limit is no doubt about the score.
-    return _Term(measure.task, value, pulls * ((high - low) / (raw.high - raw.low) if high > low else 0))
+    share = (high - low) / (raw.high - raw.low) if high > low else 0
+    return _Term(measure.task, value, share * pulls, share * _UNSEEN)
 
 
 def _total(terms: Sequence[_Term]) -> Figure:
     """Add terms up. Tasks are independent, and their variances are pooled as in Welch's t-test."""
     pulls: dict[str, Floats] = {}
+    # By task, for each side of a difference. The unseen deal may be unusual for only one of the two.
+    unseen: dict[str, list[float]] = defaultdict(lambda: [0, 0])
     for term in terms:
         pulls[term.task] = pulls.get(term.task, 0) + term.pulls
+        unseen[term.task][bool(term.unseen_pull < 0)] += abs(term.unseen_pull)
     deals = np.array([len(each) for each in pulls.values()])
     variances = np.array([each.var(ddof=1) for each in pulls.values()]) / deals
-    value, variance = float(sum(term.value for term in terms)), variances.sum()
-    if not variance:
+    value = float(sum(term.value for term in terms))
+    # Figures that never vary are taken as exact. They are those of a reference, or of a rival's twin.
+    if np.allclose(variances, 0):
         return Figure(value, value, value)
+    variances += (np.array([max(each) for each in unseen.values()]) / deals) ** 2
+    variance = variances.sum()
     freedom = 1 / ((variances / variance) ** 2 / (deals - 1)).sum()
     reach = float(critical_t(freedom + 1) * np.sqrt(variance))
     return Figure(value, value - reach, value + reach)
