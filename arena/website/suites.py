@@ -92,7 +92,7 @@ def _add_entrant(site: Site, report: SuiteReport, row: Row, rivals: list[str], *
     name = row["entrant"]
     result, file = report.results[name], f"results/{site.entrant_id(name)}.json"
     tasks = [
-        {"measure": each, **score([each])._asdict()}
+        {"measure": each, **score(result.measures, each.skill, each.task)._asdict()}
         | {key: fmean(getattr(each, key)) for key in ("own", "random", "best")}
         for each in result.measures
     ]

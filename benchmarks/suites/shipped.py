@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 
 from arena.agents.anchors import anchors_for
 from arena.experiments.bench import load_suite
-from arena.ratings.suites.scoring import Measure, by_skill, lead, score
+from arena.ratings.suites.scoring import Measure, lead, score, skills_of
 from arena.tournaments.config.suite import Suite, games_of, shipped_suites
 from benchmarks.suites.field import draw_field
 from benchmarks.suites.playing import measures, play
@@ -76,10 +76,8 @@ def _redraw(suite: Suite, pool: list[list[Measure]], full: list[float], rng: np.
     held: dict[str, list[bool]] = {}
     orders, widths, unscaled = [], [], 0
 
-    def parts(own: list[Measure]) -> dict[str, list[Measure]]:
-        return {"score": own, **by_skill(own)}
-
-    truths = [{name: score(each).score for name, each in parts(own).items()} for own in pool]
+    parts = {"score": None} | {skill: skill for skill in skills_of(pool[0])}
+    truths = [{name: score(own, skill).score for name, skill in parts.items()} for own in pool]
     gaps = [lead(*pair).score for pair in pairwise(pool)]
     for _ in range(_DRAWS):
         picks = {task.name: rng.integers(task.deals * _POOL, size=task.deals) for task in suite.tasks}
@@ -88,8 +86,8 @@ def _redraw(suite: Suite, pool: list[list[Measure]], full: list[float], rng: np.
             unscaled += 1
             continue
         for own, truth in zip(drawn, truths, strict=True):
-            for name, each in parts(own).items():
-                held.setdefault(name, []).append(_holds(score(each), truth[name]))
+            for name, skill in parts.items():
+                held.setdefault(name, []).append(_holds(score(own, skill), truth[name]))
         for one, other, gap in zip(drawn, drawn[1:], gaps, strict=False):
             held.setdefault("a gap", []).append(_holds(lead(one, other), gap))
         figures = [score(own) for own in drawn]

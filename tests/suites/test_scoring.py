@@ -34,15 +34,23 @@ def test_each_skill_counts_equally_however_many_tasks_it_has():
 
 @pytest.mark.parametrize(("wild", "expected"), [([9e3, 1e4, 1.1e4], 115), ([-9e3, -1e4, -1.1e4], 15)])
 def test_no_one_game_swamps_the_score_or_its_interval(wild, expected):
-    figure = score([measure(wild), measure([80, 80], "b", "b")])
-    assert figure == pytest.approx((expected,) * 3)
+    figure = score([measure(wild), measure([80] * 50, "b", "b")])
+    steady = score([measure([80] * 50)])
+    assert figure.score == pytest.approx(expected)
+    assert figure.high - figure.low == pytest.approx((steady.high - steady.low) / 2)
 
 
 def test_luck_that_two_entrants_share_cancels_in_their_gap():
     luck = np.array([-30, 25, 5, 0, 40, -40])
     one, other = [measure(55 + luck)], [measure(50 + luck)]
     assert score(one).low < score(other).score
-    assert lead(one, other) == pytest.approx((5, 5, 5))
+    assert lead(one, other) == pytest.approx(lead([measure([55] * 6)], [measure([50] * 6)]))
+    assert lead(one, other).score == pytest.approx(5)
+    assert lead(one, one) == (0, 0, 0)
+
+
+def test_matching_the_best_anchor_on_a_few_deals_is_no_proof_of_matching_it_on_all():
+    assert score([measure([100] * 4), measure([60, 70], "b", "b")], "a").low < 50
 
 
 def test_two_measures_of_one_match_are_not_counted_as_independent():

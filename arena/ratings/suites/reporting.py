@@ -16,7 +16,7 @@ from arena.ratings.settings import Settings
 from arena.ratings.sources import Source, paths_among
 from arena.ratings.suites.result import Result, is_result_file, read_result
 from arena.ratings.suites.runs import RunResults, results_in
-from arena.ratings.suites.scoring import Figure, by_skill, have_same_deals, lead, score
+from arena.ratings.suites.scoring import Figure, have_same_deals, lead, score, skills_of
 from arena.results.disclosure import for_owner
 from arena.results.pooling import Renames, names_in
 from arena.tournaments.store.reader import is_suite_run
@@ -47,7 +47,7 @@ class SuiteReport:
 
     @property
     def skills(self) -> list[str]:
-        return next((list(by_skill(result.measures)) for result in self.results.values()), [])
+        return next((skills_of(result.measures) for result in self.results.values()), [])
 
     def scores(self) -> pd.DataFrame:
         """Return each entrant's score, profile, cost and flags, best first."""
@@ -56,7 +56,7 @@ class SuiteReport:
             (
                 name,
                 *score(result.measures),
-                *(figure for own in by_skill(result.measures).values() for figure in score(own)),
+                *(figure for skill in self.skills for figure in score(result.measures, skill)),
                 result.tokens,
                 result.cost_usd,
                 " ".join(result.flags),

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from arena.engine.errors import BadInput, blaming, quote
 from arena.formats.safe import slug
 from arena.ratings.flags import FLAGS
-from arena.ratings.suites.scoring import Measure, by_skill, score
+from arena.ratings.suites.scoring import Measure, score, skills_of
 from arena.tournaments.config.file import Name
 from arena.tournaments.config.suite import check_name
 from arena.tournaments.config.text_files import read_text
@@ -59,11 +59,13 @@ class Result(BaseModel):
     def to_text(self) -> str:
         """Return the file. The score and the profile are for readers, and follow from the measures."""
 
-        def figures(measures: list[Measure]) -> dict[str, float]:
-            return {name: round(value, _DECIMALS) for name, value in score(measures)._asdict().items()}
+        def figures(skill: str | None = None) -> dict[str, float]:
+            return {
+                name: round(value, _DECIMALS) for name, value in score(self.measures, skill)._asdict().items()
+            }
 
-        profile = {skill: figures(own) for skill, own in by_skill(self.measures).items()}
-        head = self.model_dump(exclude={"measures"}) | figures(self.measures) | {"profile": profile}
+        profile = {skill: figures(skill) for skill in skills_of(self.measures)}
+        head = self.model_dump(exclude={"measures"}) | figures() | {"profile": profile}
         # A line for each measure keeps the file short, and its changes readable.
         lines = ",\n".join(f"  {each.model_dump_json()}" for each in self.measures)
         return f'{json.dumps(head, indent=1).removesuffix("}").rstrip()},\n "measures": [\n{lines}\n ]\n}}\n'

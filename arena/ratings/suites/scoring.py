@@ -74,13 +74,27 @@ class _Term(NamedTuple):
         return _Term(self.task, weight * self.value, weight * self.pulls, weight * self.unseen_pull)
 
 
-def score(measures: Sequence[Measure]) -> Figure:
-    """Return the score on these measures, in which each skill counts equally."""
-    return Figure(*np.clip(_total(_terms(measures)), LOWEST, HIGHEST).tolist())
+def score(measures: Sequence[Measure], skill: str | None = None, task: str | None = None) -> Figure:
+    """Return the score on these measures, in which each skill counts equally, or that in one skill or task.
+
+    One that did just as a reference did on every deal is taken for that reference, whose score is exact.
+    """
+    chosen = [each for each in measures if skill in (None, each.skill) and task in (None, each.task)]
+    figure = _total(_terms(chosen))
+    if all(each.own == each.best for each in measures) or all(each.own == each.random for each in measures):
+        figure = Figure(figure.score, figure.score, figure.score)
+    return Figure(*np.clip(figure, LOWEST, HIGHEST).tolist())
 
 
 def lead(own: Sequence[Measure], other: Sequence[Measure]) -> Figure:
-    """Return one entrant's lead over another. On the same deals, the luck that they share cancels."""
+    """Return one entrant's lead over another. On the same deals, the luck that they share cancels.
+
+    Two that did just the same on every deal are taken for one player.
+    """
+    if [(each.own, each.random, each.best) for each in own] == [
+        (each.own, each.random, each.best) for each in other
+    ]:
+        return Figure(0, 0, 0)
     apart = "" if have_same_deals(own, other) else "\nagain"
     theirs = (term.times(-1)._replace(task=term.task + apart) for term in _terms(other))
     return _total([*_terms(own), *theirs])
@@ -91,11 +105,8 @@ def have_same_deals(own: Sequence[Measure], other: Sequence[Measure]) -> bool:
     return [(each.random, each.best) for each in own] == [(each.random, each.best) for each in other]
 
 
-def by_skill(measures: Iterable[Measure]) -> dict[str, list[Measure]]:
-    skills = defaultdict(list)
-    for measure in measures:
-        skills[measure.skill].append(measure)
-    return dict(skills)
+def skills_of(measures: Iterable[Measure]) -> list[str]:
+    return list(dict.fromkeys(measure.skill for measure in measures))
 
 
 def _terms(measures: Sequence[Measure]) -> list[_Term]:
@@ -125,11 +136,9 @@ def _total(terms: Sequence[_Term]) -> Figure:
     deals = np.array([len(each) for each in pulls.values()])
     variances = np.array([each.var(ddof=1) for each in pulls.values()]) / deals
     value = float(sum(term.value for term in terms))
-    # Figures that never vary are taken as exact. They are those of a reference, or of a rival's twin.
-    if np.allclose(variances, 0):
-        return Figure(value, value, value)
     variances += (np.array([max(each) for each in unseen.values()]) / deals) ** 2
-    variance = variances.sum()
+    if not (variance := variances.sum()):
+        return Figure(value, value, value)
     freedom = 1 / ((variances / variance) ** 2 / (deals - 1)).sum()
     reach = float(critical_t(freedom + 1) * np.sqrt(variance))
     return Figure(value, value - reach, value + reach)
