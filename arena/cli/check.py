@@ -88,6 +88,5 @@ def _print_spending(found: "pd.DataFrame") -> None:
 
     paid = found.loc[found["trial_cost_usd"] > 0, ["entrant", "trial_cost_usd"]].to_numpy()
     if len(paid):
-        print(
-            for_terminal(f"\nThis check cost: {', '.join(f'{name} {dollars(usd)}' for name, usd in paid)}.")
-        )
+        costs = ", ".join(f"{name} {dollars(usd)}" for name, usd in paid)
+        print(f"\nThis check cost: {for_terminal(costs)}.")

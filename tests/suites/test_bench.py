@@ -113,6 +113,13 @@ def test_a_budget_pauses_one_entrant_and_the_same_call_resumes(tmp_path):
     assert query(tmp_path / "run", "SELECT count(*) FROM model_calls") == [(40,)]
 
 
+def test_a_run_that_paused_before_its_only_entrant_made_a_move_resumes(tmp_path):
+    with ModelServer(cooperator) as server:
+        with pytest.raises(arena.RunIncomplete, match="gpt is paused"):
+            bench(tmp_path, model(server, budget_usd=0), suite=DILEMMA)
+        assert bench(tmp_path, model(server), suite=DILEMMA).loc["gpt", "score"] == 100
+
+
 def test_a_model_that_never_moves_is_flagged_and_its_cost_may_be_unknown(tmp_path):
     with ModelServer(lambda seen: "I would rather not.") as server:
         keys = model(server, max_steps=1, instructions="Be brief.")

@@ -91,7 +91,7 @@ def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
     stored = run.tournament()
     if has_other_salt(run, tournament):
         yield "the salt (salt, salt_from, salt_env or the value of its variable) has changed"
-    if not source_of(tournament).lists_all:
+    if tournament.waiting or not source_of(tournament).lists_all:
         return
     # A gauntlet is played beside the finished matches of the table that it joins.
     joining = tournament.file.format == "gauntlet"
