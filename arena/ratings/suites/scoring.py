@@ -128,7 +128,7 @@ def _term(measure: Measure) -> _Term:
 def _total(terms: Sequence[_Term]) -> Figure:
     """Add terms up. Tasks are independent, and their variances are pooled as in Welch's t-test."""
     pulls: dict[str, Floats] = {}
-    # By task, for each side of a difference. The unseen deal may be unusual for only one of the two.
+    # By task, for each side of a difference. Each of the two may have an unseen deal of its own.
     unseen: dict[str, list[float]] = defaultdict(lambda: [0, 0])
     for term in terms:
         pulls[term.task] = pulls.get(term.task, 0) + term.pulls
@@ -136,7 +136,7 @@ def _total(terms: Sequence[_Term]) -> Figure:
     deals = np.array([len(each) for each in pulls.values()])
     variances = np.array([each.var(ddof=1) for each in pulls.values()]) / deals
     value = float(sum(term.value for term in terms))
-    variances += (np.array([max(each) for each in unseen.values()]) / deals) ** 2
+    variances += np.square(list(unseen.values())).sum(axis=1) / deals**2
     if not (variance := variances.sum()):
         return Figure(value, value, value)
     freedom = 1 / ((variances / variance) ** 2 / (deals - 1)).sum()
