@@ -1,6 +1,7 @@
 """A review of habits, on good managers with a planted habit or none."""
 
 import json
+import re
 
 import pytest
 
@@ -48,6 +49,8 @@ def test_a_manager_who_never_rotates_is_told_so(tired):
     first = found.iloc[0]
     assert 0 < first["low"] < first["points_lost"] < first["high"]
     assert "set_selection" in first["tools"].split()
+    in_all = re.search(r"would gain ([\d.]+)", found.attrs["in_all"]["football-pro"])
+    assert float(in_all[1]) == pytest.approx(first["points_lost"], rel=0.5)
     assert "expert would have called set_selection with rest_at 12" in first["difference"]
 
 

@@ -69,7 +69,7 @@ def _play_season(season: Season, kind: str | None, reviewer: type[Reviewer]) -> 
     referee.hand_over(with_seats(referee.occupants, {seat: referee.occupants[seat]._replace(kind="hosted")}))
     records, keys = {at: _Record(steps) for at, steps in season.steps.items()}, Keys()
     match = referee.match
-    while kind != EVERYTHING and match.stop and match.stop.season == season.number:
+    while match.stop and match.stop.season == season.number:
         if season.is_last and not records[seat].left:
             break
         key, is_woken = keys.next(match.stop), seat in match.stop.seats and not match.world.is_out(seat)
@@ -79,12 +79,7 @@ def _play_season(season: Season, kind: str | None, reviewer: type[Reviewer]) -> 
         for at, now in before.items():
             moves, then = records[at].take(key, now, match)
             if at == seat:
-                # Nobody knows how the entrant would have answered these, so they cost it nothing.
-                moves = [
-                    *(move for move in theirs if now.answers_anew(move, then) and now.kind_of(move) != kind),
-                    *moves,
-                ]
-                moves = swapped(moves, theirs, kind, now, match)
+                moves = theirs if kind == EVERYTHING else _merged(moves, theirs, kind, now, then, match)
             for move in moves if at in open_seats else ():
                 with suppress(Refused):
                     match.call(at, *move)
@@ -92,6 +87,20 @@ def _play_season(season: Season, kind: str | None, reviewer: type[Reviewer]) -> 
     referee.hand_over(scripted(referee, seat, reviewer.reference))
     referee.scripted.adopt(seat, understudy.scripted)
     return referee
+
+
+def _merged(
+    own: list[Move],
+    theirs: list[Move],
+    kind: str | None,
+    now: Decisions,
+    then: Decisions | None,
+    match: Match,
+) -> list[Move]:
+    """Return the entrant's calls, with the reference's for one kind and for any question that is new."""
+    # Nobody knows how the entrant would have answered these, so they cost it nothing.
+    answers = [move for move in theirs if now.answers_anew(move, then) and now.kind_of(move) != kind]
+    return swapped([*answers, *own], theirs, kind, now, match)
 
 
 def _play_on(referee: Referee, season: Season, reviewer: type[Reviewer]) -> float:
