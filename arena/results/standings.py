@@ -62,9 +62,12 @@ def standings_as_tables(standings: Sequence[Standing]) -> Iterator[TextTable]:
 
 
 def standings_in_brief(folder: Path) -> list[str]:
-    """Return a line for each game, with the leaders after its latest season."""
+    """Return a line for each game, with the leaders after its latest season.
+
+    A suite gets none, since anchors play most seasons of its positions.
+    """
     with open_run(folder) as run:
-        standings = read_standings(run)
+        standings = [] if "suite" in run.tournament() else read_standings(run)
     lines = []
     for title, (*_, last) in _by_game(standings):
         leaders = [f"{name} {value}" for name, value in _ranked(last).items()][:_LEADERS_NAMED]
