@@ -28,6 +28,8 @@ def at_standard_tier(settings: ModelSettings) -> ModelSettings:
 def warning_on_tier(settings: ModelSettings, served: str) -> str:
     """Return a warning if the tier that `served` a request is not the entrant's `service_tier`."""
     asked, served = tier_of(settings), _SAME_AS.get(served.lower(), served.lower())
+    if asked == FLEX and not served and settings.base_url and str(settings.model).startswith("openai/"):
+        return "Its server doesn't say that it served the flex tier. If it has none, the real cost is higher."
     if not (asked and served) or asked in (served, STANDARD):
         return ""
     return f"A request for the {asked} tier was served at {quote(served)}, and costs that tier's price."

@@ -11,6 +11,7 @@ from arena.agents.host.protocol import MOST_CALLS_A_STOP
 from arena.engine import Refused, View
 from arena.engine.views import Facts, Table
 from arena.results.adapters.registry import adapter_for
+from arena.tournaments.config.kinds import NO_LIMIT_SECONDS
 from arena.tournaments.runtime.guest_seat import GuestSeat, Made
 
 
@@ -33,6 +34,14 @@ def game_state(guest: GuestSeat) -> dict[str, Any]:
         "rules": guest.rules,
         "tools": tools,
     }
+
+
+def notice_of_time(guest: GuestSeat) -> str:
+    """Say how long a person has for a stop, if there is a limit, and whether the last one passed it."""
+    if not guest.stop_timeout or guest.stop_timeout >= NO_LIMIT_SECONDS:
+        return ""
+    lost = "Your last stop ran out of time, so it ended without you. " if guest.ran_out_of_time else ""
+    return f"{lost}You have {guest.stop_timeout:g} seconds for each stop."
 
 
 def stop_state(guest: GuestSeat, drafts: dict[str, Any]) -> dict[str, Any]:

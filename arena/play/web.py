@@ -17,7 +17,7 @@ from arena.agents.errors import Paused
 from arena.agents.outside.listening import Listening
 from arena.engine import BadInput, Refused, View
 from arena.play.ending import Ending
-from arena.play.page_state import answer_state, game_state, stop_state
+from arena.play.page_state import answer_state, game_state, notice_of_time, stop_state
 from arena.play.saved_state import NOTES, SavedState
 from arena.results.adapters.registry import adapter_for
 from arena.tournaments.runtime.guest_seat import GuestSeat
@@ -109,7 +109,7 @@ class Desk:
     async def _state(self) -> dict[str, Any]:
         guest = self._guest
         await guest.ready()
-        state = game_state(guest) | {"revision": self._revision}
+        state = game_state(guest) | {"revision": self._revision, "notice": notice_of_time(guest)}
         if guest.opening:
             return state | stop_state(guest, self._drawer.drafts(guest.opening.stop))
         if guest.is_waiting:

@@ -5,12 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from arena.agents.llm import prompt
+from arena.engine import ToolSpec
 from arena.engine.registry import find_game
+from arena.results.adapters.decisions import Move
 from arena.tournaments.referee.referee import seat_tools
 from arena.tournaments.store.exports import Columns, Row
 from arena.tournaments.store.reader import Run
 from arena.tournaments.store.reviews import HabitExample
 
+_WAIT = "advance"
 PREFERENCE_COLUMNS: Columns = {
     "match": "text",
     "seat": "int",
@@ -32,20 +35,15 @@ def preferences(run: Run) -> Iterator[Row]:
         for habit in (habit for habit in review.habits if habit.points_lost > 0):
             for each in habit.examples:
                 opening, tools = _opening(run, each, entrants[name])
-                texts = map(json.dumps, (opening, _reply(each.better_calls), _reply(each.calls), tools))
-                yield (
-                    each.match,
-                    each.seat,
-                    name,
-                    each.stop,
-                    habit.habit,
-                    habit.clear,
-                    each.points_lost,
-                    *texts,
-                )
+                replies = (_reply(calls, tools) for calls in (each.better_calls, each.calls))
+                texts = map(json.dumps, (opening, *replies, [tool.to_json() for tool in tools]))
+                where = each.match, each.seat, name, each.stop
+                yield *where, habit.habit, habit.clear, each.points_lost, *texts
 
 
-def _opening(run: Run, example: HabitExample, entrant: Mapping[str, Any]) -> tuple[list[Any], list[Any]]:
+def _opening(
+    run: Run, example: HabitExample, entrant: Mapping[str, Any]
+) -> tuple[list[Any], Sequence[ToolSpec]]:
     """Return the messages and the tools with which the built-in agent would open the stop."""
     match = run.find_match(example.match)
     game = find_game(match.game, match.revision)
@@ -57,12 +55,16 @@ def _opening(run: Run, example: HabitExample, entrant: Mapping[str, Any]) -> tup
         {"role": "system", "content": prompt.headed_by(entrant.get("playbook") or "", system)},
         {"role": "user", "content": prompt.opening(example.briefing, example.memory)},
     ]
-    return messages, [tool.to_json() for tool in tools]
+    return messages, tools
 
 
-def _reply(moves: Sequence[tuple[str, Mapping[str, Any]]]) -> list[dict[str, Any]]:
+def _reply(moves: Sequence[Move], tools: Sequence[ToolSpec]) -> list[dict[str, Any]]:
+    """Return calls as a model's reply. It always ends the stop, or one side of a pair could win by that."""
+    endings = [tool.name for tool in tools if tool.ends_stop]
+    if _WAIT in endings and not any(tool in endings for tool, _ in moves):
+        moves = [*moves, (_WAIT, {})]
     calls = [
         {"id": f"call_{at}", "type": "function", "function": {"name": tool, "arguments": json.dumps(given)}}
-        for at, (tool, given) in enumerate(moves or [("advance", {})])
+        for at, (tool, given) in enumerate(moves)
     ]
     return [{"role": "assistant", "content": "", "tool_calls": calls}]

@@ -9,7 +9,7 @@ from statistics import fmean
 from arena.engine import BadInput
 from arena.formats.tables import records
 from arena.ratings import SuiteReport
-from arena.ratings.suites.scoring import HIGHEST, LOWEST, score
+from arena.ratings.suites.scoring import HIGHEST, LOWEST
 from arena.results.disclosure import for_readers
 from arena.tournaments.code_version import release
 from arena.tournaments.store.reader import open_run
@@ -92,7 +92,7 @@ def _add_entrant(site: Site, report: SuiteReport, row: Row, rivals: list[str], *
     name = row["entrant"]
     result, file = report.results[name], f"results/{site.entrant_id(name)}.json"
     tasks = [
-        {"measure": each, **score(result.measures, each.skill, each.task)._asdict()}
+        {"measure": each, **result.figure(each.skill, each.task)._asdict()}
         | {key: fmean(getattr(each, key)) for key in ("own", "random", "best")}
         for each in result.measures
     ]

@@ -51,7 +51,9 @@ def test_a_manager_who_never_rotates_is_told_so(tired):
     assert "set_selection" in first["tools"].split()
     in_all = re.search(r"would gain ([\d.]+)", found.attrs["in_all"]["football-pro"])
     assert float(in_all[1]) == pytest.approx(first["points_lost"], rel=0.5)
-    assert "expert would have called set_selection with rest_at 12" in first["difference"]
+    assert re.search(
+        r"would have been set_selection \(\d+ times, mostly with rest_at 12", first["difference"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -87,7 +89,7 @@ def test_the_reference_itself_loses_nothing(tmp_path, game, anchor):
 
 def test_a_clean_manager_is_not_accused(tmp_path):
     found = habits(play(tmp_path, "cfo", "", [31, 32, 33], months=60))
-    assert found.loc["raising money", "difference"].startswith("At the")
+    assert found.loc["raising money", "difference"].startswith("It differed")
     assert not found["clear"].any()
 
 
@@ -132,6 +134,9 @@ def test_the_examples_export_as_pairs_that_differ_only_in_the_habit(tired):
         )
         assert {json.loads(call)["name"] for call in chosen ^ rejected} <= {"set_selection", "set_starts"}
         assert chosen != rejected
+        assert {each[0]["tool_calls"][-1]["function"]["name"] for each in (row.chosen, row.rejected)} == {
+            "advance"
+        }
 
 
 @pytest.mark.parametrize("transcripts", [True, False])

@@ -88,6 +88,18 @@ def test_a_person_who_is_given_a_time_limit_loses_the_stops_that_pass_it(tmp_pat
     assert query(finished_run(file, tmp_path / "run"), "SELECT ending FROM turns") == [("timeout",)] * 2
 
 
+def test_a_person_is_told_of_their_time_limit_and_of_a_stop_that_passed_it(tmp_path):
+    with running(league(tmp_path, {"ann": f"{HUMAN}stop_timeout = 0.05", "bo": HUMAN}), tmp_path / "run") as (
+        desks,
+        _,
+    ):
+        ann, bo = seated(desks, 2)
+        assert bo.next_stop()["notice"] == ""
+        while "ran out of time" not in (state := ann.state())["notice"]:
+            assert state["notice"] == "You have 0.05 seconds for each stop."
+        assert state["waiting"]
+
+
 @pytest.mark.parametrize(
     ("game", "top"),
     [("m3/kuhn-poker", "seeds = 1"), ("cfo", "seeds = 1\nrepeats = 2")],

@@ -30,8 +30,11 @@ def model(server, name="gpt", **keys):
 
 def test_random_is_0_and_the_best_anchor_is_100_in_every_skill(played):
     _, table = played
-    for name, expected in (("random", 0), ("best", 100), ("twin", 100)):
+    for name, expected in (("random", 0), ("best", 100)):
         assert list(table.loc[name, ["score", "low", "high", *SKILLS]]) == pytest.approx([expected] * 6)
+    # Nothing shows that a class which ties with the best anchor on these deals would do so on all.
+    assert list(table.loc["twin", ["score", *SKILLS]]) == pytest.approx([100] * 4)
+    assert table.loc["twin", "low"] < 100 < table.loc["twin", "high"]
 
 
 def test_a_planted_weakness_shows_in_its_own_skill_alone(played):

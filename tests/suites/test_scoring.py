@@ -46,11 +46,16 @@ def test_luck_that_two_entrants_share_cancels_in_their_gap():
     assert score(one).low < score(other).score
     assert lead(one, other) == pytest.approx(lead([measure([55] * 6)], [measure([50] * 6)]))
     assert lead(one, other).score == pytest.approx(5)
-    assert lead(one, one) == (0, 0, 0)
+
+
+@pytest.mark.parametrize(("deals", "reach"), [(3, 63.2), (300, 1.0)])
+def test_a_tie_on_every_deal_shows_as_much_as_the_number_of_deals_allows(deals, reach):
+    tied = [measure([100] * deals)]
+    assert lead(tied, tied) == pytest.approx((0, -reach, reach), abs=0.1)
 
 
 def test_matching_the_best_anchor_on_a_few_deals_is_no_proof_of_matching_it_on_all():
-    assert score([measure([100] * 4), measure([60, 70], "b", "b")], "a").low < 50
+    assert score([measure([100] * 4)]).low < 50
 
 
 def test_two_measures_of_one_match_are_not_counted_as_independent():

@@ -12,7 +12,7 @@ from benchmarks.suites.field import SKILLS
 from benchmarks.suites.playing import measures, play
 
 RESULTS = Path(__file__).parents[2] / "examples/results"
-DIGESTS = {"full-1": "", "quick-1": ""}
+DIGESTS = {"full-1": "b6cb83c825ef882a", "quick-1": "fb0fa4f18ff8c544"}
 
 
 def test_no_shipped_suite_has_changed():

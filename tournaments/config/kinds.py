@@ -14,7 +14,7 @@ GUEST_AGENTS = {"human": PERSON, "harness": HARNESS}
 # Those whose code nobody here has read, by their flag.
 OUTSIDERS = {"program": PROGRAM, "service": SERVICE}
 # A guest has as long as it likes, unless its `stop_timeout` says otherwise.
-_NO_HURRY = {"stop_timeout": 1e9}
+NO_LIMIT_SECONDS = 1e9
 
 _KEYS = {
     PROGRAM: ("command", "files", "mounts", "persistent", "sandbox"),
@@ -37,7 +37,7 @@ def with_kind(table: Mapping[str, Any]) -> Mapping[str, Any]:
     if isinstance(table.get("command"), str):
         raise ValueError('`command` is a list of words, as in ["node", "agent.mjs"]. No shell reads it')
     if agent in GUEST_AGENTS.values():
-        table = {**_NO_HURRY, **table}
+        table = {"stop_timeout": NO_LIMIT_SECONDS, **table}
     return table if agent is None else {**table, "agent": agent}
 
 

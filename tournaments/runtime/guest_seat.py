@@ -53,7 +53,9 @@ class GuestSeat:
         # Counts the times that a stop has opened or closed, or the match has ended.
         self.changes = 0
         self.is_over = False
-        self._run, self._stop_timeout = run, stop_timeout
+        # Whether the last of its stops to end did so by running past `stop_timeout`.
+        self.ran_out_of_time = False
+        self._run, self.stop_timeout = run, stop_timeout
         self._is_alone = sum(occupant.kind == "hosted" for occupant in plan.seats) == 1
         self._calls_key = plan.name if self._is_alone else f"{plan.name} {self.seat}"
         self._lock = asyncio.Lock()
@@ -127,9 +129,9 @@ class GuestSeat:
         if not self._closing.done():
             self.opening = opening
             self._announce()
-        if not (await asyncio.wait([self._closing], timeout=self._stop_timeout))[0]:
+        if not (await asyncio.wait([self._closing], timeout=self.stop_timeout))[0]:
             async with self._lock:
-                self._close(Closing("timeout", f"The stop ran past stop_timeout ({self._stop_timeout:g} s)."))
+                self._close(Closing("timeout", f"The stop ran past stop_timeout ({self.stop_timeout:g} s)."))
         return self._closing.result()
 
     async def forget(self, match: str) -> None:
@@ -172,6 +174,7 @@ class GuestSeat:
     def _close(self, closing: Closing) -> None:
         if not self._closing.done():
             self._closing.set_result(closing)
+            self.ran_out_of_time = closing.ending == "timeout"
             self.opening = None
             self.changes += 1
             self._has_news.clear()

@@ -37,7 +37,8 @@ def connect_to_read(folder: Path) -> sqlite3.Connection:
     path = Path(folder) / DATABASE
     if not path.is_file():
         problem = f"holds no {DATABASE}" if path.parent.is_dir() else "is not a folder"
-        raise BadInput(f"{folder} is not a run: it {problem}.")
+        files = " To use the result files in it, name each one." if any(path.parent.glob("*.json")) else ""
+        raise BadInput(f"{folder} is not a run: it {problem}.{files}")
     _refuse_emptied(path)
     # SQLite can't make its WAL side files in a read-only folder. Nobody is writing there either.
     frozen = not os.access(folder, os.W_OK) and not path.with_name(f"{DATABASE}-wal").exists()

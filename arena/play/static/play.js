@@ -47,7 +47,7 @@ function screen() {
   // All else is under an open dialog, so messages go inside it.
   return [
     header(server),
-    h("main", {}, page(server)),
+    h("main", {}, server.notice && !server.ending ? h("p", { id: "notice" }, server.notice) : false, page(server)),
     h("dialog", { oncancel }, dialog && [dialog(), line, banner]),
     !dialog && line,
     !dialog && banner,

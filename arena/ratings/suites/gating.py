@@ -9,7 +9,7 @@ from arena.ratings.flags import FLAGS
 from arena.ratings.sources import Source
 from arena.ratings.suites.reporting import SuiteReport, check_comparable, suite_report
 from arena.ratings.suites.result import Result
-from arena.ratings.suites.scoring import Figure, lead
+from arena.ratings.suites.scoring import Figure
 from arena.ratings.verdicts import (
     DEFAULTING,
     FAILED,
@@ -61,7 +61,7 @@ def _judge(name: str, own: Result | str, against: str, other: Result | str, tole
     if isinstance(own, str) or isinstance(other, str):
         why = own if isinstance(own, str) else str(other)
         return Judgement(name, against, nan, nan, nan, INCONCLUSIVE, why)
-    gap = lead(own.measures, other.measures)
+    gap = own.lead_over(other)
     return Judgement(name, against, *gap, *(_by_flags(own, other) or _by_interval(gap, tolerance)))
 
 

@@ -16,7 +16,7 @@ from arena.ratings.settings import Settings
 from arena.ratings.sources import Source, paths_among
 from arena.ratings.suites.result import Result, is_result_file, read_result
 from arena.ratings.suites.runs import RunResults, results_in
-from arena.ratings.suites.scoring import Figure, have_same_deals, lead, score, skills_of
+from arena.ratings.suites.scoring import Figure, have_same_deals, skills_of
 from arena.results.disclosure import for_owner
 from arena.results.pooling import Renames, names_in
 from arena.tournaments.store.reader import is_suite_run
@@ -55,8 +55,8 @@ class SuiteReport:
         rows = [
             (
                 name,
-                *score(result.measures),
-                *(figure for skill in self.skills for figure in score(result.measures, skill)),
+                *result.figure(),
+                *(figure for skill in self.skills for figure in result.figure(skill)),
                 result.tokens,
                 result.cost_usd,
                 " ".join(result.flags),
@@ -73,7 +73,7 @@ class SuiteReport:
         return table
 
     def lead(self, entrant: str, opponent: str) -> Figure:
-        return lead(self.results[entrant].measures, self.results[opponent].measures)
+        return self.results[entrant].lead_over(self.results[opponent])
 
     def head_to_head(self) -> pd.DataFrame:
         """Return each entrant's `gap` over each `opponent`, from `low` to `high`, paired deal by deal."""

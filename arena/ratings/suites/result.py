@@ -10,9 +10,9 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from arena.engine.errors import BadInput, blaming, quote
 from arena.formats.safe import slug
 from arena.ratings.flags import FLAGS
-from arena.ratings.suites.scoring import Measure, score, skills_of
+from arena.ratings.suites.scoring import Figure, Measure, lead, score, skills_of
 from arena.tournaments.config.file import Name
-from arena.tournaments.config.suite import check_name
+from arena.tournaments.config.suite import REFERENCES, check_name
 from arena.tournaments.config.text_files import read_text
 from arena.tournaments.config.toml_files import validate
 
@@ -56,13 +56,26 @@ class Result(BaseModel):
             raise ValueError("the measures of one task must have the same number of deals")
         return self
 
+    def figure(self, skill: str | None = None, task: str | None = None) -> Figure:
+        """Return its score, or that in one skill or task. A reference's is exact, since it sets the scale."""
+        found = score(self.measures, skill, task)
+        is_reference = self.settings.get("agent") in REFERENCES.values()
+        return Figure(found.score, found.score, found.score) if is_reference else found
+
+    def lead_over(self, other: "Result") -> Figure:
+        """Return its lead over another result, which is exactly none if that is of the same play."""
+        is_same = (self.entrant, self.settings, self.matches_digest) == (
+            other.entrant,
+            other.settings,
+            other.matches_digest,
+        )
+        return Figure(0, 0, 0) if is_same else lead(self.measures, other.measures)
+
     def to_text(self) -> str:
         """Return the file. The score and the profile are for readers, and follow from the measures."""
 
         def figures(skill: str | None = None) -> dict[str, float]:
-            return {
-                name: round(value, _DECIMALS) for name, value in score(self.measures, skill)._asdict().items()
-            }
+            return {name: round(value, _DECIMALS) for name, value in self.figure(skill)._asdict().items()}
 
         profile = {skill: figures(skill) for skill in skills_of(self.measures)}
         head = self.model_dump(exclude={"measures"}) | figures() | {"profile": profile}

@@ -15,7 +15,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from arena.ratings.folds import Floats
-from arena.ratings.jackknife import critical_t
+from arena.ratings.jackknife import TAIL, critical_t, unseen_share
 from arena.tournaments.config.file import Name
 from arena.tournaments.config.suite import MOST_DEALS, Skill
 
@@ -75,26 +75,18 @@ class _Term(NamedTuple):
 
 
 def score(measures: Sequence[Measure], skill: str | None = None, task: str | None = None) -> Figure:
-    """Return the score on these measures, in which each skill counts equally, or that in one skill or task.
-
-    One that did just as a reference did on every deal is taken for that reference, whose score is exact.
-    """
+    """Return the score on these measures, in which each skill counts equally, or in one skill or task."""
     chosen = [each for each in measures if skill in (None, each.skill) and task in (None, each.task)]
-    figure = _total(_terms(chosen))
-    if all(each.own == each.best for each in measures) or all(each.own == each.random for each in measures):
-        figure = Figure(figure.score, figure.score, figure.score)
-    return Figure(*np.clip(figure, LOWEST, HIGHEST).tolist())
+    return Figure(*np.clip(_total(_terms(chosen)), LOWEST, HIGHEST).tolist())
 
 
 def lead(own: Sequence[Measure], other: Sequence[Measure]) -> Figure:
-    """Return one entrant's lead over another. On the same deals, the luck that they share cancels.
-
-    Two that did just the same on every deal are taken for one player.
-    """
-    if [(each.own, each.random, each.best) for each in own] == [
-        (each.own, each.random, each.best) for each in other
-    ]:
-        return Figure(0, 0, 0)
+    """Return one entrant's lead over another. On the same deals, the luck that they share cancels."""
+    if list(own) == list(other):
+        # They tie everywhere, so all that is in doubt is how common a deal may be on which they would not.
+        deals = sum({each.task: len(each.own) for each in own}.values())
+        reach = _UNSEEN * float(unseen_share(np.array(deals), 2 * TAIL))
+        return Figure(0, -reach, reach)
     apart = "" if have_same_deals(own, other) else "\nagain"
     theirs = (term.times(-1)._replace(task=term.task + apart) for term in _terms(other))
     return _total([*_terms(own), *theirs])

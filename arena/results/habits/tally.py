@@ -96,10 +96,14 @@ class Tally:
         if not self._differing[kind]:
             return f"It always decided as {reference} would have."
         own, theirs = _usual(self._own[kind]), _usual(self._theirs[kind])
-        it = f"it most often called {own}" if own else "it made no call of its own"
-        they = f"would have called {theirs}" if theirs else "would have made none"
+        it = f"its commonest call was {own}" if own else "it made no such call"
+        they = (
+            f"{reference}'s commonest would have been {theirs}"
+            if theirs
+            else f"{reference} would have made none"
+        )
         stops = f"{self._differing[kind]:,} of {count(self._stops, 'stop')}"
-        return f"At the {stops} where they differ, {it}, and {reference} {they}."
+        return f"It differed from {reference} at {stops}. There, {it}, and {they}."
 
 
 def _loss(seats: list[list[float]], among: int) -> Paired:
@@ -120,7 +124,7 @@ def _usual(moves: Sequence[Move]) -> str:
     """Describe the commonest of some calls, by the arguments that are usual for it."""
     for tool, times in Counter(tool for tool, _ in moves).most_common(1):
         arguments = ", ".join(_usual_arguments([given for name, given in moves if name == tool]))
-        return f"{tool}{f' with {arguments}' if arguments else ''} ({count(times, 'time')})"
+        return f"{tool} ({count(times, 'time')}{f', mostly with {arguments}' if arguments else ''})"
     return ""
 
 
