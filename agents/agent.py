@@ -219,5 +219,5 @@ class Agent(ABC):
             state: What `save` returned at the end of the seat's last stop.
         """
 
-    def leave_seat(self) -> None:  # noqa: B027 - optional hook
+    async def leave_seat(self) -> None:  # noqa: B027 - optional hook
         """Let go of what the agent holds. Its match is over or set aside, or a new agent takes its place."""

@@ -203,8 +203,11 @@ class AgentHost:
         self._agents.forget(match)
         if self._memory_runner:
             self._memory_runner.forget(match)
+        await self._agents.see_off()
 
     async def close(self) -> None:
+        self._agents.forget(None)
+        await self._agents.see_off()
         self._spec.source.excuse_play()
         if self._spec.memory:
             self._spec.memory.source.excuse_play()
@@ -224,6 +227,7 @@ class AgentHost:
             return not_yet
         except (Exception, SystemExit) as error:
             return _outcome_of(error)
+        await self._agents.see_off()
         agent = own.agent
         try:
             if self._memory_runner and opening.past:

@@ -5,6 +5,7 @@ A class with `save` is given its saved state. One without is played through its 
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -57,6 +58,7 @@ class SeatAgents:
         self._build = build
         self._rebuilds = rebuilds
         self._held: dict[tuple[str, int], SeatAgent] = {}
+        self._leaving: list[Agent] = []
         # New agents that are playing their seats' past stops, each with its attributes as it was built.
         self._rebuilding: dict[tuple[str, int], tuple[SeatAgent, dict[str, str]]] = {}
 
@@ -70,7 +72,7 @@ class SeatAgents:
         elif opening.afresh or key not in self._held:
             own = self._bring_up_to_date(key, opening)
             if (earlier := self._held.get(key)) and earlier.agent is not own.agent:
-                earlier.agent.leave_seat()
+                self._leaving.append(earlier.agent)
             self._held[key] = own
         else:
             own = self._held[key]
@@ -80,10 +82,17 @@ class SeatAgents:
     def at_hand(self, opening: Opening) -> SeatAgent | None:
         return self._held.get((opening.seating.match, opening.seating.seat))
 
-    def forget(self, match: str) -> None:
-        for key in [key for key in self._held if key[0] == match]:
-            self._held.pop(key).agent.leave_seat()
-        self._rebuilding = {key: own for key, own in self._rebuilding.items() if key[0] != match}
+    def forget(self, match: str | None) -> None:
+        """Drop the agents of a match, or with None those of every match."""
+        for key in [key for key in self._held if match in (None, key[0])]:
+            self._leaving.append(self._held.pop(key).agent)
+        self._rebuilding = {key: own for key, own in self._rebuilding.items() if match not in (None, key[0])}
+
+    async def see_off(self) -> None:
+        """Let each agent that has lost its seat close what it holds. Its errors can no longer cost a stop."""
+        while self._leaving:
+            with suppress(Exception):
+                await self._leaving.pop().leave_seat()
 
     def _bring_up_to_date(self, key: tuple[str, int], opening: Opening) -> SeatAgent:
         if (rebuilt := self._rebuilding.pop(key, None)) and opening.departure is not None:

@@ -22,6 +22,9 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 
 def _main() -> int:
+    # Ray kills an actor's own children outright, so the one that must tidy up is a grandchild.
+    if worker := os.fork():
+        return os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
     run = socket.socket(fileno=int(sys.argv[1]))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         socket.send_fds(run, [b"."], [listener.fileno()])

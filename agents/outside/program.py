@@ -35,8 +35,6 @@ class ProgramAgent(Agent):
     _sandbox: ClassVar[Sandbox]
     # Whether the program has ever reached a seat from this process. Until then a failure is the set-up's.
     _has_worked: ClassVar[bool] = False
-    # Held here, since the event loop keeps no task alive.
-    _leaving: ClassVar[set[asyncio.Task[None]]] = set()
 
     @classmethod
     def setup(cls, program: Program) -> None:  # type: ignore[override]
@@ -62,9 +60,8 @@ class ProgramAgent(Agent):
     def restore(self, state: Any) -> None:
         self._packed = state
 
-    def leave_seat(self) -> None:
-        self._leaving.add(task := asyncio.create_task(self._end()))
-        task.add_done_callback(self._leaving.discard)
+    async def leave_seat(self) -> None:
+        await self._end()
 
     async def _play(self, turn: Turn) -> None:
         if start := self._start:

@@ -12,7 +12,7 @@ import typer
 import arena as api
 from arena.agents import Agent, Memory
 from arena.cli import app
-from arena.experiments.bench import load_suite
+from arena.experiments.bench import load_bench, load_suite
 from arena.experiments.loading import load_tournament
 from arena.experiments.spartan.design import load_study
 from arena.website.boards.file import read_board_file
@@ -104,6 +104,8 @@ def check_toml(text):
     elif "design" in table:
         file.write_text(text)
         assert load_study(file).file.design == table["design"]
+    elif any(each.get("agent") == "best" for each in table.get("entrants", ())):
+        assert load_bench(table, load_suite("quick-1")).starts
     else:
         needed = {"games": '["*"]', "entrants": '[{ name = "a", agent = "random" }]'}
         file.write_text(

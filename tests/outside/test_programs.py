@@ -7,6 +7,7 @@ import subprocess
 import time
 import uuid
 
+import psutil
 import pytest
 
 import arena
@@ -187,6 +188,18 @@ def test_no_process_outlives_a_run_that_is_killed(tmp_path, keys):
     while processes_with(mark):
         time.sleep(0.05)
     assert endings(tmp_path / "run") == []
+
+
+def test_no_process_outlives_a_run_on_ray_that_is_interrupted(tmp_path):
+    mark = uuid.uuid4().hex
+    code = LEAVES_CHILDREN.replace("MARK", repr(mark)) + "    time.sleep(600)"
+    file = write_program(tmp_path, code, "sandbox = false")
+    with subprocess.Popen([ARENA, "run", file, "--out", tmp_path / "run"]) as driver:
+        while not processes_with(mark):
+            assert driver.poll() is None
+            time.sleep(0.05)
+        driver.send_signal(signal.SIGINT)
+    assert psutil.wait_procs(processes_with(mark), timeout=30)[1] == []
 
 
 def test_the_files_that_it_names_and_imports_are_part_of_its_identity(tmp_path):

@@ -77,9 +77,11 @@ def test_a_model_that_never_slips_has_rates_of_zero(played):
 
 OF_OTHER_WORLDS = {"messages", "months", "funding", "scores", "trends", "undertakings"}
 OF_OTHER_WORLDS |= {"auctions", "claims", "deals", "pledges", "votes"}
+# These need a memory, a program or a review, and are filled in the tests of those.
+OF_OTHER_FEATURES = {"memory", "outputs", "preferences"}
 
 
-@pytest.mark.parametrize("table", sorted(all_tables().keys() - {*OF_OTHER_WORLDS, "memory"}))
+@pytest.mark.parametrize("table", sorted(all_tables().keys() - OF_OTHER_WORLDS - OF_OTHER_FEATURES))
 def test_no_column_of_a_real_table_is_empty(played, table):
     rows = list(csv.DictReader(io.StringIO(arena_here("export", played, table).stdout)))
     # Nobody need be out after two seasons, and this football has neither teams nor variants.

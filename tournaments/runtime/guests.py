@@ -55,8 +55,12 @@ class WithGuests:
                 await stack.enter_async_context(self._is_busy[name])
                 del self._queued[plan.name]
             guests = [await self._seat(plan, name) for name in names]
-            for guest in guests:
-                stack.callback(guest.leave)
+
+            @stack.push
+            def leave(error: type[BaseException] | None, *_: object) -> None:
+                # A run that is cancelled takes its desks with it.
+                for guest in guests if error is not asyncio.CancelledError else ():
+                    guest.leave()
 
             def watch(referee: Referee) -> None:
                 for guest in guests:
