@@ -90,7 +90,7 @@ def close_season(league: League, club: Club) -> None:
         career.honours += (
             c.TITLE_HONOURS if position == 1 else c.TOP_FINISH_HONOURS * (position <= c.TOP_FINISH)
         )
-        _measure_wealth(league, club)
+        measure_wealth(league, club)
 
     worth, value, squad = net_worth(league, club), league.squad_value(seat), league.squad(seat)
     champion = CLUB_NAMES[int(results.position.argmin())]
@@ -125,7 +125,8 @@ def close_season(league: League, club: Club) -> None:
     )
 
 
-def _measure_wealth(league: League, club: Club) -> None:
+def measure_wealth(league: League, club: Club) -> None:
+    """Add the club's wealth as it is now to the few that its score is averaged over."""
     wealth = club.career.wealth
     wealth.append(
         Wealth(league.deflated(net_worth(league, club)), league.deflated(league.squad_value(club.seat)))
@@ -160,7 +161,7 @@ def _settle(league: League, club: Club, status: str) -> None:
     # The day of leaving stands in for that season's end, unless the season has just been measured.
     if club.history and club.history[-1].season == league.season:
         club.career.wealth.pop()
-    _measure_wealth(league, club)
+    measure_wealth(league, club)
     club.career.exit = Exit(status, league.season, league.today)
     club.lineup, club.bid_rules = [], []
     league.tell(club.seat, f"The manager was {status}. A house manager takes over.")

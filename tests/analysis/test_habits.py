@@ -71,6 +71,12 @@ def test_the_planted_habit_comes_first_in_every_long_world(tmp_path, game, habit
     assert found["points_lost"].iloc[0] > 2 * max(found["points_lost"].iloc[1], 0)
 
 
+def test_building_is_credited_with_what_it_earns_after_the_play_out(tmp_path):
+    found = habits(play(tmp_path, "football-pro", "never builds", [21], seasons=14))
+    assert found.index[0] == "building"
+    assert found["points_lost"].iloc[0] > 2
+
+
 @pytest.mark.parametrize(
     ("game", "anchor"), [("football-league", "diplomat"), ("football", "expert"), ("cfo-pro", "heuristic")]
 )

@@ -14,6 +14,7 @@ from arena.worlds.cfo.review import CfoReviewer
 from arena.worlds.football.review import FootballReviewer
 from benchmarks import blunderers
 from tests.commands import arena, arena_here, finished_run, run_here, write_games
+from tests.football.bench import Bench
 
 
 def played(folder, game, options, kind="", when=0, seed=1):
@@ -79,6 +80,29 @@ def test_on_ray_the_reference_itself_has_no_clear_blunder(tmp_path, game):
     )
     finished_run(file, tmp_path / "run")
     assert "no clear blunder" in arena("review", tmp_path / "run", game).stdout
+
+
+def gain_of(deed, seasons):
+    """Return what a deed at the first preseason adds to the score of a play-out that ends there."""
+    done, undone = Bench.drafted(seasons=seasons), Bench.drafted(seasons=seasons)
+    deed(done)
+    return FootballReviewer.score(done.match, 0) - FootballReviewer.score(undone.match, 0)
+
+
+def test_an_upgrade_is_a_loss_only_if_it_has_no_time_to_earn_its_cost():
+    def build(bench):
+        bench.call(0, "invest", facility="stadium")
+
+    assert gain_of(build, seasons=20) == 0
+    assert gain_of(build, seasons=1) < 0
+
+
+def test_an_early_title_counts_for_what_it_adds_to_a_whole_career():
+    def win(bench):
+        bench.world.clubs[0].career.honours += 100
+
+    # By the score so far it is worth 17.7. To a career of 14 other titles it adds 18 ln(1560 / 1460).
+    assert gain_of(win, seasons=20) == pytest.approx(1.19, abs=0.01)
 
 
 def test_a_missed_funding_round_is_found(tmp_path, monkeypatch):

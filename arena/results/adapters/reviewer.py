@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
+from arena.engine import Match
 from arena.formats.sections import Section
 from arena.results.adapters.decisions import Decisions, Move
 from arena.tournaments.store.stored_match import StoredMatch
@@ -22,6 +23,8 @@ class Reviewer(ABC):
     waits: ClassVar[tuple[str, ...]] = ("advance",)
     # How many seasons a play-out runs, counting the one in progress. None is to the end of the match.
     horizon: ClassVar[int | None] = None
+    # What `score` adds for the time beyond that, as a sentence for users.
+    allowance: ClassVar[str] = ""
     # A loss that is not shown to be over this many points is no blunder.
     least_loss: ClassVar[float]
     # The search, in rounds: how many stops stay suspect, and the pairs of play-outs that each then gets.
@@ -29,6 +32,8 @@ class Reviewer(ABC):
     # For a review of habits: how calls are sorted into kinds, and under how much luck a season is played on.
     decisions: ClassVar[type[Decisions] | None] = None
     draws: ClassVar[int] = 1
+    # The kinds that pay too late for the usual horizon, each with its own.
+    slow_kinds: ClassVar[Mapping[str, int]] = {}
 
     def __init__(self, seat: int) -> None:
         self.seat = seat
@@ -37,6 +42,11 @@ class Reviewer(ABC):
     def appraise(world: Any, seat: int) -> float | None:
         """Return a quick guess at how well a seat stands, in any unit, by which stops are screened."""
         return None
+
+    @classmethod
+    def score(cls, match: Match, seat: int) -> float:
+        """Return what a seat has earned where a play-out ends. It may change the world, which is a copy."""
+        return float(match.world.outcomes()[seat].score)
 
     @abstractmethod
     def watch(self, world: Any) -> None:

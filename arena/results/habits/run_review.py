@@ -99,7 +99,8 @@ def _names(seats: list[_Seat]) -> list[str]:
 def _method(game: str, reviewer: type[Reviewer]) -> str:
     period, reference = adapter_for(game).period, f"`{reviewer.reference}`"
     until = f"for {count(reviewer.horizon - 1, f'more {period}')}" if reviewer.horizon else "to the end"
-    return (
+    until += "".join(f" ({own - 1} for {kind})" for kind, own in reviewer.slow_kinds.items())
+    method = (
         f"A loss is in points a match, with its 95% interval. Each {period} is played again from the record, "
         f"under the same luck, with {reference} making only that kind of decision. Then {reference} plays on "
         f"{until}, and the gains of all {period}s are added. It assumes that the entrant would have made its "
@@ -107,3 +108,4 @@ def _method(game: str, reviewer: type[Reviewer]) -> str:
         "offer that the entrant never saw. A habit is clear if it is shown to cost something, allowing for "
         "the number of kinds that are tried."
     )
+    return f"{method} {reviewer.allowance}".strip()

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from statistics import fmean
 
 from arena.engine import Match, Refused
@@ -26,16 +27,19 @@ def gains(season: Season, kinds: Sequence[str]) -> dict[str, float]:
     reviewer = adapter_for(season.game).reviewer
     assert reviewer is not None
     # By the state in which the season ends, since many a different call changes nothing.
-    scores: dict[str, float] = {}
+    scores: dict[tuple[str, int | None], float] = {}
 
-    def score(kind: str | None) -> float:
+    @cache
+    def score(kind: str | None, horizon: int | None) -> float:
         referee = _play_season(season, kind, reviewer)
-        if (state := referee.match.state_hash()) not in scores:
-            scores[state] = _play_on(referee, season, reviewer)
-        return scores[state]
+        if (key := (referee.match.state_hash(), horizon)) not in scores:
+            scores[key] = _play_on(referee, season, reviewer, horizon)
+        return scores[key]
 
-    as_played = score(None) if kinds else 0
-    return {kind: score(kind) - as_played for kind in (*kinds, EVERYTHING) if kinds}
+    horizons = {kind: reviewer.slow_kinds.get(kind, reviewer.horizon) for kind in kinds}
+    if kinds:
+        horizons[EVERYTHING] = max(reviewer.slow_kinds.values(), default=reviewer.horizon)
+    return {kind: score(kind, horizon) - score(None, horizon) for kind, horizon in horizons.items()}
 
 
 class _Record:
@@ -103,7 +107,7 @@ def _merged(
     return swapped([*answers, *own], theirs, kind, now, match)
 
 
-def _play_on(referee: Referee, season: Season, reviewer: type[Reviewer]) -> float:
+def _play_on(referee: Referee, season: Season, reviewer: type[Reviewer], horizon: int | None) -> float:
     """Return the seat's mean score at the horizon: under the match's own luck and any further draws."""
     frozen = referee.freeze() if reviewer.draws > 1 else b""
     scores = []
@@ -111,10 +115,8 @@ def _play_on(referee: Referee, season: Season, reviewer: type[Reviewer]) -> floa
         if draw:
             referee = Referee.thaw(frozen, referee.game)
             referee.reseed(draw)
-        while (stop := referee.match.stop) and stop.season < season.number + (
-            reviewer.horizon or stop.season + 1
-        ):
+        while (stop := referee.match.stop) and (horizon is None or stop.season < season.number + horizon):
             referee.open_stop()
             referee.close_stop()
-        scores.append(float(referee.match.world.outcomes()[season.seat].score))
+        scores.append(reviewer.score(referee.match, season.seat))
     return fmean(scores)

@@ -30,12 +30,13 @@ def screen(moment: FrozenStop) -> Screening:
 
 def losses(moment: FrozenStop, seeds: Sequence[int]) -> list[float]:
     """Return, for each seed, the points by which the reference's choice ends ahead."""
-    horizon = _reviewer_of(moment).horizon
+    reviewer = _reviewer_of(moment)
+    horizon = reviewer.horizon
 
     def score(seed: int, *, by_reference: bool) -> float:
         referee, _ = _after(moment, seed, by_reference=by_reference)
         _play_until(referee, lambda seats, season: horizon is not None and season >= moment.season + horizon)
-        return float(referee.match.world.outcomes()[moment.seat].score)
+        return reviewer.score(referee.match, moment.seat)
 
     return [score(seed, by_reference=True) - score(seed, by_reference=False) for seed in seeds]
 

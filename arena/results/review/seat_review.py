@@ -79,9 +79,10 @@ def review_seat(
 def _method(reviewer: Reviewer, period: str) -> str:
     horizon = reviewer.horizon
     until = f"{horizon} {period}s on, counting that one" if horizon else "at the end of the match"
-    return (
+    method = (
         f"A loss is the score {until}, after the choice of `{reviewer.reference}` less that after the one "
         f"made, with its 95% interval. It assumes that `{reviewer.reference}` plays on in this seat and for "
         "every model, so a mistake that it repairs costs little. Luck is drawn anew, but hidden facts stay "
         f"as they were. A blunder is a loss that is shown to be over {points(reviewer.least_loss)}."
     )
+    return f"{method} {reviewer.allowance}".strip()

@@ -1,12 +1,15 @@
 """Football's part in a review: how a club stands at a glance, and its moves in words."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
+from arena.engine import Match
 from arena.engine.football import constants as c
 from arena.engine.football import score
+from arena.engine.football.board import measure_wealth
+from arena.engine.football.club import Career, Club
 from arena.engine.football.contracts import months_left
 from arena.engine.football.finance import net_worth
 from arena.engine.football.league import League
@@ -21,6 +24,10 @@ from arena.worlds.football.wording import money
 
 # Shares of a year's revenue: a point of one regular's ability, a league point, and a dismissal.
 _ABILITY_POINT, _LEAGUE_POINT, _DISMISSAL = 0.02, 0.005, 1.0
+# The seasons in which an upgrade of a middling level earns back its cost.
+_PAYBACK = 5
+# What `expert` gains in a season of the classic edition. Growth is in thousands.
+_HONOURS_A_SEASON, _GROWTH_A_SEASON = 70, 15_000
 _REGULARS, _PLAYERS_NAMED = 14, 4
 # The arguments whose names a person need not be told.
 _SPEAK_FOR_THEMSELVES = ("player_id", "player_ids", "offer_id", "action", "order", "facility", "value")
@@ -29,6 +36,12 @@ _SPEAK_FOR_THEMSELVES = ("player_id", "player_ids", "offer_id", "action", "order
 class FootballReviewer(Reviewer):
     reference = "expert"
     horizon = 3
+    # Young players take years to win honours.
+    slow_kinds: ClassVar[Mapping[str, int]] = {"building": 7}
+    allowance = (
+        "Facilities count at their cost, if they have time to earn it, and each later season at what "
+        "`expert` usually gains."
+    )
     least_loss = 1.0
     rounds = ((10, 2), (4, 12))
     decisions: ClassVar[type[Decisions]] = FootballDecisions
@@ -54,6 +67,22 @@ class FootballReviewer(Reviewer):
             + _LEAGUE_POINT * world.results.points[seat]
             - _DISMISSAL * (club.career.revivals_used + bool(club.career.exit))
         )
+
+    @classmethod
+    def score(cls, match: Match, seat: int) -> float:
+        """Return the score so far, with an allowance for the seasons that the play-out leaves out."""
+        world = cast(League, match.world)
+        if match.stop and not world.is_out(seat):
+            club, seasons_left = world.clubs[seat], world.options.seasons - match.stop.season + 1
+            _repay_facilities(world, club, seasons_left)
+            cls._credit(club.career, seasons_left)
+        return match.world.score_so_far(seat)
+
+    @staticmethod
+    def _credit(career: Career, seasons: int) -> None:
+        """Add what `expert` gains in some seasons. Or an early title would count ten times over."""
+        career.honours += _HONOURS_A_SEASON * seasons
+        career.opening_worth -= _GROWTH_A_SEASON * seasons
 
     def watch(self, world: League) -> None:
         self._club_account.watch(world)
@@ -99,4 +128,24 @@ class FootballReviewer(Reviewer):
 
 
 class ProReviewer(FootballReviewer):
+    slow_kinds: ClassVar[Mapping[str, int]] = {}
+    allowance = "Facilities count at their cost, if they have time to earn it."
     terms = staticmethod(pro_score.terms)
+
+    @staticmethod
+    def _credit(career: Career, seasons: int) -> None:
+        """Add nothing, since a result counts the same in every season."""
+
+
+def _repay_facilities(world: League, club: Club, seasons_left: int) -> None:
+    """Measure a club's wealth with the cost of its facilities paid back, as far as they have time to earn it.
+
+    They earn long after a play-out ends, so by the plain score every upgrade would be a loss.
+    """
+    spent = club.built + sum(works.cost for works in club.works.values())
+    repaid = spent * min(seasons_left, _PAYBACK) // _PAYBACK
+    club.ledger.post("building", world.inflated(repaid))
+    club.built, club.works = spent - repaid, {}
+    # The measures of earlier seasons hold no such repayment.
+    club.career.wealth.clear()
+    measure_wealth(world, club)
