@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -55,14 +56,23 @@ def _keep_up(name: JobName, scratch: Scratch, folders: list[Path]) -> None:
 
 
 def _end_with_the_server(scratch: Scratch) -> None:
-    """Wait for standard input to close, as it does if the server is killed, and clear up in its place."""
-    os.read(sys.stdin.fileno(), 1)
-    shutil.rmtree(scratch.folder, ignore_errors=True)
-    os._exit(0)
+    """Clear up in the server's place once standard input closes, as it does if the server is killed."""
+
+    def clear_up(*_: object) -> None:
+        shutil.rmtree(scratch.folder, ignore_errors=True)
+        os._exit(0)
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        signal.pthread_kill(worker, signal.SIGUSR1)
+
+    # A handler runs in the thread that does the job, so no later write can make the folder again.
+    worker = threading.get_ident()
+    signal.signal(signal.SIGUSR1, clear_up)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 if __name__ == "__main__":
     os.nice(_NICENESS)
-    own = Scratch(Path(sys.argv[2]))
-    threading.Thread(target=_end_with_the_server, args=[own], daemon=True).start()
+    _end_with_the_server(own := Scratch(Path(sys.argv[2])))
     _keep_up(next(name for name in _JOBS if name == sys.argv[1]), own, list(map(Path, sys.argv[3:])))
