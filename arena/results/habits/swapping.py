@@ -13,6 +13,7 @@ from arena.results.adapters.registry import adapter_for
 from arena.results.adapters.reviewer import Reviewer
 from arena.results.habits.seasons import Key, Keys, Season, Step
 from arena.results.habits.understudy import Understudy, swapped
+from arena.results.review.play_outs import play_to_horizon
 from arena.results.review.replay import scripted
 from arena.tournaments.referee.pickling import unpickled
 from arena.tournaments.referee.referee import Referee
@@ -24,6 +25,8 @@ EVERYTHING = "*"
 
 def gains(season: Season, kinds: Sequence[str]) -> dict[str, float]:
     """Return, for each kind, how far ahead the seat ends if the reference makes those decisions."""
+    if not kinds:
+        return {}
     reviewer = adapter_for(season.game).reviewer
     assert reviewer is not None
     # By the state in which the season ends, since many a different call changes nothing.
@@ -37,8 +40,7 @@ def gains(season: Season, kinds: Sequence[str]) -> dict[str, float]:
         return scores[key]
 
     horizons = {kind: reviewer.slow_kinds.get(kind, reviewer.horizon) for kind in kinds}
-    if kinds:
-        horizons[EVERYTHING] = max(reviewer.slow_kinds.values(), default=reviewer.horizon)
+    horizons[EVERYTHING] = max(reviewer.slow_kinds.values(), default=reviewer.horizon)
     return {kind: score(kind, horizon) - score(None, horizon) for kind, horizon in horizons.items()}
 
 
@@ -115,8 +117,6 @@ def _play_on(referee: Referee, season: Season, reviewer: type[Reviewer], horizon
         if draw:
             referee = Referee.thaw(frozen, referee.game)
             referee.reseed(draw)
-        while (stop := referee.match.stop) and (horizon is None or stop.season < season.number + horizon):
-            referee.open_stop()
-            referee.close_stop()
+        play_to_horizon(referee, season.number, horizon)
         scores.append(reviewer.score(referee.match, season.seat))
     return fmean(scores)

@@ -31,14 +31,18 @@ def screen(moment: FrozenStop) -> Screening:
 def losses(moment: FrozenStop, seeds: Sequence[int]) -> list[float]:
     """Return, for each seed, the points by which the reference's choice ends ahead."""
     reviewer = _reviewer_of(moment)
-    horizon = reviewer.horizon
 
     def score(seed: int, *, by_reference: bool) -> float:
         referee, _ = _after(moment, seed, by_reference=by_reference)
-        _play_until(referee, lambda seats, season: horizon is not None and season >= moment.season + horizon)
+        play_to_horizon(referee, moment.season, reviewer.horizon)
         return reviewer.score(referee.match, moment.seat)
 
     return [score(seed, by_reference=True) - score(seed, by_reference=False) for seed in seeds]
+
+
+def play_to_horizon(referee: Referee, first: int, horizon: int | None) -> None:
+    """Play on for `horizon` seasons, counting the season `first`. None is to the end of the match."""
+    _play_until(referee, lambda seats, season: horizon is not None and season >= first + horizon)
 
 
 def _after(moment: FrozenStop, seed: int | None, *, by_reference: bool) -> tuple[Referee, list[Move]]:
