@@ -132,8 +132,10 @@ def _runtime(
     if backend == "local":
         if not (crowded := [spec.name for spec in entrants if spec.needs_own_process]):
             with (
-                redirect_stdout(BlankingStream(sys.stdout, secrets)),
-                redirect_stderr(BlankingStream(sys.stderr, secrets)),
+                BlankingStream(sys.stdout, secrets) as output,
+                BlankingStream(sys.stderr, secrets) as errors,
+                redirect_stdout(output),
+                redirect_stderr(errors),
             ):
                 yield local_backend(entrants)
             return
