@@ -32,8 +32,8 @@ from arena.agents.models.pricing import (
 from arena.agents.models.providers import provider_for
 from arena.agents.models.rejections import as_stored
 from arena.agents.models.replies import tidy
-from arena.agents.models.settings import ModelSettings, parameters_of, tier_of
-from arena.agents.models.tiers import is_flex, warning_on_tier
+from arena.agents.models.settings import STANDARD, ModelSettings, parameters_of, tier_of
+from arena.agents.models.tiers import is_flex, may_have_ignored_flex, warning_on_tier
 from arena.agents.models.transport.connection import MOST_RESPONSE_BYTES
 from arena.agents.models.usage import TRUNCATION_WARNING, billable_usage, looks_truncated
 
@@ -302,8 +302,9 @@ class Attempt:
             self._meter.warn(TRUNCATION_WARNING)
         cost = reply.cost_usd
         if cost is None:
+            is_in_doubt = may_have_ignored_flex(self._settings, reply.service_tier, request)
             served = {
-                "service_tier": reply.service_tier,
+                "service_tier": STANDARD if is_in_doubt else reply.service_tier,
                 "speed": reply.speed,
                 "inference_geo": reply.inference_geo,
             }

@@ -25,11 +25,17 @@ def at_standard_tier(settings: ModelSettings) -> ModelSettings:
     return settings.model_copy(update={"service_tier": STANDARD})
 
 
+def may_have_ignored_flex(settings: ModelSettings, served: str, request: Request | None = None) -> bool:
+    """Tell whether the user's own server, which need not have tiers, was asked for flex and named none."""
+    is_own_server = bool(settings.base_url) and str(settings.model).startswith("openai/")
+    return is_own_server and not served and is_flex(settings, request)
+
+
 def warning_on_tier(settings: ModelSettings, served: str) -> str:
     """Return a warning if the tier that `served` a request is not the entrant's `service_tier`."""
     asked, served = tier_of(settings), _SAME_AS.get(served.lower(), served.lower())
-    if asked == FLEX and not served and settings.base_url and str(settings.model).startswith("openai/"):
-        return "Its server doesn't say that it served the flex tier. If it has none, the real cost is higher."
+    if may_have_ignored_flex(settings, served):
+        return "Its server doesn't say that it served the flex tier, so it is priced at the standard tier."
     if not (asked and served) or asked in (served, STANDARD):
         return ""
     return f"A request for the {asked} tier was served at {quote(served)}, and costs that tier's price."

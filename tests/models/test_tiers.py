@@ -49,6 +49,14 @@ def tiers_asked(server):
     return [seen.body.get("service_tier") for seen in server.requests]
 
 
+@pytest.mark.parametrize("keys", [{}, {"price": PRICE}])
+def test_a_server_of_ones_own_that_names_no_tier_is_not_taken_to_have_halved_its_price(serve, keys):
+    seat = flex_seat(serve(lambda seen: Answer("Hi", usage=USAGE)), **keys)
+    seat.ask(LOOK)
+    assert [exchange.cost_usd for exchange in seat.ledger.exchanges] == pytest.approx([STANDARD_USD])
+    assert any("priced at the standard tier" in text for text in seat.ledger.warnings)
+
+
 @pytest.mark.parametrize("provider", WITH_TIERS, indirect=True)
 def test_each_provider_is_asked_in_its_own_way_and_the_tier_that_served_sets_the_price(provider):
     tier_in, keys = WITH_TIERS[provider.name]
