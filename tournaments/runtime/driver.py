@@ -12,14 +12,13 @@ from arena.tournaments.event_loop import stop_if_interrupted
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.hosted_seats import EntrantPaused
 from arena.tournaments.runtime.match_runner import PlaysMatches
+from arena.tournaments.runtime.pace import Pace
 from arena.tournaments.runtime.progress import RunProgress
 from arena.tournaments.runtime.recorder import MatchRecorder, Recorder
 from arena.tournaments.store.live import Live, write_live
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 _SECONDS_BETWEEN_LIVE_FILES = 1.0
-# Too little progress gives a wild estimate of the time left.
-_LEAST_SHARE_FOR_ESTIMATE = 0.01
 # Deaths of a match's worker, with nothing stored in between, before the match is set aside.
 _MOST_FRUITLESS_DEATHS = 5
 
@@ -32,10 +31,9 @@ class Driver:
         self._backend = backend
         self._progress = progress
         self._in_flight: set[MatchRecorder] = set()
-        self._began_at = self._written_at = time.monotonic()
+        self._written_at = time.monotonic()
         self._began_on = time.time()
-        # In matches. What a resumed match had played before says nothing of the pace.
-        self._played_before = recorder.run.progress()
+        self._pace = Pace(recorder.run.progress(), time.monotonic())
 
     async def play(
         self, plans: Iterator[MatchPlan], at_once: int, show: Callable[[RunProgress], None]
@@ -60,14 +58,10 @@ class Driver:
         self._progress.played = self._progress.finished + sum(match.progress for match in self._in_flight)
         self._progress.spent_usd = sum(self._recorder.ledger.spent.values())
         self._progress.unpriced_requests = self._recorder.unpriced_requests
-        self._progress.seconds_left = self._seconds_left()
+        self._progress.seconds_left = self._pace.seconds_left(
+            self._progress.played, self._progress.total, time.monotonic()
+        )
         return self._progress
-
-    def _seconds_left(self) -> float | None:
-        total, played = self._progress.total, self._progress.played
-        if (gained := played - self._played_before) < _LEAST_SHARE_FOR_ESTIMATE * total:
-            return None
-        return (time.monotonic() - self._began_at) * (total - played) / gained
 
     def _tell_readers(self) -> None:
         """Write down what the matches wait for, for `arena status` and `arena view`."""
