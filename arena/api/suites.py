@@ -20,6 +20,7 @@ from arena.tournaments.runtime.launch import BackendName, check_backend, default
 from arena.tournaments.runtime.progress import Monitor, RunIncomplete
 from arena.tournaments.schedule.changes import check_changes
 from arena.tournaments.schedule.salts import with_salt
+from arena.tournaments.store.database import discard_run
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.stored_names import DATABASE
 
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from arena.ratings import SuiteReport
+
+_MOST_REDRAWS = 5
 
 
 def bench(
@@ -71,15 +74,12 @@ def play_suite(
     tournament: Tournament, folder: Path, backend: BackendName, address: str | None, monitor: Monitor
 ) -> tuple[SuiteReport, dict[str, Path]]:
     """Say the cost, play what is left, and write the result files. Return the results and their files."""
-    from arena.ratings.suites.runs import check_scale
-
     tournament = with_salt(tournament, folder)
     played = _have_played(tournament, folder)
     tournament = _with_estimate(tournament, played, address is None, monitor)
     if played <= REFERENCES.keys() or (tournament.outsiders and tournament.outsiders.isdisjoint(played)):
         # They go first, so that a task with no scale is refused before it is paid for.
-        play_to_the_end(references_alone(tournament), folder, backend, address, monitor)
-        check_scale(folder)
+        tournament = _set_scale(tournament, folder, backend, address, monitor)
     try:
         play_to_the_end(tournament, folder, backend, address, monitor)
     except RunIncomplete:
@@ -88,6 +88,28 @@ def play_suite(
             _write_results(folder)
         raise
     return _write_results(folder)
+
+
+def _set_scale(
+    tournament: Tournament, folder: Path, backend: BackendName, address: str | None, monitor: Monitor
+) -> Tournament:
+    """Play the references, and return the tournament. A new run draws its fresh deals again if it must."""
+    from arena.ratings.suites.runs import UnluckyDraw, check_scale
+
+    # Only a run that is made here is sure to hold nothing that was paid for.
+    redraws = 0 if (folder / DATABASE).exists() else _MOST_REDRAWS
+    while True:
+        play_to_the_end(references_alone(tournament), folder, backend, address, monitor)
+        try:
+            check_scale(folder)
+        except UnluckyDraw:
+            if (redraws := redraws - 1) < 0:
+                raise
+        else:
+            return tournament
+        monitor.news("By chance, the fresh deals of a task make no scale. Drawing them again.")
+        discard_run(folder)
+        tournament = with_salt(replace(tournament, salt=None), folder)
 
 
 def _have_played(tournament: Tournament, folder: Path) -> set[str]:

@@ -3,6 +3,7 @@
 import json
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -160,13 +161,13 @@ deals = 24
 best = "heuristic"
 skills.dealing = "score"
 """
+# It bids as the best anchor does, so it must score about 100.
+BIDDER = 'call("bid", amount=call("get_briefing")["data"]["history"][1]["facts"]["value"] * 3 // 4)'
 
 
 def test_in_a_suite_a_program_gets_fresh_deals_on_the_same_scale(tmp_path):
     (tmp_path / "suite.toml").write_text(SUITE)
-    # It bids as the best anchor does, so it must score about 100.
-    code = 'call("bid", amount=call("get_briefing")["data"]["history"][1]["facts"]["value"] * 3 // 4)'
-    write_program(tmp_path, code)
+    write_program(tmp_path, BIDDER)
     entrants = f'[[entrants]]\nname = "mine"\n{PROGRAM}\n[[entrants]]\nname = "script"\nagent = "heuristic"'
     (tmp_path / "mine.toml").write_text(entrants)
     run = tmp_path / "run"
@@ -186,3 +187,26 @@ def test_in_a_suite_a_program_gets_fresh_deals_on_the_same_scale(tmp_path):
     assert deals("reference-100") == deals("mine") | deals("script")
     assert arena_here("verify", run, "--result", run / "results/mine.json").returncode == 0
     assert len(arena.rate(*(run / "results").glob("*.json"))) == 2
+
+
+@pytest.mark.parametrize("has_results", [False, True])
+def test_fresh_deals_with_no_scale_are_drawn_again_unless_the_run_holds_results(
+    tmp_path, monkeypatch, has_results
+):
+    # On two deals, `random` beats the best anchor under the first salt, and loses under the second.
+    salts = iter(["salt 12", "salt 13"])
+    monkeypatch.setattr("arena.tournaments.schedule.salts.secrets", Mock(token_hex=lambda _: next(salts)))
+    (suite := tmp_path / "suite.toml").write_text(SUITE.replace("deals = 24", "deals = 2"))
+    write_program(tmp_path, BIDDER)
+    file, run = tmp_path / "mine.toml", tmp_path / "run"
+    command = "bench", file, "--suite", suite, "--out", run, "--backend", "local"
+    script = '[[entrants]]\nname = "script"\nagent = "heuristic"\n'
+    if has_results:
+        file.write_text(script)
+        assert arena_here(*command).returncode == 0
+    file.write_text(f'{script}[[entrants]]\nname = "mine"\n{PROGRAM}')
+    result = arena_here(*command)
+    assert result.returncode == (2 if has_results else 0), result.stderr
+    assert ("Give --out a new folder" if has_results else "Drawing them again") in result.stderr
+    assert (run / "results/mine.json").exists() != has_results
+    assert arena_here("verify", run, "--result", run / "results/script.json").returncode == 0

@@ -81,6 +81,10 @@ class _Deals:
         return float(known[name])
 
 
+class UnluckyDraw(BadInput):
+    """The fresh deals of a task make no scale, though the suite's own do."""
+
+
 def check_scale(folder: Path) -> None:
     """Refuse a suite in which the two references, which have played, don't give each measure a scale."""
     with open_run(folder) as run:
@@ -90,7 +94,7 @@ def check_scale(folder: Path) -> None:
             try:
                 list(deals.measures(entrant, played_by=HUNDRED))
             except BadInput:
-                raise BadInput(
+                raise UnluckyDraw(
                     "By chance, `random` did as well as the best anchor on the fresh deals of a task, so "
                     "they make no scale. Give --out a new folder, which draws other deals."
                 ) from None
