@@ -4,6 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Collection, Iterable
+from functools import cache
 from typing import Any, Self, TextIO
 
 # A class with a client of its own reads its key from a variable that the tournament file doesn't name.
@@ -12,6 +13,7 @@ _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)S?(_|\d*$)", re.IGNORECAS
 _SHORTEST_SECRET = 6
 
 
+@cache
 def is_named_like_a_secret(name: str) -> bool:
     return bool(_SECRET_NAME.search(name))
 
