@@ -1,11 +1,9 @@
-"""Keeps keys out of providers' errors, and out of what an agent raises and prints."""
+"""Finds the keys in the environment, and blanks them in a text."""
 
 import os
 import re
-import threading
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache
-from typing import Any, Self, TextIO
 
 # A class with a client of its own reads its key from a variable that the tournament file doesn't name.
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)S?(_|\d*$)", re.IGNORECASE)
@@ -40,55 +38,3 @@ def _blank_stump(text: str, secret: str) -> str:
     if start >= 0 and text.endswith("...") and secret.startswith(text[start:-3]):
         return f"{text[:start]}[key]..."
     return text
-
-
-def _unfinished_key(text: str, secrets: Iterable[str]) -> str:
-    """Return the longest end of a text that more text could turn into a secret."""
-    starts = (secret[:length] for secret in secrets for length in range(1, len(secret)))
-    return max(filter(text.endswith, starts), key=len, default="")
-
-
-class BlankingStream:
-    """Wraps standard output or error, and blanks the keys in what is written to it.
-
-    Text is passed on at the end of a line or on a flush, since Ray shows each write as a line if it reads its
-    log between two. What may be the start of a key waits for the rest, as in a streamed reply.
-    """
-
-    def __init__(self, stream: TextIO, variables: Collection[str]) -> None:
-        self._stream = stream
-        self._variables = variables
-        self._waiting = ""
-        # Reentrant, since a signal's handler may print.
-        self._lock = threading.RLock()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.flush()
-        self._stream.write(self._waiting)
-        self._waiting = ""
-
-    def write(self, text: str) -> int:
-        with self._lock:
-            self._waiting += text
-            if "\n" in text:
-                self._pass_on()
-        return len(text)
-
-    def writelines(self, lines: Iterable[str]) -> None:
-        self.write("".join(lines))
-
-    def flush(self) -> None:
-        with self._lock:
-            self._pass_on()
-        self._stream.flush()
-
-    def _pass_on(self) -> None:
-        text = blank_keys(self._waiting, self._variables)
-        self._waiting = _unfinished_key(text, keys_in_environment(self._variables))
-        self._stream.write(text.removesuffix(self._waiting))
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)

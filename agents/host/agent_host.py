@@ -30,6 +30,7 @@ from arena.agents.models.pricing import load_catalogue
 from arena.agents.models.settings import ModelSettings
 from arena.agents.models.stored_calls import storable
 from arena.agents.models.transport.network import setting_behind
+from arena.agents.printing import printing_apart
 from arena.agents.redaction import blank_keys
 from arena.engine import BadInput
 
@@ -235,7 +236,8 @@ class AgentHost:
                     line, opening, backend, partial(_ask, agent, turn)
                 )
                 turn.memory = backend.remembered.text
-            closing = await _closing_of(agent, turn)
+            with printing_apart():
+                closing = await _closing_of(agent, turn)
             if isinstance(closing, Paused):
                 return Paused(storable(self._blank(str(closing))))
             own.skipped_own_client |= opening.is_past and backend.had_own_client

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from arena.agents.errors import Paused
-from arena.agents.redaction import BlankingStream
+from arena.agents.printing import BlankingStream
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.tournament import Tournament

@@ -19,7 +19,7 @@ from arena.agents.errors import Paused
 from arena.agents.host.agent_host import AgentHost, EntrantSpec, agent_stack, task_name
 from arena.agents.host.importing import take_over_process
 from arena.agents.host.protocol import Closing, HostBlocked, HostLost, Line, Opening
-from arena.agents.redaction import BlankingStream
+from arena.agents.printing import BlankingStream
 from arena.engine import BadInput
 from arena.tournaments.code_version import check_code, installed_code
 from arena.tournaments.runtime.hosted_seats import RESTARTS_BEFORE_BLAME

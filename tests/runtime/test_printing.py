@@ -8,7 +8,8 @@ from unittest.mock import patch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.agents.redaction import BlankingStream
+from arena.agents.printing import BlankingStream
+from tests.commands import run_here, write_games
 
 KEYS = {"FIRST": "plum-81c4e07a55d2", "SIGNING_KEY": "begin-7731\nbody-90ce"}
 PRINTED = "a plum, {FIRST}{FIRST}\nand {SIGNING_KEY} end with plu"
@@ -34,6 +35,13 @@ def test_a_flush_shows_an_unfinished_line():
     assert shown.getvalue() == "loading: 40%"
 
 
+def test_a_key_that_is_cut_short_is_blanked_too(monkeypatch):
+    monkeypatch.setenv("FIRST", KEYS["FIRST"])
+    with BlankingStream(shown := io.StringIO(), ["FIRST"]) as stream:
+        print("late", KEYS["FIRST"][:-1], end="", flush=True, file=stream)
+    assert shown.getvalue() == "late [key]"
+
+
 @given(cuts=st.sets(st.integers(0, 85)), flush=st.booleans())
 def test_a_key_is_blanked_wherever_it_is_cut(cuts, flush):
     text, shown = PRINTED.format(**KEYS), io.StringIO()
@@ -41,3 +49,27 @@ def test_a_key_is_blanked_wherever_it_is_cut(cuts, flush):
         for start, end in pairwise([0, *sorted(cuts), None]):
             print(text[start:end], end="", flush=flush, file=stream)
     assert shown.getvalue() == PRINTED.format(**dict.fromkeys(KEYS, "[key]"))
+
+
+STREAMER = """
+import asyncio, os, sys
+
+class Streamer(Agent):
+    async def play(self, turn):
+        for letter in f"<{os.environ['FIRST']}>":
+            print(letter, end="", flush=True, file=sys.stderr)
+            await asyncio.sleep(0.03)
+        sys.stdout.buffer.write(f"in bytés {os.environ['FIRST']}\\n".encode())
+        print("it ends with plu", end="", flush=True)
+"""
+
+
+def test_seats_that_stream_a_key_at_once_show_none_of_it_and_lose_no_text(tmp_path, monkeypatch):
+    monkeypatch.setenv("FIRST", KEYS["FIRST"])
+    entrants = {"mine": 'agent = "agents.py:Streamer"\napi_key_env = "FIRST"'}
+    top = 'seeds = 2\nformat = "solo"\noptions.cfo.months = 1'
+    result = run_here(write_games(tmp_path, ["cfo"], entrants, top, STREAMER), tmp_path / "run")
+    assert result.returncode == 0, result.stderr
+    assert "<<" in result.stderr
+    assert result.stderr.count("[key]") == 4
+    assert result.stderr.count("in bytés [key]") == result.stderr.count("it ends with plu") == 2
