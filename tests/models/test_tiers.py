@@ -215,3 +215,12 @@ def test_runs_at_two_tiers_pool_as_one_entrant_and_the_estimate_is_at_each_tiers
         quotes.append([api.check(file, offline=each)["cost_usd_high"].item() for each in (True, False)])
     assert sorted(api.rate(*runs)["entrant"]) == ["dice", "m"]
     assert quotes[0] == pytest.approx([usd / 2 for usd in quotes[1]], rel=0.05)
+
+
+def test_the_estimate_is_not_halved_for_a_server_that_names_no_tier(serve, tmp_path):
+    server = serve(lambda seen: Answer(calls=[Call("choose", {"action": "defect"})], usage=USAGE))
+    flex, standard = (
+        api.check(cup(tmp_path / str(at), server, keys))["cost_usd_high"].item()
+        for at, keys in enumerate(['service_tier = "flex"', ""])
+    )
+    assert flex == pytest.approx(standard, rel=0.05)

@@ -35,7 +35,7 @@ class SeenRequest(NamedTuple):
     # The bytes at its start that the request before it had too.
     shared: int
     usage: Usage
-    # None unless the provider said what it charged, or at which tier.
+    # None unless the provider said what it charged, or a tier was asked for or named.
     charged_usd: float | None
 
 

@@ -133,7 +133,8 @@ class TrialRecord:
             cached_tokens=call.cached_tokens,
             output_tokens=call.output_tokens,
         )
-        is_told = reply.cost_usd is not None or reply.service_tier
+        # A server that names no tier may still be priced at another than it was asked for.
+        is_told = reply.cost_usd is not None or reply.service_tier or "service_tier" in json.loads(call.sent)
         return SeenRequest(len(prompt), shared, usage, call.cost_usd if is_told else None)
 
 
