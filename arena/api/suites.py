@@ -8,6 +8,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from arena.api.tournaments import play_to_the_end
@@ -19,8 +20,7 @@ from arena.tournaments.event_loop import outside_event_loop
 from arena.tournaments.runtime.launch import BackendName, check_backend, default_folder
 from arena.tournaments.runtime.progress import Monitor, RunIncomplete
 from arena.tournaments.schedule.changes import check_changes
-from arena.tournaments.schedule.salts import with_salt
-from arena.tournaments.store.database import discard_run
+from arena.tournaments.schedule.salts import salt_of, with_salt
 from arena.tournaments.store.reader import open_run
 from arena.tournaments.stored_names import DATABASE
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
     from arena.ratings import SuiteReport
 
-_MOST_REDRAWS = 5
+_MOST_DRAWS = 8
 
 
 def bench(
@@ -74,12 +74,17 @@ def play_suite(
     tournament: Tournament, folder: Path, backend: BackendName, address: str | None, monitor: Monitor
 ) -> tuple[SuiteReport, dict[str, Path]]:
     """Say the cost, play what is left, and write the result files. Return the results and their files."""
+    from arena.ratings.suites.runs import check_scale
+
     tournament = with_salt(tournament, folder)
     played = _have_played(tournament, folder)
     tournament = _with_estimate(tournament, played, address is None, monitor)
-    if played <= REFERENCES.keys() or (tournament.outsiders and tournament.outsiders.isdisjoint(played)):
+    if tournament.outsiders and not salt_of(folder):
+        tournament = _with_usable_salt(tournament, backend, address, monitor)
+    if played <= REFERENCES.keys():
         # They go first, so that a task with no scale is refused before it is paid for.
-        tournament = _set_scale(tournament, folder, backend, address, monitor)
+        play_to_the_end(references_alone(tournament), folder, backend, address, monitor)
+        check_scale(folder)
     try:
         play_to_the_end(tournament, folder, backend, address, monitor)
     except RunIncomplete:
@@ -90,26 +95,24 @@ def play_suite(
     return _write_results(folder)
 
 
-def _set_scale(
-    tournament: Tournament, folder: Path, backend: BackendName, address: str | None, monitor: Monitor
+def _with_usable_salt(
+    tournament: Tournament, backend: BackendName, address: str | None, monitor: Monitor
 ) -> Tournament:
-    """Play the references, and return the tournament. A new run draws its fresh deals again if it must."""
+    """Draw salts until the fresh deals of every task make a scale. A run can't change its salt later."""
     from arena.ratings.suites.runs import UnluckyDraw, check_scale
 
-    # Only a run that is made here is sure to hold nothing that was paid for.
-    redraws = 0 if (folder / DATABASE).exists() else _MOST_REDRAWS
-    while True:
-        play_to_the_end(references_alone(tournament), folder, backend, address, monitor)
-        try:
-            check_scale(folder)
-        except UnluckyDraw:
-            if (redraws := redraws - 1) < 0:
-                raise
-        else:
+    monitor.news("Trying the references on fresh deals.")
+    for _ in range(_MOST_DRAWS):
+        tournament = with_salt(replace(tournament, salt=None), None)
+        with TemporaryDirectory(prefix="arena-draw-") as folder, suppress(UnluckyDraw):
+            play_to_the_end(references_alone(tournament), Path(folder), backend, address, Monitor())
+            check_scale(Path(folder))
             return tournament
         monitor.news("By chance, the fresh deals of a task make no scale. Drawing them again.")
-        discard_run(folder)
-        tournament = with_salt(replace(tournament, salt=None), folder)
+    raise BadInput(
+        f"In {_MOST_DRAWS} draws of fresh deals, `random` always matched the best anchor on some task. "
+        "Give the tasks more deals."
+    )
 
 
 def _have_played(tournament: Tournament, folder: Path) -> set[str]:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import chain, repeat
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -189,24 +190,44 @@ def test_in_a_suite_a_program_gets_fresh_deals_on_the_same_scale(tmp_path):
     assert len(arena.rate(*(run / "results").glob("*.json"))) == 2
 
 
-@pytest.mark.parametrize("has_results", [False, True])
-def test_fresh_deals_with_no_scale_are_drawn_again_unless_the_run_holds_results(
-    tmp_path, monkeypatch, has_results
-):
-    # On two deals, `random` beats the best anchor under the first salt, and loses under the second.
-    salts = iter(["salt 12", "salt 13"])
-    monkeypatch.setattr("arena.tournaments.schedule.salts.secrets", Mock(token_hex=lambda _: next(salts)))
+def test_fresh_deals_with_no_scale_are_drawn_again_and_the_run_is_not_harmed(tmp_path, monkeypatch):
     (suite := tmp_path / "suite.toml").write_text(SUITE.replace("deals = 24", "deals = 2"))
     write_program(tmp_path, BIDDER)
     file, run = tmp_path / "mine.toml", tmp_path / "run"
-    command = "bench", file, "--suite", suite, "--out", run, "--backend", "local"
     script = '[[entrants]]\nname = "script"\nagent = "heuristic"\n'
-    if has_results:
-        file.write_text(script)
-        assert arena_here(*command).returncode == 0
-    file.write_text(f'{script}[[entrants]]\nname = "mine"\n{PROGRAM}')
-    result = arena_here(*command)
-    assert result.returncode == (2 if has_results else 0), result.stderr
-    assert ("Give --out a new folder" if has_results else "Drawing them again") in result.stderr
-    assert (run / "results/mine.json").exists() != has_results
-    assert arena_here("verify", run, "--result", run / "results/script.json").returncode == 0
+    both = f'{script}[[entrants]]\nname = "mine"\n{PROGRAM}'
+
+    def bench(entrants, *salts):
+        draws = chain(salts[:-1], repeat(salts[-1]))
+        monkeypatch.setattr("arena.tournaments.schedule.salts.secrets", Mock(token_hex=lambda _: next(draws)))
+        file.write_text(entrants)
+        return arena_here("bench", file, "--suite", suite, "--out", run, "--backend", "local")
+
+    # On two deals, `random` beats the best anchor under the first salt, and loses under the second.
+    unlucky, lucky = "salt 12", "salt 13"
+    assert bench(script, unlucky).returncode == 0
+    assert "Give the tasks more deals" in bench(both, unlucky).stderr
+    assert bench(script, unlucky).returncode == 0
+    result = bench(both, unlucky, unlucky, lucky)
+    assert result.returncode == 0, result.stderr
+    assert "Drawing them again" in result.stderr
+    assert arena_here("verify", run, "--result", run / "results/mine.json").returncode == 0
+
+
+def test_a_suites_run_goes_on_without_a_program_that_never_started(tmp_path):
+    (suite := tmp_path / "suite.toml").write_text(SUITE)
+    write_program(tmp_path, "raise SystemExit(1)")
+    file, run = tmp_path / "mine.toml", tmp_path / "run"
+    script = '[[entrants]]\nname = "script"\nagent = "heuristic"\n'
+    both = f'{script}[[entrants]]\nname = "mine"\n{PROGRAM}'
+
+    def bench(entrants):
+        file.write_text(entrants)
+        return arena_here("bench", file, "--suite", suite, "--out", run, "--backend", "local")
+
+    assert bench(both).returncode == 3
+    assert "'mine' is gone (keep it in the file, and stop it with `arena withdraw`)" in bench(script).stderr
+    assert arena_here("withdraw", run, "mine").returncode == 0
+    result = bench(both)
+    assert result.returncode == 0, result.stderr
+    assert [path.name for path in (run / "results").iterdir()] == ["script.json"]

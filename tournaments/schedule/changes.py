@@ -102,7 +102,10 @@ def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
         if (row := unplanned.pop(plan.name, None)) and _start_of(row.timeline) != _start_of(plan.timeline):
             yield f"{row.name} began from another stop, line-up or luck"
     for row in unplanned.values():
-        if row.seed not in tournament.file.seeds:
+        gone = {entrant["name"] for entrant in stored["entrants"]} - set(tournament.entrants)
+        if tournament.suite and gone:
+            yield f"entrant {min(gone)!r} is gone (keep it in the file, and stop it with `arena withdraw`)"
+        elif row.seed not in tournament.file.seeds:
             yield f"seeds no longer holds {row.seed}"
         elif row.repeat >= tournament.file.repeats:
             yield _was("repeats", stored["repeats"], tournament.file.repeats)

@@ -132,13 +132,6 @@ def sole_writer(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def discard_run(folder: Path) -> None:
-    """Delete the run in a folder, with its write-ahead log."""
-    with sole_writer(folder):
-        for path in folder.glob(f"{DATABASE}*"):
-            path.unlink()
-
-
 def is_playing(folder: Path) -> bool:
     descriptor = os.open(folder, os.O_RDONLY)
     try:

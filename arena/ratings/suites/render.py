@@ -40,7 +40,7 @@ def gap_table(report: SuiteReport) -> TextTable:
         "Lead": cells(gaps["gap"], "{:+z.1f}".format),
         "95% interval": _ranges(gaps["low"], gaps["high"], "{:+z.1f}".format),
     }
-    return TextTable("Leads, paired deal by deal", columns, ("Entrant", "Opponent"))
+    return TextTable("Leads, paired where the deals are the same", columns, ("Entrant", "Opponent"))
 
 
 def deal_table(report: SuiteReport) -> TextTable:
