@@ -76,6 +76,8 @@ def _habits(habits: "pd.DataFrame", examples: "pd.DataFrame") -> Iterator[str]:
         where = f" in {row['game']}" if habits["game"].nunique() > 1 else ""
         yield ""
         verdict = "a clear habit" if row["clear"] else "not clear"
+        if not row["clear"] and (row["low"] or 0) > 0:
+            verdict += ", since one of so many kinds may look this bad by chance"
         yield f"{row['habit'].capitalize()}{where}: {_loss(row)}, {verdict}"
         yield f"  Tools: {row['tools'].replace(' ', ', ')}"
         yield f"  {row['difference']}"
