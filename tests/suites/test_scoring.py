@@ -87,3 +87,25 @@ def test_intervals_hold_a_planted_score_and_twins_are_seldom_told_apart():
         parted += not lead(one, twin).low <= 0 <= lead(one, twin).high
     assert 0.93 <= held / trials <= 0.99
     assert parted / trials <= 0.07
+
+
+@pytest.mark.parametrize(("deals", "gap", "truth"), [(2, 0.4, 50), (6, 0.1, 130), (20, 0.1, -30)])
+def test_intervals_hold_when_the_anchors_are_too_close_to_make_a_firm_scale(deals, gap, truth):
+    rng, hits = np.random.default_rng(1), []
+
+    def twins():
+        while True:
+            random, best, *own = rng.normal([[0], [gap], *[[gap * truth / 100]] * 2], 1, (4, deals))
+            if best.mean() > random.mean():
+                return [[measure(each, random=random, best=best)] for each in own]
+
+    for _ in range(200):
+        (one, twin), (on_other_deals, _) = twins(), twins()
+        figures = (score(one), truth), (lead(one, twin), 0), (lead(one, on_other_deals), 0)
+        hits.append([figure.low <= right <= figure.high for figure, right in figures])
+    assert np.mean(hits, axis=0).min() >= 0.93
+
+
+def test_figures_that_would_overflow_in_points_are_refused():
+    with pytest.raises(ValueError, match="too large for the gap"):
+        measure([1e99, 0], best=1e-300)

@@ -41,13 +41,15 @@ class Measure(BaseModel):
     def _has_a_scale(self) -> Self:
         if not len(self.own) == len(self.random) == len(self.best):
             raise ValueError("own, random and best must each have a figure for every deal")
-        if max(map(abs, [*self.own, *self.random, *self.best])) > _LARGEST_FIGURE:
+        if (largest := max(map(abs, [*self.own, *self.random, *self.best]))) > _LARGEST_FIGURE:
             raise ValueError("a figure is too large")
         if fmean(self.best) <= fmean(self.random):
             raise ValueError(
                 f"the best anchor averages {fmean(self.best):g} and random {fmean(self.random):g}, so they "
                 "make no scale. Name a better anchor, or give the task more deals"
             )
+        if largest > _LARGEST_FIGURE**0.5 * (fmean(self.best) - fmean(self.random)):
+            raise ValueError("a figure is too large for the gap between the anchors")
         return self
 
     def in_points(self, figures: Sequence[float]) -> Floats:
@@ -66,12 +68,19 @@ class _Term(NamedTuple):
 
     task: str
     value: float
-    # By deal, how far it pulls the value. The variance of their mean is the value's.
+    # By deal, how far it pulls the value. The variance of their mean is the value's, were there no limits.
     pulls: Floats
+    # The share of that doubt which lies within the limits.
+    share: float
+    # How far down and how far up the deals allow the true value to lie.
+    room: Floats
     unseen_pull: float = _UNSEEN
 
     def times(self, weight: float) -> "_Term":
-        return _Term(self.task, weight * self.value, weight * self.pulls, weight * self.unseen_pull)
+        room = abs(weight) * (self.room if weight > 0 else self.room[::-1])
+        return _Term(
+            self.task, weight * self.value, weight * self.pulls, self.share, room, weight * self.unseen_pull
+        )
 
 
 def score(measures: Sequence[Measure], skill: str | None = None, task: str | None = None) -> Figure:
@@ -107,30 +116,60 @@ def _terms(measures: Sequence[Measure]) -> list[_Term]:
 
 
 def _term(measure: Measure) -> _Term:
-    own = measure.in_points(measure.own)
+    own, best = measure.in_points(measure.own), measure.in_points(measure.best)
     # The anchors' gap is a mean over the same deals, so the measure is a ratio of two means.
-    pulls = own - own.mean() / 100 * measure.in_points(measure.best)
-    raw = _total([_Term(measure.task, own.mean(), pulls)])
-    value, low, high = np.clip(raw, LOWEST, HIGHEST)
+    pulls = own - own.mean() / 100 * best
+    reach = _pooled_reach([[_Term(measure.task, own.mean(), pulls, 1, np.zeros(2))]])
+    low, value, high = np.clip(own.mean() + np.array([-reach, 0, reach]), LOWEST, HIGHEST)
+    allowed = [value, *_allowed_ends(own, best)]
+    room = np.array([value - min(allowed), max(allowed) - value])
     # Doubt about how far a measure lies past a limit is no doubt about the score.
-    share = (high - low) / (raw.high - raw.low) if high > low else 0
-    return _Term(measure.task, value, share * pulls, share * _UNSEEN)
+    return _Term(measure.task, value, pulls, (high - low) / (2 * reach), room)
+
+
+def _allowed_ends(own: Floats, best: Floats) -> list[float]:
+    """Return the ends of Fieller's interval for a ratio of means, within the limits.
+
+    It holds every value that the deals don't rule out. If the anchors' gap may be nil, that is often all.
+    """
+    (of_own, shared), (_, of_best) = np.cov(own, best / 100) * critical_t(np.array(len(own))) ** 2 / len(own)
+    misfit = np.polynomial.Polynomial([own.mean() ** 2 - of_own, 2 * (shared - own.mean()), 1 - of_best])
+    roots = [root.real for root in map(complex, misfit.roots()) if not root.imag]
+    limits = [limit for limit in (LOWEST, HIGHEST) if misfit(limit) <= 0]
+    return [end for end in (*roots, *limits) if LOWEST <= end <= HIGHEST]
 
 
 def _total(terms: Sequence[_Term]) -> Figure:
-    """Add terms up. Tasks are independent, and their variances are pooled as in Welch's t-test."""
-    pulls: dict[str, Floats] = {}
-    # By task, for each side of a difference. Each of the two may have an unseen deal of its own.
-    unseen: dict[str, list[float]] = defaultdict(lambda: [0, 0])
+    """Add terms up. A sum is never surer than its least sure task."""
+    tasks: dict[str, list[_Term]] = defaultdict(list)
     for term in terms:
-        pulls[term.task] = pulls.get(term.task, 0) + term.pulls
-        unseen[term.task][bool(term.unseen_pull < 0)] += abs(term.unseen_pull)
-    deals = np.array([len(each) for each in pulls.values()])
-    variances = np.array([each.var(ddof=1) for each in pulls.values()]) / deals
+        tasks[term.task].append(term)
     value = float(sum(term.value for term in terms))
-    variances += np.square(list(unseen.values())).sum(axis=1) / deals**2
+    down, up = np.max([_own_reach(task) for task in tasks.values()], axis=0)
+    reach = _pooled_reach(list(tasks.values()))
+    return Figure(value, value - max(reach, down), value + max(reach, up))
+
+
+def _own_reach(task: Sequence[_Term]) -> Floats:
+    """Return how far down and up one task alone may move a sum. Luck that its terms share cancels."""
+    pulls, room = np.sum([term.pulls for term in task], axis=0), np.sum([term.room for term in task], axis=0)
+    reach = critical_t(np.array(len(pulls))) * pulls.std(ddof=1) / np.sqrt(len(pulls))
+    return np.asarray(room if len(task) == 1 else np.minimum(room, reach))
+
+
+def _pooled_reach(tasks: Sequence[Sequence[_Term]]) -> float:
+    """Return half an interval's width. Tasks are independent, and their variances are pooled as by Welch."""
+    deals = np.array([len(task[0].pulls) for task in tasks])
+    variances = np.array([_variance(task) for task in tasks])
     if not (variance := variances.sum()):
-        return Figure(value, value, value)
+        return 0
     freedom = 1 / ((variances / variance) ** 2 / (deals - 1)).sum()
-    reach = float(critical_t(freedom + 1) * np.sqrt(variance))
-    return Figure(value, value - reach, value + reach)
+    return float(critical_t(freedom + 1) * np.sqrt(variance))
+
+
+def _variance(task: Sequence[_Term]) -> float:
+    pulls = np.sum([term.share * term.pulls for term in task], axis=0)
+    unseen = np.array([term.share * term.unseen_pull for term in task])
+    # Each side of a difference may have an unseen deal of its own.
+    of_unseen = unseen[unseen > 0].sum() ** 2 + unseen[unseen < 0].sum() ** 2
+    return float(pulls.var(ddof=1) / len(pulls) + of_unseen / len(pulls) ** 2)
