@@ -7,23 +7,28 @@ with Inspect AI, install the `benchmarks` dependency group.
 import argparse
 import sys
 import time
+from contextlib import nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.throughput.scaling import ENTRANTS, measure_costs, print_limits
 from benchmarks.throughput.server import PADDING, STEPS, serve
+from benchmarks.throughput.viewing import viewing
 from benchmarks.throughput.watch import Measurement, watch
 from tests.commands import ARENA, query, write_tournament
 
 
-def run_arena(models: int, worlds: int, at_once: int, latency: float = 0) -> tuple[Measurement, int]:
+def run_arena(
+    models: int, worlds: int, at_once: int, latency: float = 0, *, is_viewed: bool = False
+) -> tuple[Measurement, int]:
     """Measure a run, and return also the most stops for which any world waited on a model."""
     with serve(latency) as endpoint, TemporaryDirectory() as folder:
         keys = f'model = "openai/scripted"\nbase_url = "{endpoint.url}"\ninstructions = "{PADDING}"'
         top = f"seeds = {worlds}\nconcurrent_matches = {at_once}"
         file = write_tournament(Path(folder), {f"m{number}": keys for number in range(models)}, top=top)
-        measured = watch([ARENA, "run", file, "--out", f"{folder}/run"], endpoint)
+        with viewing(Path(folder, "run")) if is_viewed else nullcontext():
+            measured = watch([ARENA, "run", file, "--out", f"{folder}/run"], endpoint)
         stops = query(f"{folder}/run", "SELECT count(DISTINCT stop) FROM turns GROUP BY match")
     return measured, max(stops)[0]
 
@@ -44,6 +49,14 @@ def latency() -> None:
     path = stops * len(STEPS)
     print(f"1 s latency, 64 seats\n  {measured}")
     print(f"  {measured.seconds / path:.2f} times the critical path of {path} s")
+
+
+def viewed() -> None:
+    for latency, models, worlds in (1, 16, 4), (0, 4, 16):
+        print(f"{latency} s latency, 64 seats")
+        for is_viewed in False, True, True, False:
+            measured, _ = run_arena(models, worlds, worlds, latency, is_viewed=is_viewed)
+            print(f"  {'viewed' if is_viewed else 'alone '} {measured}", flush=True)
 
 
 def scale() -> None:
@@ -70,7 +83,7 @@ def scaling() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (rate, latency, scale, field, scaling)}
+    parts = {part.__name__: part for part in (rate, latency, viewed, scale, field, scaling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)}, or all by default")
     asked = parser.parse_args().parts
