@@ -6,24 +6,35 @@ import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any, Self, TextIO
 
 from arena.agents.redaction import blank_keys, keys_in_environment
 
-# By stream, the text of the present stop that has not been passed on.
-_waiting_in_stop: ContextVar["dict[BlankingStream, str]"] = ContextVar("waiting_in_stop")
+
+@dataclass
+class _Unfinished:
+    """Text that may yet turn out to hold a key."""
+
+    text: str = ""
+    # How much of it was passed on when its stop ended. A thread may still print the rest of the key.
+    shown: int = 0
+
+
+# By stream, the present stop's unfinished text.
+_in_stop: ContextVar["dict[BlankingStream, _Unfinished]"] = ContextVar("unfinished_in_stop")
 
 
 @contextmanager
 def printing_apart() -> Iterator[None]:
     """Keep this task's unfinished text apart from other seats', which could land in the midst of a key."""
-    waiting: dict[BlankingStream, str] = {}
-    _waiting_in_stop.set(waiting)
+    unfinished: dict[BlankingStream, _Unfinished] = {}
+    _in_stop.set(unfinished)
     try:
         yield
     finally:
-        for stream in list(waiting):
-            stream.finish(waiting.pop(stream))
+        for stream, own in list(unfinished.items()):
+            stream.finish(own)
 
 
 class BlankingStream:
@@ -36,7 +47,7 @@ class BlankingStream:
     def __init__(self, stream: TextIO, variables: Collection[str]) -> None:
         self._stream = stream
         self._variables = variables
-        self._waiting_outside_stops: dict[BlankingStream, str] = {}
+        self._outside_stops: dict[BlankingStream, _Unfinished] = {}
         # Reentrant, since a signal's handler may print.
         self._lock = threading.RLock()
         self.buffer = _Bytes(self)
@@ -45,13 +56,13 @@ class BlankingStream:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.finish(self._waiting.pop(self, ""))
+        self.finish(self._unfinished)
 
     def write(self, text: str) -> int:
         with self._lock:
-            self._waiting[self] = self._waiting.get(self, "") + text
+            self._unfinished.text += text
             if "\n" in text:
-                self._pass_on()
+                self._pass_on(self._unfinished)
         return len(text)
 
     def writelines(self, lines: Iterable[str]) -> None:
@@ -59,23 +70,30 @@ class BlankingStream:
 
     def flush(self) -> None:
         with self._lock:
-            self._pass_on()
+            self._pass_on(self._unfinished)
         self._stream.flush()
 
-    def finish(self, text: str) -> None:
-        """Pass on a text of which no more will come. It may end in a key that a time-out has cut short."""
-        if text:
-            self._stream.write(blank_keys(f"{text}...", self._variables).removesuffix("..."))
-            self._stream.flush()
+    def finish(self, own: _Unfinished) -> None:
+        """Pass on all of a text, as no more may come. It may end in a key that a time-out has cut short."""
+        with self._lock:
+            if len(own.text) > own.shown:
+                self._pass_on(own)
+                self._stream.write(blank_keys(f"{own.text}...", self._variables)[own.shown : -len("...")])
+                self._stream.flush()
+                own.shown = len(own.text)
 
     @property
-    def _waiting(self) -> "dict[BlankingStream, str]":
-        return _waiting_in_stop.get(self._waiting_outside_stops)
+    def _unfinished(self) -> _Unfinished:
+        return _in_stop.get(self._outside_stops).setdefault(self, _Unfinished())
 
-    def _pass_on(self) -> None:
-        text = blank_keys(self._waiting.get(self, ""), self._variables)
-        self._waiting[self] = rest = _unfinished_key(text, keys_in_environment(self._variables))
-        self._stream.write(text.removesuffix(rest))
+    def _pass_on(self, own: _Unfinished) -> None:
+        text = blank_keys(own.text, self._variables)
+        rest = _unfinished_key(text, keys_in_environment(self._variables))
+        # If what was shown has since become a key, the mark stands for the rest of it.
+        shown = own.shown if text.startswith(own.text[: own.shown]) else 0
+        whole = text.removesuffix(rest)
+        self._stream.write(whole[shown:])
+        own.text, own.shown = rest, max(shown - len(whole), 0)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)

@@ -1,15 +1,18 @@
 """What an agent prints comes out whole and without keys, however it is cut into writes."""
 
+import contextvars
 import io
 import os
 from itertools import pairwise
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.agents.printing import BlankingStream
+from arena.agents.printing import BlankingStream, printing_apart
 from tests.commands import run_here, write_games
+from tests.survival.processes import start_run
 
 KEYS = {"FIRST": "plum-81c4e07a55d2", "SIGNING_KEY": "begin-7731\nbody-90ce"}
 PRINTED = "a plum, {FIRST}{FIRST}\nand {SIGNING_KEY} end with plu"
@@ -40,6 +43,29 @@ def test_a_key_that_is_cut_short_is_blanked_too(monkeypatch):
     with BlankingStream(shown := io.StringIO(), ["FIRST"]) as stream:
         print("late", KEYS["FIRST"][:-1], end="", flush=True, file=stream)
     assert shown.getvalue() == "late [key]"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("a plu", "m-81c4e07a55d2 end", "a plu[key] end"),
+        ("a plum-81c4", "e07a55d2 end", "a [key][key] end"),
+        ("a plu", "m tree", "a plum tree"),
+    ],
+)
+def test_a_thread_that_outlives_its_stop_shows_no_more_of_a_key(monkeypatch, before, after, expected):
+    monkeypatch.setenv("FIRST", KEYS["FIRST"])
+    stream = BlankingStream(shown := io.StringIO(), ["FIRST"])
+
+    def stop():
+        with printing_apart():
+            stream.write(before)
+            return contextvars.copy_context()
+
+    thread = contextvars.copy_context().run(stop)
+    for letter in after:
+        thread.run(print, letter, end="", flush=True, file=stream)
+    assert shown.getvalue() == expected
 
 
 @given(cuts=st.sets(st.integers(0, 85)), flush=st.booleans())
@@ -73,3 +99,23 @@ def test_seats_that_stream_a_key_at_once_show_none_of_it_and_lose_no_text(tmp_pa
     assert "<<" in result.stderr
     assert result.stderr.count("[key]") == 4
     assert result.stderr.count("in bytés [key]") == result.stderr.count("it ends with plu") == 2
+
+
+COUNTER = """
+import asyncio
+
+class Counter(Agent):
+    async def play(self, turn):
+        print(*(f"step {step}" for step in range(3)), sep="\\n")
+        await asyncio.sleep(3600)
+"""
+
+
+def test_on_ray_no_line_is_taken_for_a_repeat_of_another_actors(tmp_path):
+    entrants = dict.fromkeys(["one", "two"], 'agent = "agents.py:Counter"')
+    file = write_games(tmp_path, ["cfo"], entrants, 'seeds = 1\nformat = "solo"', COUNTER)
+    with start_run(file, tmp_path / "run") as driver:
+        driver.wait_for(
+            lambda: driver.output.count("step") == 6 or "repeated" in driver.output, "both printed"
+        )
+    assert [driver.output.count(f"step {step}\n") for step in range(3)] == [2, 2, 2]

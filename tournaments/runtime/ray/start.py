@@ -31,6 +31,8 @@ _ALWAYS = {
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
     # Calls that were under way when an actor died fail unread. The run reports the death itself.
     "RAY_IGNORE_UNHANDLED_ERRORS": "1",
+    # Ray would drop the lines that different actors print, if they differ only in their digits.
+    "RAY_DEDUP_LOGS": "0",
     # Newer Rays leave the GPUs visible to an actor that asks for none. Older ones warn unless told to.
     "RAY_ACCEL_ENV_VAR_OVERRIDE_ON_ZERO": "0",
 }
