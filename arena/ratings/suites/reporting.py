@@ -76,7 +76,7 @@ class SuiteReport:
         return self.results[entrant].lead_over(self.results[opponent])
 
     def head_to_head(self) -> pd.DataFrame:
-        """Return each entrant's `gap` over each `opponent`, from `low` to `high`, paired deal by deal."""
+        """Return each entrant's `gap` over each `opponent`, from `low` to `high`, paired if it can be."""
         rows = [
             (one, other, *self.lead(one, other)) for one, other in permutations(self.scores()["entrant"], 2)
         ]
