@@ -5,6 +5,7 @@ The scores are imported only when they are needed, so that pandas and SciPy load
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -77,7 +78,7 @@ def play_suite(
     from arena.ratings.suites.runs import check_scale
 
     tournament = with_salt(tournament, folder)
-    played = _have_played(tournament, folder)
+    played, tournament = _so_far(tournament, folder)
     tournament = _with_estimate(tournament, played, address is None, monitor)
     if tournament.outsiders and not salt_of(folder):
         tournament = _with_usable_salt(tournament, backend, address, monitor)
@@ -115,13 +116,13 @@ def _with_usable_salt(
     )
 
 
-def _have_played(tournament: Tournament, folder: Path) -> set[str]:
-    """Return the entrants that have played in the folder's run, which must be of this tournament."""
+def _so_far(tournament: Tournament, folder: Path) -> tuple[set[str], Tournament]:
+    """Return who has played in the folder's run of this tournament, and the tournament with its trials."""
     if not (folder / DATABASE).exists():
-        return set()
+        return set(), tournament
     with open_run(folder) as run:
         check_changes(run, tournament)
-        return set(run.have_played())
+        return set(run.have_played()), replace(tournament, spent_on_trials=run.spent_on_trials())
 
 
 def _with_estimate(tournament: Tournament, played: set[str], is_here: bool, monitor: Monitor) -> Tournament:
@@ -139,7 +140,7 @@ def _with_estimate(tournament: Tournament, played: set[str], is_here: bool, moni
     for warning in found.warnings:
         if warning not in tournament.advice():
             monitor.warning(warning)
-    return replace(tournament, spent_elsewhere=found.spent)
+    return replace(tournament, spent_on_trials=Counter(tournament.spent_on_trials) + Counter(found.spent))
 
 
 def _write_results(folder: Path) -> tuple[SuiteReport, dict[str, Path]]:

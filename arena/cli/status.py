@@ -26,7 +26,8 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
     print("Matches: " + ", ".join(f"{count:,} {kind}" for kind, count in run.matches.items()))
     rows = run.entrants
     costs, unknown = [row.spend.cost_usd for row in rows], [row.unknown_costs for row in rows]
-    print(f"Spent: {total_dollars(sum(costs), sum(unknown))}{budget}")
+    trials = f", including {dollars(run.trials_usd)} on trials" if run.trials_usd else ""
+    print(f"Spent: {total_dollars(sum(costs) + run.trials_usd, sum(unknown))}{budget}{trials}")
     _print_waits(run)
     if rows:
         columns = {

@@ -50,6 +50,8 @@ class RunStatus:
     seconds_left: float | None
     # When the driver last said what it waits for, if it is playing.
     heard_at: float | None
+    # What it cost to try the entrants before a suite, which no entrant's spend includes.
+    trials_usd: float
 
     @property
     def state(self) -> str:
@@ -96,6 +98,7 @@ def read_status(folder: Path, sums: RunStatus | None = None) -> RunStatus:
             waits,
             _seconds_left(live, waits),
             live.written_at if live else None,
+            run.spent_on_trials().total(),
         )
 
 

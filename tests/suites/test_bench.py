@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 import arena
+from arena.formats.tables import dollars
 from tests.commands import arena as arena_command
 from tests.commands import arena_here, hashes, query
 from tests.model_server import Answer, Call, ModelServer
@@ -114,6 +115,20 @@ def test_a_budget_pauses_one_entrant_and_the_same_call_resumes(tmp_path):
         table = bench(tmp_path, model(server, budget_usd=1), anchor("grudger"), suite=DILEMMA)
     assert table.loc["gpt", "score"] == 100
     assert query(tmp_path / "run", "SELECT count(*) FROM model_calls") == [(40,)]
+
+
+def test_a_trial_counts_against_the_budget_after_a_resume_too(tmp_path):
+    with ModelServer(cooperator) as server:
+        bench(tmp_path / "whole", model(server), suite=DILEMMA)
+        ((cost, calls),) = query(tmp_path / "whole/run", "SELECT sum(cost_usd), count(*) FROM model_calls")
+        before = server.request_count
+        for _ in range(2):
+            with pytest.raises(arena.RunIncomplete):
+                bench(tmp_path, model(server), suite=DILEMMA, budget_usd=0.9 * cost)
+    spent = (server.request_count - before) * cost / calls
+    assert spent <= 0.9 * cost
+    assert f"Spent: {dollars(spent)} of" in (status := arena_here("status", tmp_path / "run").stdout)
+    assert "on trials" in status
 
 
 def test_a_run_that_paused_before_its_only_entrant_made_a_move_resumes(tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -37,7 +38,7 @@ class Recorder:
             tournament.file.budget_usd,
             budgets,
             spent,
-            tournament.spent_elsewhere,
+            run.spent_on_trials() + Counter(tournament.spent_elsewhere),
             name=tournament.budget_name,
         )
         self.unpriced_requests = sum(each.unpriced_requests for each in spend.values())

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -61,6 +62,10 @@ class Run:
         """Return one of the run's own facts, or None. schema.sql lists the keys."""
         found = self._db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
         return found and json.loads(found[0])
+
+    def spent_on_trials(self) -> Counter[str]:
+        """Return, by entrant, the US dollars spent on trials, whose requests the run doesn't hold."""
+        return Counter(self.meta("trials") or {})
 
     def tournament(self) -> dict[str, Any]:
         """Return the resolved tournament file. A driver that is killed at once may have stored none."""

@@ -3,6 +3,7 @@
 -- Keys: tournament (the resolved file), matches (how many are planned), hosted and withdrawn (entrants' names),
 -- arena_version, created, beside (the tournament file's folder, from the run's).
 -- A salted run has salt, unless that came from salt_env. No export or page shows it.
+-- A suite's run may have trials: by entrant, what it cost to try it before it played.
 -- A run whose seeds were added to has extensions: how many it had before each, and when that was.
 -- A run with a service has declared: by entrant, the name and version that its service gave.
 -- A run in waves has waves (each as decided) and released (the matches of those so far).

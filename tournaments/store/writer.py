@@ -38,6 +38,8 @@ class RunWriter(Run):
         with self._db as db:
             if tournament.salt:
                 self._set_meta(salt=tournament.salt)
+            if tournament.spent_on_trials:
+                self._set_meta(trials=dict(tournament.spent_on_trials))
             if 0 < (seeds := len(self.tournament()["seeds"])) < len(tournament.file.seeds):
                 self._set_meta(extensions=[*(self.meta("extensions") or ()), (seeds, _now())])
             self._set_meta(
