@@ -26,9 +26,8 @@ def at_standard_tier(settings: ModelSettings) -> ModelSettings:
 
 
 def may_have_ignored_flex(settings: ModelSettings, served: str, request: Request | None = None) -> bool:
-    """Tell whether the user's own server, which need not have tiers, was asked for flex and named none."""
-    is_own_server = bool(settings.base_url) and str(settings.model).startswith("openai/")
-    return is_own_server and not served and is_flex(settings, request)
+    """Tell whether flex was asked for and no tier was named, as when a proxy or a user's client drops it."""
+    return not served and is_flex(settings, request)
 
 
 def warning_on_tier(settings: ModelSettings, served: str) -> str:

@@ -58,6 +58,14 @@ def test_a_server_of_ones_own_that_names_no_tier_is_not_taken_to_have_halved_its
 
 
 @pytest.mark.parametrize("provider", WITH_TIERS, indirect=True)
+def test_no_provider_gets_the_flex_price_for_a_reply_that_names_no_tier(provider):
+    keys = WITH_TIERS[provider.name][1] | {"price": PRICE}
+    _, settings = provider(Answer("Hi", usage=USAGE), service_tier="flex", max_tokens=5_000, **keys)
+    Seat(settings, ledger=(ledger := Ledger(budget=100))).ask(LOOK)
+    assert [exchange.cost_usd for exchange in ledger.exchanges] == pytest.approx([STANDARD_USD])
+
+
+@pytest.mark.parametrize("provider", WITH_TIERS, indirect=True)
 def test_each_provider_is_asked_in_its_own_way_and_the_tier_that_served_sets_the_price(provider):
     tier_in, keys = WITH_TIERS[provider.name]
     answers = [Answer("Hi", usage=USAGE, tier=tier) for tier in ("flex", "default")]
