@@ -100,15 +100,16 @@ def _with_usable_salt(
     tournament: Tournament, backend: BackendName, address: str | None, monitor: Monitor
 ) -> Tournament:
     """Draw salts until the fresh deals of every task make a scale. A run can't change its salt later."""
-    from arena.ratings.suites.runs import UnluckyDraw, check_scale
+    from arena.ratings.suites.runs import check_scale, has_fresh_scale
 
     monitor.news("Trying the references on fresh deals.")
     for _ in range(_MOST_DRAWS):
         tournament = with_salt(replace(tournament, salt=None), None)
-        with TemporaryDirectory(prefix="arena-draw-") as folder, suppress(UnluckyDraw):
+        with TemporaryDirectory(prefix="arena-draw-") as folder:
             play_to_the_end(references_alone(tournament), Path(folder), backend, address, Monitor())
             check_scale(Path(folder))
-            return tournament
+            if has_fresh_scale(Path(folder)):
+                return tournament
         monitor.news("By chance, the fresh deals of a task make no scale. Drawing them again.")
     raise BadInput(
         f"In {_MOST_DRAWS} draws of fresh deals, `random` always matched the best anchor on some task. "

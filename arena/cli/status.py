@@ -27,7 +27,7 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
     rows = run.entrants
     costs, unknown = [row.spend.cost_usd for row in rows], [row.unknown_costs for row in rows]
     trials = f", including {dollars(run.trials_usd)} on trials" if run.trials_usd else ""
-    print(f"Spent: {total_dollars(sum(costs) + run.trials_usd, sum(unknown))}{budget}{trials}")
+    print(f"Spent: {total_dollars(run.spent_usd, sum(unknown))}{budget}{trials}")
     _print_waits(run)
     if rows:
         columns = {

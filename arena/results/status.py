@@ -58,6 +58,11 @@ class RunStatus:
         return "playing" if self.playing else "finished" if set(self.matches) == {"finished"} else "stopped"
 
     @property
+    def spent_usd(self) -> float:
+        """All that is known to have been spent, trials included."""
+        return sum(row.spend.cost_usd for row in self.entrants) + self.trials_usd
+
+    @property
     def silence(self) -> str:
         """A warning if the driver has said nothing for a while, or else an empty string."""
         if self.heard_at is None or (seconds := time.time() - self.heard_at) < _SECONDS_OF_SILENCE:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 
+from arena.tournaments.stored_names import LIVE
 from tests.commands import ARENA
 
 _SECONDS_BETWEEN_LOOKS = 1
@@ -19,7 +20,7 @@ def viewing(run: Path) -> Iterator[None]:
     is_over = threading.Event()
 
     def look() -> None:
-        while not (run / ".live.json").exists():
+        while not (run / LIVE).exists():
             is_over.wait(0.1)
         with subprocess.Popen(
             [ARENA, "view", run, "--no-browser"], stdout=subprocess.PIPE, text=True

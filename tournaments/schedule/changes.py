@@ -101,15 +101,15 @@ def _dropped_matches(run: Run, tournament: Tournament) -> Iterator[str]:
             return
         if (row := unplanned.pop(plan.name, None)) and _start_of(row.timeline) != _start_of(plan.timeline):
             yield f"{row.name} began from another stop, line-up or luck"
+    before, now = {entrant["name"] for entrant in stored["entrants"]}, set(tournament.entrants)
     for row in unplanned.values():
-        gone = {entrant["name"] for entrant in stored["entrants"]} - set(tournament.entrants)
-        if tournament.suite and gone:
+        if tournament.suite and (gone := before - now):
             yield f"entrant {min(gone)!r} is gone (keep it in the file, and stop it with `arena withdraw`)"
         elif row.seed not in tournament.file.seeds:
             yield f"seeds no longer holds {row.seed}"
         elif row.repeat >= tournament.file.repeats:
             yield _was("repeats", stored["repeats"], tournament.file.repeats)
-        elif changed := {entrant["name"] for entrant in stored["entrants"]} ^ set(tournament.entrants):
+        elif changed := before ^ now:
             yield f"adding or removing entrant {min(changed)!r} changes who shares a world"
         elif (stored["format"], stored["challengers"]) != (
             tournament.file.format,

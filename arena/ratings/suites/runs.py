@@ -81,23 +81,22 @@ class _Deals:
         return float(known[name])
 
 
-class UnluckyDraw(BadInput):
-    """The fresh deals of a task make no scale, though the suite's own do."""
-
-
 def check_scale(folder: Path) -> None:
     """Refuse a suite in which the two references, which have played, don't give each measure a scale."""
     with open_run(folder) as run:
+        list(_Deals(run).measures(HUNDRED))
+
+
+def has_fresh_scale(folder: Path) -> bool:
+    """Tell whether the references give each measure a scale on the run's fresh deals too."""
+    with open_run(folder) as run:
         deals = _Deals(run)
-        list(deals.measures(HUNDRED))
-        for entrant in deals.on_fresh_deals:
-            try:
+        try:
+            for entrant in deals.on_fresh_deals:
                 list(deals.measures(entrant, played_by=HUNDRED))
-            except BadInput:
-                raise UnluckyDraw(
-                    "By chance, `random` did as well as the best anchor on the fresh deals of a task, so "
-                    "they make no scale. Give --out a new folder, which draws other deals."
-                ) from None
+        except BadInput:
+            return False
+    return True
 
 
 def results_in(folder: Path) -> RunResults:
