@@ -155,14 +155,22 @@ def test_a_person_is_waited_for_in_one_match_at_a_time(tmp_path):
 
 def test_the_time_left_is_given_until_one_wait_has_outlasted_it(tmp_path):
     run, gate = tmp_path / "run", Gate()
-    with ModelServer(
-        lambda seen: gate(seen) if "\nseason: 2\n" in seen.briefing else call("advance")
-    ) as server:
-        file = write_tournament(tmp_path, {"gpt": model_keys(server)}, seasons=2)
-        with playing(file, run) as driver:
-            until(lambda: any("\nseason: 2\n" in seen.briefing for seen in server.requests), driver)
-            live = until(lambda: waits(run) and read_live(run), driver)
-    assert live.seconds_left > 0
+
+    async def model(seen):
+        if "\nseason: 2\n" in seen.briefing:
+            return await gate(seen)
+        # The first of 20 seasons takes 3 s or more on any machine, so the rest take about a minute or more.
+        await asyncio.sleep(3 * (server.request_count == 1))
+        return call("advance")
+
+    with (
+        ModelServer(model) as server,
+        playing(write_tournament(tmp_path, {"gpt": model_keys(server)}, seasons=20), run) as driver,
+    ):
+        until(lambda: any("\nseason: 2\n" in seen.briefing for seen in server.requests), driver)
+        hung_at = time.time()
+        live = until(lambda: (live := read_live(run)) and live.written_at > hung_at and live, driver)
+    assert live.seconds_left > 50
     with write_run(run):
         write_live(run, live._replace(seconds_left=7_300))
         assert "about 2 h 1 min left" in arena_here("status", run).stdout
