@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 from unittest.mock import Mock
@@ -164,13 +165,20 @@ skills.dealing = "score"
 """
 # It bids as the best anchor does, so it must score about 100.
 BIDDER = 'call("bid", amount=call("get_briefing")["data"]["history"][1]["facts"]["value"] * 3 // 4)'
+SCRIPT = '[[entrants]]\nname = "script"\nagent = "heuristic"\n'
+BOTH = f'{SCRIPT}[[entrants]]\nname = "mine"\n{PROGRAM}'
+
+
+def bench_here(folder, entrants):
+    (file := folder / "mine.toml").write_text(entrants)
+    words = "--suite", folder / "suite.toml", "--out", folder / "run", "--backend", "local"
+    return arena_here("bench", file, *words)
 
 
 def test_in_a_suite_a_program_gets_fresh_deals_on_the_same_scale(tmp_path):
     (tmp_path / "suite.toml").write_text(SUITE)
     write_program(tmp_path, BIDDER)
-    entrants = f'[[entrants]]\nname = "mine"\n{PROGRAM}\n[[entrants]]\nname = "script"\nagent = "heuristic"'
-    (tmp_path / "mine.toml").write_text(entrants)
+    (tmp_path / "mine.toml").write_text(BOTH)
     run = tmp_path / "run"
     table = arena.bench(tmp_path / "mine.toml", tmp_path / "suite.toml", run, backend="local").set_index(
         "entrant"
@@ -191,43 +199,35 @@ def test_in_a_suite_a_program_gets_fresh_deals_on_the_same_scale(tmp_path):
 
 
 def test_fresh_deals_with_no_scale_are_drawn_again_and_the_run_is_not_harmed(tmp_path, monkeypatch):
-    (suite := tmp_path / "suite.toml").write_text(SUITE.replace("deals = 24", "deals = 2"))
+    (tmp_path / "suite.toml").write_text(SUITE.replace("deals = 24", "deals = 2"))
     write_program(tmp_path, BIDDER)
-    file, run = tmp_path / "mine.toml", tmp_path / "run"
-    script = '[[entrants]]\nname = "script"\nagent = "heuristic"\n'
-    both = f'{script}[[entrants]]\nname = "mine"\n{PROGRAM}'
+    run = tmp_path / "run"
 
     def bench(entrants, *salts):
         draws = chain(salts[:-1], repeat(salts[-1]))
         monkeypatch.setattr("arena.tournaments.schedule.salts.secrets", Mock(token_hex=lambda _: next(draws)))
-        file.write_text(entrants)
-        return arena_here("bench", file, "--suite", suite, "--out", run, "--backend", "local")
+        return bench_here(tmp_path, entrants)
 
     # On two deals, `random` beats the best anchor under the first salt, and loses under the second.
     unlucky, lucky = "salt 12", "salt 13"
-    assert bench(script, unlucky).returncode == 0
-    assert "Give the tasks more deals" in bench(both, unlucky).stderr
-    assert bench(script, unlucky).returncode == 0
-    result = bench(both, unlucky, unlucky, lucky)
+    assert bench(SCRIPT, unlucky).returncode == 0
+    assert "Give the tasks more deals" in bench(BOTH, unlucky).stderr
+    assert bench(SCRIPT, unlucky).returncode == 0
+    result = bench(BOTH, unlucky, unlucky, lucky)
     assert result.returncode == 0, result.stderr
     assert "Drawing them again" in result.stderr
     assert arena_here("verify", run, "--result", run / "results/mine.json").returncode == 0
 
 
 def test_a_suites_run_goes_on_without_a_program_that_never_started(tmp_path):
-    (suite := tmp_path / "suite.toml").write_text(SUITE)
+    (tmp_path / "suite.toml").write_text(SUITE)
     write_program(tmp_path, "raise SystemExit(1)")
-    file, run = tmp_path / "mine.toml", tmp_path / "run"
-    script = '[[entrants]]\nname = "script"\nagent = "heuristic"\n'
-    both = f'{script}[[entrants]]\nname = "mine"\n{PROGRAM}'
+    run = tmp_path / "run"
+    bench = partial(bench_here, tmp_path)
 
-    def bench(entrants):
-        file.write_text(entrants)
-        return arena_here("bench", file, "--suite", suite, "--out", run, "--backend", "local")
-
-    assert bench(both).returncode == 3
-    assert "'mine' is gone (keep it in the file, and stop it with `arena withdraw`)" in bench(script).stderr
+    assert bench(BOTH).returncode == 3
+    assert "'mine' is gone (keep it in the file, and stop it with `arena withdraw`)" in bench(SCRIPT).stderr
     assert arena_here("withdraw", run, "mine").returncode == 0
-    result = bench(both)
+    result = bench(BOTH)
     assert result.returncode == 0, result.stderr
     assert [path.name for path in (run / "results").iterdir()] == ["script.json"]
