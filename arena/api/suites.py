@@ -84,8 +84,10 @@ def play_suite(
         tournament = _with_usable_salt(tournament, backend, address, monitor)
     if played <= REFERENCES.keys():
         # They go first, so that a task with no scale is refused before it is paid for.
+        monitor.news("The two references play first, to set the scale.")
         play_to_the_end(references_alone(tournament), folder, backend, address, monitor)
         check_scale(folder)
+        monitor.news("The entrants play next.")
     try:
         play_to_the_end(tournament, folder, backend, address, monitor)
     except RunIncomplete:

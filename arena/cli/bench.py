@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from arena import api
+from arena.cli.families import print_families
 from arena.cli.playing import Address, Backend, monitored
 from arena.cli.terminal import Format, print_notes, terminal_width
 
@@ -34,6 +35,8 @@ def bench(
     with monitored() as monitor:
         table = api.bench(file, suite, out, backend=backend, address=address, monitor=monitor)
     print_suite(monitor.report, format)
+    if format == "table":
+        print_families(Path(table.attrs["folder"]), most_tables=1)
     print_notes([f"Result of {name}: {path}" for name, path in table.attrs["files"].items()])
 
 

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from arena import api
+from arena.cli.families import print_families
 from arena.cli.playing import Address, Backend, monitored
 from arena.cli.rate import print_ratings, print_report
-from arena.cli.terminal import terminal_width
 
 
 def run(
@@ -31,15 +31,7 @@ def run(
             if incomplete.progress.finished and not incomplete.progress.halted:
                 with redirect_stdout(data):
                     print_ratings([incomplete.folder])
-                    _print_families(incomplete.folder)
+                    print_families(incomplete.folder)
             raise
     print_report(monitor.report, "table")
-    _print_families(Path(ratings.attrs["folder"]))
-
-
-def _print_families(folder: Path) -> None:
-    from arena.formats.sections import as_text
-    from arena.results.analysis.summary import compare_families
-
-    if sections := compare_families(folder):
-        print(f"\n{as_text(sections, terminal_width())}")
+    print_families(Path(ratings.attrs["folder"]))

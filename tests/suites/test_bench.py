@@ -63,6 +63,13 @@ def test_an_entrant_can_be_added_to_a_finished_run(tmp_path):
     assert set(table.index) == {"idle", "always-defect"}
 
 
+def test_tied_entrants_are_listed_by_name_whatever_the_order_of_their_files(tmp_path):
+    bench(tmp_path, *({"name": name, "agent": "idle"} for name in "bca"), suite=DILEMMA)
+    for order in ("bca", "cab"):
+        table = arena.rate(*(tmp_path / f"run/results/{name}.json" for name in order))
+        assert list(table["entrant"]) == ["a", "b", "c"]
+
+
 def test_the_command_says_the_cost_first_and_prints_json_from_ray(tmp_path):
     with ModelServer(cooperator) as server:
         keys = f'model = "openai/scripted", base_url = "{server.base_url}"'
@@ -96,6 +103,9 @@ def test_each_cell_of_a_sweep_is_scored_and_the_frontier_is_marked(tmp_path):
     assert result.stderr.count("one `price`") == 1
     marked = {line.split()[0] for line in result.stdout.splitlines() if line.endswith("yes")}
     assert marked == {"m+cheap", "m+good"}
+    deals = arena.ratings.suite_report(tmp_path / "run").deals().groupby("entrant")["own"].mean()
+    effect = ["model", "good", "cheap", "4", f"{deals['m+good'] - deals['m+cheap']:.1f}"]
+    assert effect in [line.split()[:5] for line in result.stdout.splitlines()]
     scores = arena.rate(tmp_path / "run").set_index("entrant")["score"]
     assert scores["m+cheap"] < scores["m+good"] == scores["m+wasteful"] == 100
     effects = arena.analyze(tmp_path / "run")["effects"]

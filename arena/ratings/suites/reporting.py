@@ -64,7 +64,7 @@ class SuiteReport:
             for name, result in self.results.items()
         ]
         table = pd.DataFrame(rows, columns=[*_COLUMNS, *profile, "tokens", "cost_usd", "flags"])
-        table = table.astype({"cost_usd": float}).sort_values("score", ascending=False, kind="stable")
+        table = table.astype({"cost_usd": float}).sort_values(["score", "entrant"], ascending=[False, True])
         # What the reply cache answered was free, so such an entrant's cost is not the model's.
         is_cached = table["entrant"].map(lambda name: "cached" in self.results[name].flags).astype(bool)
         table["frontier"] = on_frontier(table["score"], table["cost_usd"].mask(is_cached))
