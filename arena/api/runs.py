@@ -45,6 +45,7 @@ def status(folder: str | Path) -> pd.DataFrame:
 
 def _entrant_table(entrants: list[EntrantStatus]) -> pd.DataFrame:
     table = pd.DataFrame([each.spend for each in entrants], columns=list(Spend._fields))
+    table["cost_usd"] = [each.cost_usd for each in entrants]
     table.insert(0, "entrant", [each.name for each in entrants])
     table.insert(1, "stops", [each.stops for each in entrants])
     table.insert(2, "lost_stops", [each.lost_stops for each in entrants])

@@ -5,7 +5,6 @@ The scores are imported only when they are needed, so that pandas and SciPy load
 
 from __future__ import annotations
 
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import TYPE_CHECKING
 from arena.api.tournaments import play_to_the_end
 from arena.engine.errors import BadInput
 from arena.experiments.bench import load_bench, load_suite, references_alone
+from arena.formats.wording import listing
 from arena.tournaments.config.suite import DEFAULT_SUITE, REFERENCES
 from arena.tournaments.config.tournament import Tournament, TournamentSource
 from arena.tournaments.event_loop import outside_event_loop
@@ -22,7 +22,9 @@ from arena.tournaments.runtime.launch import BackendName, check_backend, default
 from arena.tournaments.runtime.progress import Monitor, RunIncomplete
 from arena.tournaments.schedule.changes import check_changes
 from arena.tournaments.schedule.salts import salt_of, with_salt
+from arena.tournaments.store.database import check_folder
 from arena.tournaments.store.reader import open_run
+from arena.tournaments.store.writer import write_run
 from arena.tournaments.stored_names import DATABASE
 
 if TYPE_CHECKING:
@@ -78,8 +80,10 @@ def play_suite(
     from arena.ratings.suites.runs import check_scale
 
     tournament = with_salt(tournament, folder)
-    played, tournament = _so_far(tournament, folder)
-    tournament = _with_estimate(tournament, played, address is None, monitor)
+    played = _have_played(tournament, folder)
+    if new := [name for name in tournament.hosted if name not in played]:
+        # On a cluster the keys and the weights may be only on its nodes.
+        outside_event_loop(lambda: _say_cost(tournament, new, folder, monitor, offline=address is not None))
     if tournament.outsiders and not salt_of(folder):
         tournament = _with_usable_salt(tournament, backend, address, monitor)
     if played <= REFERENCES.keys():
@@ -119,31 +123,42 @@ def _with_usable_salt(
     )
 
 
-def _so_far(tournament: Tournament, folder: Path) -> tuple[set[str], Tournament]:
-    """Return who has played in the folder's run of this tournament, and the tournament with its trials."""
+def _have_played(tournament: Tournament, folder: Path) -> set[str]:
+    """Return who has played in the folder's run. Refuse what can be refused before a trial is paid for."""
+    from arena.ratings.suites.runs import check_scale
+
+    check_folder(folder)
+    tournament.check_hidden(folder)
     if not (folder / DATABASE).exists():
-        return set(), tournament
+        return set()
     with open_run(folder) as run:
         check_changes(run, tournament)
-        return set(run.have_played()), replace(tournament, spent_on_trials=run.spent_on_trials())
+        played = set(run.have_played())
+    if played:
+        check_scale(folder)
+    return played
 
 
-def _with_estimate(tournament: Tournament, played: set[str], is_here: bool, monitor: Monitor) -> Tournament:
-    """Say what the entrants that have yet to play will cost, and charge their trials to the budgets."""
+def _say_cost(
+    tournament: Tournament, new: list[str], folder: Path, monitor: Monitor, *, offline: bool
+) -> None:
+    """Say what the `new` entrants will cost. Unless `offline`, try them first, at the run's expense."""
     from arena.experiments.estimates.check import check_tournament, cost_in_words
 
-    if not (new := [name for name in tournament.hosted if name not in played]):
-        return tournament
     newcomers = replace(tournament, waiting=frozenset(tournament.entrants.keys() - set(new)))
-    # On a cluster the keys and the weights may be only on its nodes.
-    found = outside_event_loop(lambda: check_tournament(newcomers, offline=not is_here))
+    if offline:
+        found = check_tournament(newcomers, offline=True)
+    else:
+        tournament.check_models(new)
+        monitor.news(f"Trying {listing(new)}, for the estimate.")
+        with write_run(folder) as run:
+            found = check_tournament(newcomers, offline=False, run=run)
     monitor.news(cost_in_words(found.entrants))
     for row in found.entrants[found.entrants["ok"].eq(False)].to_dict("records"):
         monitor.warning(f"{row['entrant']} failed its trial: {row['trial']}")
     for warning in found.warnings:
         if warning not in tournament.advice():
             monitor.warning(warning)
-    return replace(tournament, spent_on_trials=Counter(tournament.spent_on_trials) + Counter(found.spent))
 
 
 def _write_results(folder: Path) -> tuple[SuiteReport, dict[str, Path]]:

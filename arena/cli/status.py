@@ -25,7 +25,7 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
     print(f"{for_terminal(run.name)}: {run.state}, {run.share_played:.0%} played{left}")
     print("Matches: " + ", ".join(f"{count:,} {kind}" for kind, count in run.matches.items()))
     rows = run.entrants
-    costs, unknown = [row.spend.cost_usd for row in rows], [row.unknown_costs for row in rows]
+    costs, unknown = [row.cost_usd for row in rows], [row.unknown_costs for row in rows]
     trials = f", including {dollars(run.trials_usd)} on trials" if run.trials_usd else ""
     print(f"Spent: {total_dollars(run.spent_usd, sum(unknown))}{budget}{trials}")
     _print_waits(run)

@@ -28,6 +28,12 @@ class EntrantStatus(NamedTuple):
     budget_usd: float | None
     withdrawn: bool
     latency: Latency | None
+    trials_usd: float
+
+    @property
+    def cost_usd(self) -> float:
+        """All that has been charged to its budget."""
+        return self.spend.cost_usd + self.trials_usd
 
     @property
     def unknown_costs(self) -> int:
@@ -50,7 +56,7 @@ class RunStatus:
     seconds_left: float | None
     # When the driver last said what it waits for, if it is playing.
     heard_at: float | None
-    # What it cost to try the entrants before a suite, which no entrant's spend includes.
+    # What it cost to try the entrants before a suite, even those that the run doesn't list yet.
     trials_usd: float
 
     @property
@@ -115,7 +121,7 @@ def _seconds_left(live: Live | None, waits: list[Wait]) -> float | None:
 
 def _entrants(run: Run) -> list[EntrantStatus]:
     spend, settings, withdrawn = run.spend(), run.entrants(), run.withdrawn()
-    latencies = run.latencies()
+    latencies, trials = run.latencies(), run.spent_on_trials()
     endings = Counter((each.entrant, each.ending == "done") for each in run.endings())
     return [
         EntrantStatus(
@@ -126,6 +132,7 @@ def _entrants(run: Run) -> list[EntrantStatus]:
             settings[name]["budget_usd"],
             name in withdrawn,
             latencies.get(name),
+            trials[name],
         )
         for name in run.hosted()
     ]

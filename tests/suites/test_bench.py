@@ -2,19 +2,26 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
 import arena
 from arena.formats.tables import dollars
+from arena.results.status import read_status
 from tests.commands import arena as arena_command
-from tests.commands import arena_here, hashes, query
+from tests.commands import arena_here, hashes, model_keys, query
+from tests.forked import start_arena
 from tests.model_server import Answer, Call, ModelServer
 from tests.suites.small import DILEMMA, SKILLS, SUITE, anchor, bench, player, write_suite
+from tests.view.playing import Gate, until
+
+# What a reply of `cooperator` costs at the price of `model`.
+REPLY_USD = 0.001
 
 
 def cooperator(seen):
-    return Answer(calls=[Call("choose", {"action": "cooperate"})])
+    return Answer(calls=[Call("choose", {"action": "cooperate"})], usage=(980, 0, 20))
 
 
 def model(server, name="gpt", **keys):
@@ -141,6 +148,39 @@ def test_a_trial_counts_against_the_budget_after_a_resume_too(tmp_path):
     assert "on trials" in status
 
 
+def billed(server):
+    return server.request_count * REPLY_USD
+
+
+@pytest.mark.parametrize("ending", ["terminate", "kill"])
+def test_a_trial_that_is_cut_short_is_charged_for_each_reply(tmp_path, ending):
+    gate, file, run = Gate(), tmp_path / "mine.toml", tmp_path / "run"
+    with ModelServer(lambda seen: cooperator(seen) if server.request_count <= 3 else gate(seen)) as server:
+        keys = model_keys(server, "price = { input = 1, output = 1 }")
+        file.write_text(f'[[entrants]]\nname = "gpt"\n{keys}')
+        words = ["bench", file, "--suite", write_suite(tmp_path, DILEMMA), "--out", run, "--backend", "local"]
+        driver = start_arena(words, sys.__stderr__, sys.__stderr__)
+        until(lambda: server.request_count > 3, driver)
+        getattr(driver, ending)()
+        driver.join()
+        assert "on trials" in arena_here("status", run).stdout
+        assert read_status(run).spent_usd == pytest.approx(3 * REPLY_USD)
+        with ModelServer(cooperator) as second:
+            bench(tmp_path, model(second), suite=DILEMMA)
+    assert arena.status(run).loc[0, "cost_usd"] == pytest.approx(3 * REPLY_USD + billed(second))
+
+
+def test_a_newcomers_trial_has_only_what_is_left_of_the_budget(tmp_path):
+    with ModelServer(cooperator) as server:
+        bench(tmp_path, model(server), suite=DILEMMA)
+        budget = billed(server) + 4 * REPLY_USD
+        for _ in range(2):
+            with pytest.raises(arena.RunIncomplete):
+                bench(tmp_path, model(server), model(server, "new"), suite=DILEMMA, budget_usd=budget)
+    assert billed(server) <= budget
+    assert read_status(tmp_path / "run").spent_usd == pytest.approx(billed(server))
+
+
 def test_a_run_that_paused_before_its_only_entrant_made_a_move_resumes(tmp_path):
     with ModelServer(cooperator) as server:
         with pytest.raises(arena.RunIncomplete, match="gpt is paused"):
@@ -165,9 +205,14 @@ def test_a_model_that_never_moves_is_flagged_and_its_cost_may_be_unknown(tmp_pat
     ],
 )
 def test_a_task_with_no_scale_is_refused_before_it_is_paid_for(tmp_path, change, cause):
-    with ModelServer(cooperator) as server, pytest.raises(arena.BadInput) as error:
-        bench(tmp_path, model(server), suite=DILEMMA.replace(*change))
-    assert cause in str(error.value)
+    requests = []
+    with ModelServer(cooperator) as server:
+        for _ in range(2):
+            with pytest.raises(arena.BadInput) as error:
+                bench(tmp_path, model(server), suite=DILEMMA.replace(*change))
+            assert cause in str(error.value)
+            requests.append(server.request_count)
+    assert requests[0] == requests[1]
     assert query(tmp_path / "run", "SELECT count(*) FROM model_calls") == [(0,)]
 
 

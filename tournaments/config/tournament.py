@@ -68,8 +68,6 @@ class Tournament:
     classes: Mapping[str, Any] = field(default_factory=dict)
     # By entrant, what other runs of the same command have spent from the same budgets.
     spent_elsewhere: Mapping[str, float] = field(default_factory=dict)
-    # By entrant, what all the trials before a suite have cost. The run keeps it, and its budgets count it.
-    spent_on_trials: Mapping[str, float] = field(default_factory=dict)
     # What the user knows the overall budget as.
     budget_name: str = "the tournament's budget_usd"
 

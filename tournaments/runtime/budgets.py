@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from arena.agents.errors import Paused
+from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.store.reader import Run
 from arena.tournaments.stored_names import RAISE_THE_BUDGET
 
 
@@ -78,3 +80,12 @@ class Ledger:
                 )
             fits &= spent + float(self._held[payer]) + usd <= budget
         return fits
+
+
+def open_ledger(tournament: Tournament, run: Run | None) -> Ledger:
+    """Return a tournament's budgets, less all that its run, if it has one, has paid for."""
+    budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
+    spent = [tournament.spent_elsewhere]
+    if run:
+        spent += [run.spent_on_trials(), {name: each.cost_usd for name, each in run.spend().items()}]
+    return Ledger(tournament.file.budget_usd, budgets, *spent, name=tournament.budget_name)

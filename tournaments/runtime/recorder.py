@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -13,7 +12,7 @@ from arena.agents.models.stored_calls import ModelCall
 from arena.engine.errors import quote
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.runtime.budgets import Ledger
+from arena.tournaments.runtime.budgets import open_ledger
 from arena.tournaments.runtime.reply_cache import ReplyCache
 from arena.tournaments.store.live import SeatWait
 from arena.tournaments.store.reader import model_calls_behind
@@ -31,17 +30,8 @@ class Recorder:
         self.run = run
         self.cache = cache
         self.commits = run.commits
-        spend = run.spend()
-        budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
-        spent = {name: each.cost_usd for name, each in spend.items()}
-        self.ledger = Ledger(
-            tournament.file.budget_usd,
-            budgets,
-            spent,
-            run.spent_on_trials() + Counter(tournament.spent_elsewhere),
-            name=tournament.budget_name,
-        )
-        self.unpriced_requests = sum(each.unpriced_requests for each in spend.values())
+        self.ledger = open_ledger(tournament, run)
+        self.unpriced_requests = sum(each.unpriced_requests for each in run.spend().values())
         self._warn = warn
         self._warned: set[tuple[str, str]] = set()
         self._models = dict(run.reported_models())
@@ -85,7 +75,7 @@ class MatchRecorder:
     """The `MatchRecord` of one match, for as long as one runner plays it."""
 
     def __init__(self, recorder: Recorder, match: StoredMatch, plan: MatchPlan) -> None:
-        self.progress = 0.0
+        self.progress = match.progress
         self._recorder = recorder
         self._run = recorder.run
         self._match = match

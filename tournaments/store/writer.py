@@ -38,8 +38,6 @@ class RunWriter(Run):
         with self._db as db:
             if tournament.salt:
                 self._set_meta(salt=tournament.salt)
-            if tournament.spent_on_trials:
-                self._set_meta(trials=dict(tournament.spent_on_trials))
             if 0 < (seeds := len(self.tournament()["seeds"])) < len(tournament.file.seeds):
                 self._set_meta(extensions=[*(self.meta("extensions") or ()), (seeds, _now())])
             self._set_meta(
@@ -139,6 +137,10 @@ class RunWriter(Run):
     ) -> None:
         self._add_texts(texts.items())
         self._insert("model_calls", [(None, match, place.stop, place.seat, entrant, *call, place.step)])
+
+    def add_trial_cost(self, entrant: str, usd: float) -> None:
+        spent = self.spent_on_trials()
+        self._set_meta(trials={**spent, entrant: spent[entrant] + usd})
 
     def add_incident(self, entrant: str, kind: str, text: str) -> None:
         self._db.execute(

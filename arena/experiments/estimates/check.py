@@ -23,9 +23,10 @@ from arena.formats.wording import count, listing
 from arena.tournaments.config.file import Entrant
 from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.plan import MatchPlan
-from arena.tournaments.runtime.budgets import Ledger
+from arena.tournaments.runtime.budgets import open_ledger
 from arena.tournaments.schedule.schedule import check_field
 from arena.tournaments.schedule.sources import source_of
+from arena.tournaments.store.writer import RunWriter
 
 _MATCHES_SHOWN = 10
 _SEEDS_OF_A_GAUNTLET = 20
@@ -60,8 +61,6 @@ class Check:
     # A row for each model or class. `ok` is null for one that wasn't tried.
     entrants: pd.DataFrame
     warnings: list[str]
-    # What each entrant's trial cost, in dollars. One that wasn't tried, or has no known price, is left out.
-    spent: Mapping[str, float]
 
 
 @dataclass
@@ -101,11 +100,14 @@ def notes_on_estimate(rows: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def check_tournament(tournament: Tournament, *, offline: bool) -> Check:
-    """Survey a tournament's matches and estimate their cost. Unless `offline`, first try each entrant."""
+def check_tournament(tournament: Tournament, *, offline: bool, run: RunWriter | None = None) -> Check:
+    """Survey a tournament's matches and estimate their cost. Unless `offline`, first try each entrant.
+
+    With a `run`, the trials have only what is left of its budgets, and are charged to it.
+    """
     check_field(tournament)
     matches, seatings = _survey(tournament)
-    trials = {} if offline else _try(tournament, seatings)
+    trials = {} if offline else _try(tournament, seatings, run)
     spent = {name: trial.spent for name, trial in trials.items() if not trial.has_unpriced_reply}
     rows = []
     for name in (name for name in tournament.hosted if name in seatings):
@@ -124,7 +126,7 @@ def check_tournament(tournament: Tournament, *, offline: bool) -> Check:
     first = list(islice(source_of(tournament).plans(), _MATCHES_SHOWN))
     entrants = pd.DataFrame(rows, columns=_COLUMNS)
     warnings = [*tournament.advice(), *_unknown_models(tournament), *_budget_warnings(tournament, entrants)]
-    return Check(matches, first, entrants, warnings, spent)
+    return Check(matches, first, entrants, warnings)
 
 
 def _survey(tournament: Tournament) -> tuple[int, dict[str, list[_Seating]]]:
@@ -159,7 +161,9 @@ def _seats(tournament: Tournament, seating: _Seating) -> Seats:
     return Seats(load, seating.seats * share, share == 1, seating.speakers / seating.seats)
 
 
-def _try(tournament: Tournament, seatings: Mapping[str, list[_Seating]]) -> dict[str, TrialRecord]:
+def _try(
+    tournament: Tournament, seatings: Mapping[str, list[_Seating]], run: RunWriter | None
+) -> dict[str, TrialRecord]:
     tournament.check_models(seatings)
     # A class that asks for resources may be meant for another machine than this.
     here = [
@@ -168,9 +172,7 @@ def _try(tournament: Tournament, seatings: Mapping[str, list[_Seating]]) -> dict
         if name in seatings and not tournament.resources[name].amounts()
     ]
     samples = {spec.name: _samples(tournament, spec.name, seatings[spec.name]) for spec in here}
-    budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
-    ledger = Ledger(tournament.file.budget_usd, budgets, name=tournament.budget_name)
-    return asyncio.run(try_entrants(here, samples, ledger))
+    return asyncio.run(try_entrants(here, samples, open_ledger(tournament, run), run))
 
 
 def _samples(tournament: Tournament, name: str, seatings: list[_Seating]) -> list[Sample]:

@@ -1,4 +1,4 @@
-"""Tries each hosted entrant at a bounded cost, and stores nothing.
+"""Tries each hosted entrant at a bounded cost, and stores nothing but that cost.
 
 The first stop of a real match shows whether it can play. A sample of later stops shows what its play costs.
 """
@@ -30,6 +30,7 @@ from arena.tournaments.runtime.budgets import Ledger
 from arena.tournaments.runtime.hosted_seats import EntrantPaused, HostedSeats, Hosting
 from arena.tournaments.runtime.local_backend import local_backend
 from arena.tournaments.store.rows import History
+from arena.tournaments.store.writer import RunWriter
 
 # How long an outage is waited out. The flex tier turns requests away as a matter of course.
 _OUTAGE_SECONDS, _OUTAGE_SECONDS_AT_FLEX = 5, 60
@@ -53,16 +54,26 @@ class Sample(NamedTuple):
 
 
 async def try_entrants(
-    specs: Iterable[EntrantSpec], samples: Mapping[str, Sequence[Sample]], ledger: Ledger
+    specs: Iterable[EntrantSpec],
+    samples: Mapping[str, Sequence[Sample]],
+    ledger: Ledger,
+    run: RunWriter | None,
 ) -> dict[str, TrialRecord]:
-    """Try each entrant within the ledger's budgets. The first of its `samples` gives its first stop too."""
-    tasks = {spec.name: asyncio.create_task(_try_entrant(spec, samples[spec.name], ledger)) for spec in specs}
+    """Try each entrant within the ledger's budgets, and charge each request to the `run`, if there is one.
+
+    The first of an entrant's `samples` gives its first stop too.
+    """
+    tasks = {
+        spec.name: asyncio.create_task(_try_entrant(spec, samples[spec.name], ledger, run)) for spec in specs
+    }
     return {name: await task for name, task in tasks.items()}
 
 
-async def _try_entrant(spec: EntrantSpec, samples: Sequence[Sample], ledger: Ledger) -> TrialRecord:
+async def _try_entrant(
+    spec: EntrantSpec, samples: Sequence[Sample], ledger: Ledger, run: RunWriter | None
+) -> TrialRecord:
     first = FirstStop(spec.source.load().play is LLMAgent.play)
-    record = TrialRecord(spec.name, ledger, first)
+    record = TrialRecord(spec.name, ledger, first, run)
     longest = _OUTAGE_SECONDS_AT_FLEX if is_flex(spec.settings) else _OUTAGE_SECONDS
     patience = {"outage_seconds": min(spec.settings.outage_seconds, longest)}
     on_trial = replace(spec, on_trial=True, settings=spec.settings.model_copy(update=patience))

@@ -3,6 +3,7 @@
 import json
 import time
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from arena.agents import Usage
 from arena.agents.errors import Paused
@@ -13,6 +14,7 @@ from arena.experiments.estimates.habits import SeenRequest, SeenStop
 from arena.experiments.estimates.seat_load import shared_start
 from arena.tournaments.runtime.budgets import Ledger
 from arena.tournaments.store.rows import Batch, History, Place
+from arena.tournaments.store.writer import RunWriter
 
 ENOUGH = "The trial is over."
 _MOST_STEPS_AT_FIRST = 6
@@ -47,6 +49,9 @@ class TrialRecord:
     # All the trials share it, and with it the tournament's budgets.
     ledger: Ledger
     first: FirstStop
+    # The run that pays for it, if there is one.
+    run: RunWriter | None = None
+    spent: float = 0.0
     # The last of them is being played.
     stops: list[SeenStop] = field(default_factory=list)
     # By game, the length of each match that it played out: 0 for an idle seat's, and 1 for the script's.
@@ -60,10 +65,6 @@ class TrialRecord:
     _texts: dict[str, str] = field(default_factory=dict)
     # By game, the last prompt.
     _prompts: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def spent(self) -> float:
-        return self.ledger.spent.get(self.entrant, 0)
 
     async def reserve(self, seat: int, worst_case_usd: float) -> int:
         self._began_at = self._began_at or time.monotonic()
@@ -84,7 +85,10 @@ class TrialRecord:
         raise Paused(ENOUGH)
 
     async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None:
-        self.ledger.settle(ticket, self.entrant, call.cost_usd or 0)
+        self.ledger.settle(ticket, self.entrant, usd := call.cost_usd or 0)
+        self.spent += usd
+        if self.run and usd:
+            await self.run.commits.write(partial(self.run.add_trial_cost, self.entrant, usd))
         self._texts |= texts
         if call.embedding:
             return

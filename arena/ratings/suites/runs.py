@@ -82,9 +82,10 @@ class _Deals:
 
 
 def check_scale(folder: Path) -> None:
-    """Refuse a suite in which the two references, which have played, don't give each measure a scale."""
+    """Refuse a suite in which the two references, once they have played, don't give each measure a scale."""
     with open_run(folder) as run:
-        list(_Deals(run).measures(HUNDRED))
+        if not (deals := _Deals(run)).left(HUNDRED):
+            list(deals.measures(HUNDRED))
 
 
 def has_fresh_scale(folder: Path) -> bool:
