@@ -1,8 +1,10 @@
 """The entrants that give most for their cost."""
 
+import numpy as np
 import pandas as pd
 
 FRONTIER_MEANING = "gives most for its cost: no entrant with a known cost is both rated as high and cheaper"
+_ROUNDING = 1e-9
 
 
 def on_frontier(values: pd.Series, costs: pd.Series) -> pd.Series:
@@ -20,7 +22,9 @@ def on_frontier(values: pd.Series, costs: pd.Series) -> pd.Series:
     aligned = costs if costs.index.equals(values.index) else costs.reindex(values.index)
     cost = aligned.to_numpy(dtype=float, na_value=float("nan"))
     priced = pd.notna(value) & (cost > 0)
-    no_worse = (value >= value[:, None]) & (cost <= cost[:, None])
-    differs = (value != value[:, None]) | (cost != cost[:, None])
-    beaten = (no_worse & differs & priced).any(axis=1)
+    # Equal sums differ in their last digits, by the order in which they were added up.
+    as_good = (value > value[:, None]) | np.isclose(value, value[:, None], rtol=_ROUNDING)
+    as_cheap = (cost < cost[:, None]) | np.isclose(cost, cost[:, None], rtol=_ROUNDING, atol=0)
+    no_worse = as_good & as_cheap
+    beaten = (no_worse & ~no_worse.T & priced).any(axis=1)
     return pd.Series(priced & ~beaten & (priced.sum() > 1), index=values.index, name="frontier")
