@@ -180,6 +180,29 @@ def test_the_time_left_is_given_until_one_wait_has_outlasted_it(tmp_path):
     assert "The driver has said nothing for " in page
 
 
+@pytest.mark.parametrize("rounds_paid_for", [0, 1, 3])
+def test_the_run_and_status_agree_on_the_share_that_a_paused_match_has_played(tmp_path, rounds_paid_for):
+    game, shares = "m3/prisoners-dilemma", []
+
+    class Watcher(arena.Monitor):
+        def update(self, progress):
+            shares.append(progress.played / progress.total)
+
+    dime = Answer(calls=[Call("choose", {"action": "defect"})], usage=(10, 0, 1_000))
+    with ModelServer(lambda seen: dime) as server:
+        entrants = {"gpt": model_keys(server, f"{DEAR}\nbudget_usd = {0.1 * rounds_paid_for + 0.05}")}
+        file = write_games(
+            tmp_path, [game], entrants, f'seeds = 1\nformat = "solo"\noptions."{game}".rounds = 4'
+        )
+        for _ in range(2):
+            with pytest.raises(arena.RunIncomplete):
+                arena.run(file, tmp_path / "run", backend="local", monitor=Watcher())
+            found = arena.status(tmp_path / "run").attrs
+            # It has a match in each of the two seats.
+            assert found["matches"] == {"paused": 2}
+            assert shares[-1] == found["share_played"] == rounds_paid_for / 8
+
+
 def test_status_gives_the_latency_that_is_on_record(tmp_path):
     async def model(seen):
         await asyncio.sleep(0.2 * (server.request_count == 1))

@@ -31,6 +31,8 @@ class Driver:
         self._backend = backend
         self._progress = progress
         self._in_flight: set[MatchRecorder] = set()
+        # The shares played of the matches that have begun, but are neither finished nor in flight.
+        self._set_aside = recorder.run.partly_played()
         self._written_at = time.monotonic()
         self._began_on = time.time()
         self._pace = Pace(recorder.run.progress(), time.monotonic())
@@ -55,7 +57,8 @@ class Driver:
             self._recorder.commits.commit()
 
     def _measure(self) -> RunProgress:
-        self._progress.played = self._progress.finished + sum(match.progress for match in self._in_flight)
+        in_flight = sum(match.progress for match in self._in_flight)
+        self._progress.played = self._progress.finished + in_flight + sum(self._set_aside.values())
         self._progress.spent_usd = sum(self._recorder.ledger.spent.values())
         self._progress.unpriced_requests = self._recorder.unpriced_requests
         self._progress.seconds_left = self._pace.seconds_left(
@@ -93,6 +96,7 @@ class Driver:
             deaths = deaths + 1 if history.stops == stored_stops else 0
             stored_stops = history.stops
             self._in_flight.add(record)
+            self._set_aside.pop(plan.name, None)
             try:
                 if deaths >= _MOST_FRUITLESS_DEATHS:
                     raise Paused(f"the worker playing {plan.name} died {deaths} times in a row.")
@@ -114,6 +118,8 @@ class Driver:
             finally:
                 record.close()
                 self._in_flight.discard(record)
+                self._set_aside[plan.name] = record.progress
+        self._set_aside.pop(plan.name, None)
         self._progress.finished += 1
 
     async def _pause(self, pause: Paused) -> None:

@@ -207,6 +207,10 @@ class Run:
         """Return how much has been played, counted in matches."""
         return float(self._db.execute("SELECT total(progress) FROM matches").fetchone()[0])
 
+    def partly_played(self) -> dict[str, float]:
+        """Return the share that has been played of each match that has begun and not finished."""
+        return dict(self._db.execute("SELECT name, progress FROM matches WHERE status != 'finished'"))
+
     def spend(self) -> dict[str, Spend]:
         """Return each entrant's requests, tokens and cost."""
         rows = self._db.execute(f"SELECT entrant, {SPEND} FROM model_calls GROUP BY entrant")

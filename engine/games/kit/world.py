@@ -133,7 +133,7 @@ class TableWorld(World):
         return [self.table.teams[player] for player in self.table.players]
 
     def progress(self) -> float:
-        return self._stops / self._setup.most_stops(self._rules) if self.ask else 1.0
+        return (self._stops - 1) / self._setup.most_stops(self._rules) if self.ask else 1.0
 
     def owes_move(self, seat: int) -> bool:
         return ALIASES[seat] not in self.chosen

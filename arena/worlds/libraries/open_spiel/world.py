@@ -132,7 +132,7 @@ class SpielWorld(World):
 
     def progress(self) -> float:
         is_over = self._void or self._state.is_terminal()
-        return 1.0 if is_over else min(1.0, self._stops / int(self._game.max_game_length()))
+        return 1.0 if is_over else min(1.0, (self._stops - 1) / int(self._game.max_game_length()))
 
     def owes_move(self, seat: int) -> bool:
         return seat not in self._chosen
