@@ -62,10 +62,10 @@ def _exit_unfinished(progress: "RunProgress", monitor: "Monitor", again: str) ->
 def sigterm_as_ctrl_c() -> Iterator[None]:
     """Treat SIGTERM as Ctrl-C, since that is how a scheduler or a service manager asks a job to stop."""
 
-    def interrupt(_: int, frame: FrameType | None) -> None:
+    def interrupt(number: int, frame: FrameType | None) -> None:
         # asyncio's handler ends the run in good order. A background job has none, since it ignores Ctrl-C.
         handler = signal.getsignal(signal.SIGINT)
-        (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
+        (handler if callable(handler) else signal.default_int_handler)(number, frame)
 
     before = signal.signal(signal.SIGTERM, interrupt)
     try:

@@ -7,7 +7,6 @@ Where Ray has no public setting, `_private` looks up the name that is needed, an
 import atexit
 import logging
 import os
-import signal
 import socket
 import sys
 import threading
@@ -22,6 +21,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from arena.engine import BadInput
+from arena.tournaments.runtime.ray.signals import ctrl_c_held, no_lost_signals, own_sigterm_handler
 
 _ALWAYS = {
     "RAY_USAGE_STATS_ENABLED": "0",
@@ -51,7 +51,6 @@ _LOCAL_ONLY = {
     "RAY_task_events_report_interval_ms": "0",
 }
 _CONNECT_SECONDS = 10
-_RESEND_SECONDS = 0.05
 _SECONDS_BETWEEN_LOOKS = 0.02
 # A socket's path may have 103 bytes on macOS, and Ray adds up to 64 to its folder's.
 _LONGEST_TEMP_DIR = 39
@@ -165,13 +164,14 @@ def _start_local(ray: ModuleType, temp_dir: str | None, wants_gpus: bool, shows_
     # Ray would round a container's quota of less than one CPU down to none.
     has_part_of_a_cpu = 0 < (_private("ray._private.utils:_get_docker_cpus")() or 1) < 1
     with (
+        ctrl_c_held(),
         no_api_server(),
         # This is the autoscaler, which one machine has no use for.
         _not_started("start_monitor"),
         nullcontext() if shows_output else _not_started("start_log_monitor"),
         _replaced("start_ray_processes", _start_and_wait),
-        _own_sigterm_handler(),
-        _no_lost_signals(),
+        own_sigterm_handler(),
+        no_lost_signals(),
     ):
         # Stating the accelerators keeps Ray from probing for them, which for TPUs is a network call.
         ray.init(
@@ -189,7 +189,7 @@ def _start_local(ray: ModuleType, temp_dir: str | None, wants_gpus: bool, shows_
 def _join(ray: ModuleType, address: str) -> None:
     try:
         _check_listening(address)
-        with _own_sigterm_handler():
+        with own_sigterm_handler():
             ray.init(address=address, logging_level=logging.ERROR)
     except (ConnectionError, ValueError, RuntimeError) as error:
         raise BadInput(f"Can't join the Ray cluster at {address}: {error}") from None
@@ -255,45 +255,3 @@ def _check_listening(address: str) -> None:
         raise ConnectionError(
             f"nothing answers there ({address}: {error.strerror or error}). {advice}"
         ) from None
-
-
-@contextmanager
-def _own_sigterm_handler() -> Iterator[None]:
-    """Restore the caller's SIGTERM handler, since `ray.init` installs one that prints a crash report."""
-    handler = signal.getsignal(signal.SIGTERM)
-    if handler is None or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    try:
-        yield
-    except SystemExit as caught_by_ray:
-        if caught_by_ray.code == signal.SIGTERM and callable(handler):
-            handler(signal.SIGTERM, None)
-        raise
-    finally:
-        signal.signal(signal.SIGTERM, handler)
-
-
-@contextmanager
-def _no_lost_signals() -> Iterator[None]:
-    """Send a signal again if Python dropped what its handler raised.
-
-    Python does so inside a fork hook, and starting Ray forks.
-    """
-    driver, before = os.getpid(), sys.unraisablehook
-
-    def resend(dropped: Any) -> None:
-        if not isinstance(dropped.exc_value, SystemExit | KeyboardInterrupt):
-            before(dropped)
-        elif os.getpid() == driver:
-            threading.Timer(
-                _RESEND_SECONDS,
-                os.kill,
-                (driver, signal.SIGTERM if dropped.exc_type is SystemExit else signal.SIGINT),
-            ).start()
-
-    sys.unraisablehook = resend
-    try:
-        yield
-    finally:
-        sys.unraisablehook = before
