@@ -10,8 +10,12 @@ from arena.api.tournaments import play_to_the_end, ratings_of
 from arena.engine.errors import BadInput, blaming, quote
 from arena.experiments.bench import load_bench, load_suite
 from arena.tournaments.config.names import check_distinct
+from arena.tournaments.config.suite import REFERENCES
+from arena.tournaments.config.tournament import Tournament
 from arena.tournaments.runtime.launch import BackendName, default_folder
 from arena.tournaments.runtime.progress import Monitor
+from arena.tournaments.store.reader import open_run
+from arena.tournaments.stored_names import DATABASE
 from arena.website.boards.entering import enter_newcomers
 from arena.website.boards.file import BoardFile, add_entered_run, read_board_file
 from arena.website.boards.suites import open_suite_board
@@ -52,7 +56,7 @@ def _enter_on_a_suite(
 ) -> pd.DataFrame:
     suite = load_suite(str(file.suite), path.parent)
     tournament = load_bench(newcomer, suite)
-    folder = path.parent / default_folder(f"{tournament.file.name}-{suite.name}")
+    folder = _folder_for(tournament, path.parent / default_folder(f"{tournament.file.name}-{suite.name}"))
     with open_suite_board(path, file, suite) as board:
         own = {
             name
@@ -74,3 +78,16 @@ def _enter_on_a_suite(
     with open_suite_board(path, read_board_file(path), suite) as board:
         monitor.rated(board.report)
         return board.report.scores()
+
+
+def _folder_for(tournament: Tournament, usual: Path) -> Path:
+    """Return the folder of these newcomers' run. Earlier ones may have come in a file of the same name."""
+    folder, number = usual, 1
+    while (folder / DATABASE).exists():
+        with open_run(folder) as run:
+            theirs = set(run.have_played()) - REFERENCES.keys()
+        if not theirs or theirs & tournament.entrants.keys():
+            break
+        number += 1
+        folder = usual.with_name(f"{usual.name}-{number}")
+    return folder

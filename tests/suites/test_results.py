@@ -163,6 +163,10 @@ def test_a_board_lists_results_and_a_newcomer_moves_nobody(run, tmp_path):
     assert all(after[name] == row for name, row in before.items())
     new.write_text('entrants = [{ name = "haggler", agent = "heuristic" }]')
     assert "on the board already" in arena_here("enter", board, new, "--backend", "local").stderr
+    new.write_text('entrants = [{ name = "next", agent = "idle" }]')
+    for _ in range(2):
+        assert arena_here("enter", board, new, "--backend", "local").returncode == 0
+    assert board_rows(board).keys() - after.keys() == {"next"}
 
 
 def test_a_board_replays_another_teams_run_and_refuses_a_doctored_one(tmp_path):
