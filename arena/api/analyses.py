@@ -1,6 +1,5 @@
 """Measuring how entrants behaved."""
 
-import asyncio
 from pathlib import Path
 from types import MappingProxyType
 
@@ -9,7 +8,7 @@ from arena.api.named_tables import NamedTables
 from arena.results.analysis.judge.judging import choose_judge, judge_runs
 from arena.results.analysis.summary import analyse_runs
 from arena.results.pooling import Renames
-from arena.tournaments.event_loop import outside_event_loop
+from arena.tournaments.event_loop import outside_event_loop, run_async
 from arena.tournaments.runtime.progress import Monitor, RunIncomplete, RunProgress
 
 
@@ -48,7 +47,7 @@ def analyze(
     folders, monitor = [Path(each) for each in (folder, *more)], monitor or Monitor()
     if chosen := choose_judge(judge, base_url, api_key_env, samples, budget_usd):
         try:
-            outside_event_loop(lambda: asyncio.run(judge_runs(folders, chosen, monitor.news)))
+            outside_event_loop(lambda: run_async(judge_runs(folders, chosen, monitor.news)))
         except Paused as pause:
             raise RunIncomplete(folders[0], RunProgress(0, 0, halted=str(pause))) from None
     return NamedTables("Analysis", *analyse_runs(folders, mix_rules=mix_rules, renames=renames))

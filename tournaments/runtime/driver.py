@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from arena.agents.errors import Paused
 from arena.agents.host.protocol import HostLost
-from arena.tournaments.event_loop import stop_if_interrupted
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.hosted_seats import EntrantPaused
 from arena.tournaments.runtime.match_runner import PlaysMatches
@@ -45,7 +44,6 @@ class Driver:
         try:
             while not lanes.done():
                 await asyncio.wait([lanes], timeout=_SECONDS_BETWEEN_REPORTS)
-                stop_if_interrupted()
                 show(self._measure())
                 self._tell_readers()
             await lanes

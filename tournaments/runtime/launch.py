@@ -1,6 +1,5 @@
 """Plays a tournament into a run's folder, on either backend. Doing it again resumes."""
 
-import asyncio
 import re
 import sys
 from collections.abc import Collection, Iterator
@@ -21,6 +20,7 @@ from arena.agents.printing import BlankingStream
 from arena.engine.errors import BadInput, quote, suggest
 from arena.tournaments.config.resources import Resources
 from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.event_loop import run_async
 from arena.tournaments.runtime.driver import Driver
 from arena.tournaments.runtime.guests import Attend, WithGuests, receiving, turn_away
 from arena.tournaments.runtime.local_backend import local_backend
@@ -110,7 +110,7 @@ def play_tournament(
                 for advice in tournament.advice():
                     monitor.warning(advice)
                 runtime = _runtime(tournament, schedule.entrants, backend, address, at_once, monitor)
-                asyncio.run(play(stack.enter_context(runtime)))
+                run_async(play(stack.enter_context(runtime)))
         except (DiskFailure, Paused) as cause:
             progress.halted = str(cause)
     return progress

@@ -1,6 +1,5 @@
 """Looks a tournament over before it is paid for: its schedule, likely cost, and whether models can play."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ from arena.formats.tables import UNKNOWN_COST, dollars
 from arena.formats.wording import count, listing
 from arena.tournaments.config.file import Entrant
 from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.event_loop import run_async
 from arena.tournaments.plan import MatchPlan
 from arena.tournaments.runtime.budgets import open_ledger
 from arena.tournaments.schedule.schedule import check_field
@@ -172,7 +172,7 @@ def _try(
         if name in seatings and not tournament.resources[name].amounts()
     ]
     samples = {spec.name: _samples(tournament, spec.name, seatings[spec.name]) for spec in here}
-    return asyncio.run(try_entrants(here, samples, open_ledger(tournament, run), run))
+    return run_async(try_entrants(here, samples, open_ledger(tournament, run), run))
 
 
 def _samples(tournament: Tournament, name: str, seatings: list[_Seating]) -> list[Sample]:

@@ -63,17 +63,25 @@ async def try_entrants(
 
     The first of an entrant's `samples` gives its first stop too.
     """
-    tasks = {
-        spec.name: asyncio.create_task(_try_entrant(spec, samples[spec.name], ledger, run)) for spec in specs
-    }
-    return {name: await task for name, task in tasks.items()}
+    records, tasks = {}, []
+    for spec in specs:
+        first = FirstStop(spec.source.load().play is LLMAgent.play)
+        records[spec.name] = TrialRecord(spec.name, ledger, first, run)
+        tasks.append(asyncio.create_task(_try_entrant(spec, samples[spec.name], records[spec.name])))
+    try:
+        for task in tasks:
+            # So that a record is closed before an interruption reaches its requests.
+            await asyncio.shield(task)
+    finally:
+        for record, task in zip(records.values(), tasks, strict=True):
+            record.is_closed = True
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    return records
 
 
-async def _try_entrant(
-    spec: EntrantSpec, samples: Sequence[Sample], ledger: Ledger, run: RunWriter | None
-) -> TrialRecord:
-    first = FirstStop(spec.source.load().play is LLMAgent.play)
-    record = TrialRecord(spec.name, ledger, first, run)
+async def _try_entrant(spec: EntrantSpec, samples: Sequence[Sample], record: TrialRecord) -> None:
+    first = record.first
     longest = _OUTAGE_SECONDS_AT_FLEX if is_flex(spec.settings) else _OUTAGE_SECONDS
     patience = {"outage_seconds": min(spec.settings.outage_seconds, longest)}
     on_trial = replace(spec, on_trial=True, settings=spec.settings.model_copy(update=patience))
@@ -87,7 +95,6 @@ async def _try_entrant(
                 await trial.play_later_stops(samples)
     except BadInput as error:
         first.problem = str(error)
-    return record
 
 
 class _Trial:

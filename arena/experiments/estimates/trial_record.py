@@ -8,6 +8,7 @@ from functools import partial
 from arena.agents import Usage
 from arena.agents.errors import Paused
 from arena.agents.memory.episodes import Kept
+from arena.agents.models.meter import DROPPED
 from arena.agents.models.rejections import REMARKS
 from arena.agents.models.stored_calls import ModelCall, read_reply
 from arena.experiments.estimates.habits import SeenRequest, SeenStop
@@ -60,6 +61,7 @@ class TrialRecord:
     # Why it played fewer of the later stops than were wanted, if it did.
     cut_short: str = ""
     has_unpriced_reply: bool = False
+    is_closed: bool = False
     _replies: int = 0
     _began_at: float | None = None
     _texts: dict[str, str] = field(default_factory=dict)
@@ -85,6 +87,9 @@ class TrialRecord:
         raise Paused(ENOUGH)
 
     async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None:
+        # As in a run, one Ctrl-C must not use up a budget on the worst cases of the requests in flight.
+        if self.is_closed and DROPPED in json.loads(call.sent):
+            return
         self.ledger.settle(ticket, self.entrant, usd := call.cost_usd or 0)
         self.spent += usd
         if self.run and usd:

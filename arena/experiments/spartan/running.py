@@ -1,6 +1,5 @@
 """Takes a study through self-play, reflection and its tests. Each stage is an ordinary, resumable run."""
 
-import asyncio
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -20,6 +19,7 @@ from arena.formats.safe import slug
 from arena.tournaments.config.file import Entrant
 from arena.tournaments.config.playbooks import read_playbook, write_playbook
 from arena.tournaments.config.tournament import Tournament
+from arena.tournaments.event_loop import run_async
 from arena.tournaments.runtime.budgets import Ledger
 from arena.tournaments.runtime.launch import BackendName, play_tournament
 from arena.tournaments.runtime.progress import Monitor, RunIncomplete, RunProgress
@@ -108,7 +108,7 @@ class StudyRunner:
             transfers=source.tests != source.games,
         )
         try:
-            text = asyncio.run(self._ask(messages))
+            text = run_async(self._ask(messages))
         except Paused as pause:
             raise RunIncomplete(
                 self._folder, RunProgress(0, 0, paused={"the reflector": str(pause)})
