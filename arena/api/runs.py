@@ -24,8 +24,8 @@ def status(folder: str | Path) -> pd.DataFrame:
     Returns:
         A row for each model or class, with its stops, its spend and its latency. Its `attrs` has the run's
         `name`, whether it is `playing`, its `matches` counted by state, the `share_played`, the
-        `seconds_left`, its `budget_usd`, and lists of its provisional `standings`, its `failures`, and the
-        `waits` that hold its matches up.
+        `seconds_left`, the known `spent_usd`, its `budget_usd`, and lists of its provisional `standings`, its
+        `failures`, and the `waits` that hold its matches up.
     """
     found = read_status(Path(folder))
     table = _entrant_table(found.entrants)
@@ -35,6 +35,7 @@ def status(folder: str | Path) -> pd.DataFrame:
         matches=found.matches,
         share_played=found.share_played,
         seconds_left=found.seconds_left,
+        spent_usd=found.spent_usd,
         budget_usd=found.budget_usd,
         waits=[wait._asdict() for wait in found.waits],
         standings=[row._asdict() for row in found.standings],

@@ -23,7 +23,7 @@ def status(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's f
     left = f", about {duration(run.seconds_left)} left" if run.seconds_left else ""
     budget = "" if run.budget_usd is None else f" of {dollars(run.budget_usd)}"
     print(f"{for_terminal(run.name)}: {run.state}, {run.share_played:.0%} played{left}")
-    print("Matches: " + ", ".join(f"{count:,} {kind}" for kind, count in run.matches.items()))
+    print("Matches: " + (", ".join(f"{count:,} {kind}" for kind, count in run.matches.items()) or "none"))
     rows = run.entrants
     costs, unknown = [row.cost_usd for row in rows], [row.unknown_costs for row in rows]
     trials = f", including {dollars(run.trials_usd)} on trials" if run.trials_usd else ""

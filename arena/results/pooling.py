@@ -21,6 +21,7 @@ from arena.results.provenance import substitutions
 from arena.tournaments.config.identity import identity
 from arena.tournaments.config.kinds import GUEST_AGENTS, OUTSIDERS
 from arena.tournaments.plan import can_be_guessed
+from arena.tournaments.store.database import is_playing, shown_status
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import SeatRow, Spend, Void
 from arena.tournaments.store.stored_match import StoredMatch
@@ -124,7 +125,9 @@ class _Pool:
     notes: list[str] = field(default_factory=list)
 
     def add(self, run: Run, renamed: set[str]) -> None:
-        self.unfinished.update(status for status in run.statuses().values() if status != "finished")
+        if unfinished := [status for status in run.statuses().values() if status != "finished"]:
+            playing = is_playing(run.folder)
+            self.unfinished.update(shown_status(status, is_playing=playing) for status in unfinished)
         self._mark_entrants(run)
         self.entrants.append({name: each for name, each in run.entrants().items() if name not in renamed})
         finished = list(run.finished())

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from arena.formats.wording import duration
 from arena.results.standings import Standing, read_standings
 from arena.results.waiting import Wait, read_waits
-from arena.tournaments.store.database import is_playing
+from arena.tournaments.store.database import is_playing, shown_status
 from arena.tournaments.store.live import Live, read_live
 from arena.tournaments.store.reader import Run, open_run
 from arena.tournaments.store.rows import Failure, Latency, Spend
@@ -77,11 +77,6 @@ class RunStatus:
             f"The driver has said nothing for {duration(seconds)}, so these waits may be over. It is busy or "
             "suspended, or with --backend local an agent is blocking it."
         )
-
-
-def shown_status(status: str, *, is_playing: bool) -> str:
-    """Return a match's status. One that is stored as playing is interrupted, if its run has no driver."""
-    return "interrupted" if status == "playing" and not is_playing else status
 
 
 def read_status(folder: Path, sums: RunStatus | None = None) -> RunStatus:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from arena.formats.tables import TextTable
 from arena.results.decisions import Decision, Decisions
 from arena.results.standings import standings_as_tables
-from arena.results.status import RunStatus, read_status, shown_status
+from arena.results.status import RunStatus, read_status
 from arena.results.waiting import Wait, by_match
+from arena.tournaments.store.database import shown_status
 from arena.tournaments.store.reader import Run
 from arena.tournaments.store.rows import TurnRow
 from arena.viewer.addresses import match_address, stop_address

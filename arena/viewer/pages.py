@@ -14,10 +14,9 @@ from arena.formats.safe import slug
 from arena.formats.wording import count, duration
 from arena.ratings.settings import Settings
 from arena.results.disclosure import Disclosure
-from arena.results.status import shown_status
 from arena.results.waiting import read_waits
 from arena.tournaments.code_version import release
-from arena.tournaments.store.database import is_playing
+from arena.tournaments.store.database import is_playing, shown_status
 from arena.tournaments.store.live import read_live
 from arena.tournaments.store.reader import Run, open_run
 from arena.viewer.addresses import shown_name

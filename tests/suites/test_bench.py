@@ -8,7 +8,6 @@ import pytest
 
 import arena
 from arena.formats.tables import dollars
-from arena.results.status import read_status
 from tests.commands import arena as arena_command
 from tests.commands import arena_here, hashes, model_keys, query
 from tests.forked import start_arena
@@ -156,7 +155,7 @@ def billed(server):
 def test_a_trial_that_is_cut_short_is_charged_for_each_reply(tmp_path, ending):
     gate, file, run = Gate(), tmp_path / "mine.toml", tmp_path / "run"
     with ModelServer(lambda seen: cooperator(seen) if server.request_count <= 3 else gate(seen)) as server:
-        keys = model_keys(server, "price = { input = 1, output = 1 }")
+        keys = model_keys(server, "price = { input = 1, output = 1 }\nmax_tokens = 8000\nbudget_usd = 1")
         file.write_text(f'[[entrants]]\nname = "gpt"\n{keys}')
         words = ["bench", file, "--suite", write_suite(tmp_path, DILEMMA), "--out", run, "--backend", "local"]
         driver = start_arena(words, sys.__stderr__, sys.__stderr__)
@@ -164,7 +163,7 @@ def test_a_trial_that_is_cut_short_is_charged_for_each_reply(tmp_path, ending):
         getattr(driver, ending)()
         driver.join()
         assert "on trials" in arena_here("status", run).stdout
-        assert read_status(run).spent_usd == pytest.approx(3 * REPLY_USD)
+        assert arena.status(run).attrs["spent_usd"] == pytest.approx(3 * REPLY_USD)
         with ModelServer(cooperator) as second:
             bench(tmp_path, model(second), suite=DILEMMA)
     assert arena.status(run).loc[0, "cost_usd"] == pytest.approx(3 * REPLY_USD + billed(second))
@@ -178,7 +177,7 @@ def test_a_newcomers_trial_has_only_what_is_left_of_the_budget(tmp_path):
             with pytest.raises(arena.RunIncomplete):
                 bench(tmp_path, model(server), model(server, "new"), suite=DILEMMA, budget_usd=budget)
     assert billed(server) <= budget
-    assert read_status(tmp_path / "run").spent_usd == pytest.approx(billed(server))
+    assert arena.status(tmp_path / "run").attrs["spent_usd"] == pytest.approx(billed(server))
 
 
 def test_a_run_that_paused_before_its_only_entrant_made_a_move_resumes(tmp_path):

@@ -141,6 +141,13 @@ def test_what_a_killed_driver_waited_for_is_not_believed(tmp_path):
         assert waits(run) == {}
 
 
+def test_a_stopped_runs_matches_are_not_said_to_be_playing(tmp_path):
+    entrants = {"calm": 'agent = "idle"', "dice": 'agent = "random"'}
+    run = finished_run(write_games(tmp_path, ["cfo"], entrants, "seeds = 3"), tmp_path / "run")
+    query(run, "UPDATE matches SET status = 'playing' WHERE id = 1")
+    assert "Left out 1 unfinished match (1 interrupted)." in arena.rate(run).attrs["notes"]
+
+
 def test_a_person_is_waited_for_in_one_match_at_a_time(tmp_path):
     run = tmp_path / "run"
     file = write_games(tmp_path, ["cfo"], {"ann": 'agent = "human"'}, "seeds = 2\noptions.cfo.months = 1")
@@ -181,7 +188,12 @@ def test_the_time_left_is_given_until_one_wait_has_outlasted_it(tmp_path):
 
 
 @pytest.mark.parametrize("rounds_paid_for", [0, 1, 3])
-def test_the_run_and_status_agree_on_the_share_that_a_paused_match_has_played(tmp_path, rounds_paid_for):
+def test_the_run_and_status_agree_on_the_share_that_a_paused_match_has_played(
+    tmp_path, monkeypatch, rounds_paid_for
+):
+    # So that a resumed match stores each stop that it goes over again, and each is reported.
+    monkeypatch.setattr("arena.tournaments.runtime.match_runner._SECONDS_BETWEEN_BATCHES", 0)
+    monkeypatch.setattr("arena.tournaments.runtime.driver._SECONDS_BETWEEN_REPORTS", 0)
     game, shares = "m3/prisoners-dilemma", []
 
     class Watcher(arena.Monitor):
@@ -201,6 +213,7 @@ def test_the_run_and_status_agree_on_the_share_that_a_paused_match_has_played(tm
             # It has a match in each of the two seats.
             assert found["matches"] == {"paused": 2}
             assert shares[-1] == found["share_played"] == rounds_paid_for / 8
+    assert shares == sorted(shares)
 
 
 def test_status_gives_the_latency_that_is_on_record(tmp_path):

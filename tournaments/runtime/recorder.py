@@ -101,7 +101,8 @@ class MatchRecorder:
 
     async def store(self, batch: Batch) -> None:
         await self._run.commits.write(partial(self._run.add_batch, self._match.id, batch))
-        self.progress = batch.progress
+        # A resumed match goes over its stored stops again.
+        self.progress = max(self.progress, batch.progress)
         for turn in batch.turns:
             if turn.ending not in ("done", "withdrawn"):
                 self._warn_of(turn)

@@ -132,6 +132,11 @@ def sole_writer(folder: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+def shown_status(status: str, *, is_playing: bool) -> str:
+    """Return a match's status. One that is stored as playing is interrupted, if its run has no driver."""
+    return "interrupted" if status == "playing" and not is_playing else status
+
+
 def is_playing(folder: Path) -> bool:
     descriptor = os.open(folder, os.O_RDONLY)
     try:

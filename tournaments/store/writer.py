@@ -123,7 +123,8 @@ class RunWriter(Run):
             )
             self._insert("past_states", [(match, seat, stop, state)] * changed.rowcount)
         db.execute(
-            "UPDATE matches SET stops = ?, progress = ? WHERE id = ?", (batch.stops, batch.progress, match)
+            "UPDATE matches SET stops = ?, progress = max(progress, ?) WHERE id = ?",
+            (batch.stops, batch.progress, match),
         )
         if batch.results:
             db.executemany(_SET_RESULT, [(*result[1:], match, result.seat) for result in batch.results])
