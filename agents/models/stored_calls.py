@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from arena.agents.models.messages import Reply, Request, Usage, compact_json
-from arena.agents.models.meter import Exchange
+from arena.agents.models.meter import DROPPED, Exchange
 
 # Stored beside a reply's own fields, where it is not 0.
 QUEUED = "seconds_queued"
@@ -29,6 +29,11 @@ class ModelCall(NamedTuple):
     seconds: float
     from_cache: bool = False
     embedding: bool = False
+
+    @property
+    def was_dropped(self) -> bool:
+        """Whether the request was given up before its reply came."""
+        return DROPPED in json.loads(self.sent)
 
     def to_exchange(self, request: Request) -> Exchange:
         reply, queued = read_reply(self.reply)

@@ -134,7 +134,8 @@ def _have_played(tournament: Tournament, folder: Path) -> set[str]:
     with open_run(folder) as run:
         check_changes(run, tournament)
         played = set(run.have_played())
-    if played:
+    # Anyone else has played only after the scale was checked.
+    if played == REFERENCES.keys():
         check_scale(folder)
     return played
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from arena.agents.errors import Paused
 from arena.tournaments.config.tournament import Tournament
-from arena.tournaments.store.reader import Run
+from arena.tournaments.store.rows import Spend
 from arena.tournaments.stored_names import RAISE_THE_BUDGET
 
 
@@ -82,10 +82,8 @@ class Ledger:
         return fits
 
 
-def open_ledger(tournament: Tournament, run: Run | None) -> Ledger:
-    """Return a tournament's budgets, less all that its run, if it has one, has paid for."""
+def open_ledger(tournament: Tournament, trials: Mapping[str, float], spend: Mapping[str, Spend]) -> Ledger:
+    """Return a tournament's budgets, less what its run has paid for `trials` and for its own requests."""
     budgets = {name: entrant.budget_usd for name, entrant in tournament.entrants.items()}
-    spent = [tournament.spent_elsewhere]
-    if run:
-        spent += [run.spent_on_trials(), {name: each.cost_usd for name, each in run.spend().items()}]
+    spent = tournament.spent_elsewhere, trials, {name: each.cost_usd for name, each in spend.items()}
     return Ledger(tournament.file.budget_usd, budgets, *spent, name=tournament.budget_name)

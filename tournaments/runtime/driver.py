@@ -34,7 +34,7 @@ class Driver:
         self._set_aside = recorder.run.partly_played()
         self._written_at = time.monotonic()
         self._began_on = time.time()
-        self._pace = Pace(recorder.run.progress(), time.monotonic())
+        self._pace = Pace(self._played(), time.monotonic())
 
     async def play(
         self, plans: Iterator[MatchPlan], at_once: int, show: Callable[[RunProgress], None]
@@ -54,9 +54,12 @@ class Driver:
             await asyncio.gather(lanes, return_exceptions=True)
             self._recorder.commits.commit()
 
-    def _measure(self) -> RunProgress:
+    def _played(self) -> float:
         in_flight = sum(match.progress for match in self._in_flight)
-        self._progress.played = self._progress.finished + in_flight + sum(self._set_aside.values())
+        return self._progress.finished + in_flight + sum(self._set_aside.values())
+
+    def _measure(self) -> RunProgress:
+        self._progress.played = self._played()
         self._progress.spent_usd = sum(self._recorder.ledger.spent.values())
         self._progress.unpriced_requests = self._recorder.unpriced_requests
         self._progress.seconds_left = self._pace.seconds_left(

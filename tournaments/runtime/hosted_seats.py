@@ -22,7 +22,6 @@ from arena.agents.host.protocol import (
     short,
 )
 from arena.agents.memory.episodes import Kept
-from arena.agents.models.meter import DROPPED
 from arena.agents.models.stored_calls import ModelCall
 from arena.agents.waits import Cause, Delay
 from arena.engine import Refused, View
@@ -224,7 +223,7 @@ class _Line:
     async def settle(self, ticket: int, call: ModelCall, texts: dict[str, str]) -> None:
         self._tickets.discard(ticket)
         self._keep(call)
-        if DROPPED not in json.loads(call.sent):
+        if not call.was_dropped:
             self._note_progress()
         await self._record.settle(ticket, self._place, call, texts)
 

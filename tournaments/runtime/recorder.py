@@ -1,13 +1,11 @@
 """The only writer of the run store, and the keeper of its budgets. It lives and dies with the driver."""
 
-import json
 import time
 from collections.abc import Callable
 from functools import partial
 
 from arena.agents.errors import Paused
 from arena.agents.memory.episodes import Kept
-from arena.agents.models.meter import DROPPED
 from arena.agents.models.stored_calls import ModelCall
 from arena.engine.errors import quote
 from arena.tournaments.config.tournament import Tournament
@@ -30,8 +28,9 @@ class Recorder:
         self.run = run
         self.cache = cache
         self.commits = run.commits
-        self.ledger = open_ledger(tournament, run)
-        self.unpriced_requests = sum(each.unpriced_requests for each in run.spend().values())
+        spend = run.spend()
+        self.ledger = open_ledger(tournament, run.spent_on_trials(), spend)
+        self.unpriced_requests = sum(each.unpriced_requests for each in spend.values())
         self._warn = warn
         self._warned: set[tuple[str, str]] = set()
         self._models = dict(run.reported_models())
@@ -136,7 +135,7 @@ class MatchRecorder:
     async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None:
         recorder, entrant = self._recorder, self._entrant(place.seat)
         # Or one Ctrl-C could use up a budget, on the worst cases of all the requests in flight.
-        if self._closed and DROPPED in json.loads(call.sent):
+        if self._closed and call.was_dropped:
             return
         self._tickets.discard(ticket)
         recorder.ledger.settle(ticket, entrant, call.cost_usd or 0)

@@ -172,7 +172,8 @@ def _try(
         if name in seatings and not tournament.resources[name].amounts()
     ]
     samples = {spec.name: _samples(tournament, spec.name, seatings[spec.name]) for spec in here}
-    return run_async(try_entrants(here, samples, open_ledger(tournament, run), run))
+    ledger = open_ledger(tournament, run.spent_on_trials() if run else {}, run.spend() if run else {})
+    return run_async(try_entrants(here, samples, ledger, run))
 
 
 def _samples(tournament: Tournament, name: str, seatings: list[_Seating]) -> list[Sample]:

@@ -8,7 +8,6 @@ from functools import partial
 from arena.agents import Usage
 from arena.agents.errors import Paused
 from arena.agents.memory.episodes import Kept
-from arena.agents.models.meter import DROPPED
 from arena.agents.models.rejections import REMARKS
 from arena.agents.models.stored_calls import ModelCall, read_reply
 from arena.experiments.estimates.habits import SeenRequest, SeenStop
@@ -88,7 +87,7 @@ class TrialRecord:
 
     async def settle(self, ticket: int, place: Place, call: ModelCall, texts: dict[str, str]) -> None:
         # As in a run, one Ctrl-C must not use up a budget on the worst cases of the requests in flight.
-        if self.is_closed and DROPPED in json.loads(call.sent):
+        if self.is_closed and call.was_dropped:
             return
         self.ledger.settle(ticket, self.entrant, usd := call.cost_usd or 0)
         self.spent += usd
